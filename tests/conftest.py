@@ -5,6 +5,13 @@ pytest.register_assert_rewrite("harness")
 
 def pytest_addoption(parser):
     parser.addoption("--refresh", action="store_true", help="rewrite the snapshots from what the compiler prints now")
+    parser.addoption("--thorough", action="store_true", help="also run the slow tests, as CI does")
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("--thorough"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("thorough")])
+        items[:] = [item for item in items if not item.get_closest_marker("thorough")]
 
 
 @pytest.fixture
