@@ -142,9 +142,9 @@ def constant_data(type: Primitive, values: list[object]) -> bytes:
 def add_generics(e: Emitter, owner: int, parameters: list[TypeParameter]) -> None:
     for number, parameter in enumerate(parameters):
         token = e.module.add_generic_parameter(owner, number, names.parameter_name(parameter))
-        bound = parameter.bound
-        if bound is not None and not _is_display(bound):
-            e.module.add_bound(token, types.type_token(e, bound))
+        for bound in parameter.bounds:
+            if not _is_display(bound):
+                e.module.add_bound(token, types.type_token(e, bound))
 
 
 def _is_display(bound: NamedType) -> bool:

@@ -84,7 +84,7 @@ def _variable(variable: Variable) -> str:
 
 def _type_parameters(parameters: list[TypeParameter]) -> str:
     written = [
-        f"{parameter}: {parameter.bound}" if parameter.bound else str(parameter)
+        parameter.with_bounds()
         for parameter in parameters
         if not parameter.is_associated and parameter.projected_from is None
     ]

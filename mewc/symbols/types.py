@@ -168,7 +168,7 @@ class TypeParameter(Type):
         self.span = span
         self.is_open = True
         self.is_builtin = False
-        self.bound: NamedType | None = None
+        self.bounds: list[NamedType] = []
         self.is_associated = False
         self.projected_from: TypeParameter | None = None
 
@@ -177,6 +177,10 @@ class TypeParameter(Type):
             if parameters[index] is self:
                 return arguments[index]
         return self
+
+    def with_bounds(self) -> str:
+        """As it is declared: `T: Display + Comparable<T>`."""
+        return f"{self.name}: {' + '.join([str(bound) for bound in self.bounds])}" if self.bounds else self.name
 
     def __str__(self) -> str:
         return self.name

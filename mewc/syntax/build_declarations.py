@@ -154,7 +154,7 @@ def function_declaration(stack: Stack) -> object:
 
 
 def type_parameter(stack: Stack) -> object:
-    return TypeParameter(stack.span(), stack.name(0), stack.span_of(0), stack.optional_type(1))
+    return TypeParameter(stack.span(), stack.name(0), stack.span_of(0), stack.optional_items(2))
 
 
 def parameter(stack: Stack) -> object:

@@ -64,14 +64,14 @@ class Declaration(Node):
 
 @final
 class TypeParameter(Node):
-    def __init__(self, span: int, name: str, name_span: int, bound: TypeSyntax | None) -> None:
+    def __init__(self, span: int, name: str, name_span: int, bounds: list[TypeSyntax]) -> None:
         self.span = span
         self.name = name
         self.name_span = name_span
-        self.bound = bound
+        self.bounds = bounds
 
     def children(self) -> list[Node]:
-        return present([self.bound])
+        return [*self.bounds]
 
 
 @final

@@ -12,7 +12,7 @@ from mewc.syntax.tree import Directive, SyntaxTree
 
 _FLAGS: Final = {"is_mutable": "mut", "gathers": "gathering", "is_inclusive": "inclusive", "is_damaged": "damaged"}
 # The children that their place alone does not explain.
-_ROLES: Final = "namespace interface bound result default getter setter condition then otherwise guard size".split()
+_ROLES: Final = "namespace interface result default getter setter condition then otherwise guard size".split()
 _MAX_INDENT: Final = 100
 
 

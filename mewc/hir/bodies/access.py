@@ -261,7 +261,6 @@ def _missing_hint(b: Binder, type: Type, name: str, is_static: bool) -> str:
     if not near and is_static and isinstance(type, NamedType) and type.symbol.cases:
         return f"Its cases are {listed([case.name for case in type.symbol.cases])}."
     if not near and isinstance(type, TypeParameter):
-        return f"`{type}` has only the members of its bound" + (
-            f", `{type.bound}`." if type.bound else ", and has none."
-        )
+        given = listed([str(bound) for bound in type.bounds]) if type.bounds else "and has none"
+        return f"`{type}` has only the members of its bound{'s' if len(type.bounds) > 1 else ''}, {given}."
     return near

@@ -237,20 +237,24 @@ def _follow_bounds(b: Binder, solver: Solver) -> None:
     """With `S: Enumerable<T>`, knowing `S` gives `T`, and the same goes for associated types."""
     parameters = solver.parameters
     for index in range(len(parameters)):
-        bound = parameters[index].bound
         type = solver.types[index]
-        if bound is None or type is None or not bound.is_open:
-            continue
-        views = bounds.implementations(b.world, type, bound.symbol)
-        for position in range(len(bound.arguments)):
-            pattern = bound.arguments[position]
-            if isinstance(pattern, TypeParameter) and pattern.projected_from is parameters[index]:
-                hidden = _index(solver, pattern)
-                solver.types[hidden] = None  # It follows from `S` alone, whatever the arguments said.
-                solver.is_firm[hidden] = True
-            elif len(views) == 1:
-                unify(b, solver, pattern, views[0].arguments[position], True)
-        bounds.project(b.world, parameters, solver.types)
+        if type is not None:
+            for bound in parameters[index].bounds:
+                if bound.is_open:
+                    _follow_bound(b, solver, parameters[index], type, bound)
+
+
+def _follow_bound(b: Binder, solver: Solver, parameter: TypeParameter, type: Type, bound: NamedType) -> None:
+    views = bounds.implementations(b.world, type, bound.symbol)
+    for position in range(len(bound.arguments)):
+        pattern = bound.arguments[position]
+        if isinstance(pattern, TypeParameter) and pattern.projected_from is parameter:
+            hidden = _index(solver, pattern)
+            solver.types[hidden] = None  # It follows from `S` alone, whatever the arguments said.
+            solver.is_firm[hidden] = True
+        elif len(views) == 1:
+            unify(b, solver, pattern, views[0].arguments[position], True)
+    bounds.project(b.world, solver.parameters, solver.types)
 
 
 def _advance(b: Binder, solver: Solver) -> bool:
@@ -367,9 +371,10 @@ def solution(solver: Solver) -> tuple[Type, ...] | None:
 
 def meets_bounds(b: Binder, solver: Solver, types: tuple[Type, ...]) -> bool:
     for index, parameter in enumerate(solver.parameters):
-        bound = None if parameter.bound is None else parameter.bound.substitute(solver.parameters, types)
-        if isinstance(bound, NamedType) and not bounds.meets(b.world, types[index], bound):
-            return False
+        for declared in parameter.bounds:
+            bound = declared.substitute(solver.parameters, types)
+            if isinstance(bound, NamedType) and not bounds.meets(b.world, types[index], bound):
+                return False
     return True
 
 

@@ -109,8 +109,8 @@ def bind_written_self(b: Binder, span: int) -> hir.Expression:
 def bind_self_value(b: Binder, span: int) -> hir.Expression:
     value = bind_written_self(b, span)
     type = value.type
-    if isinstance(type, TypeParameter) and type.bound is not None and not bounds.is_display(type.bound):
-        return hir.Convert(type.bound, span, Conversion.UPCAST, value)
+    if isinstance(type, TypeParameter) and not bounds.is_display(type.bounds[0]):
+        return hir.Convert(type.bounds[0], span, Conversion.UPCAST, value)
     return value
 
 

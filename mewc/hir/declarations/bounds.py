@@ -19,9 +19,11 @@ _MAX_TEXT_DEPTH: Final = 32
 
 
 def interfaces(world: World, type: Type) -> list[NamedType]:
-    """An interface counts as its own, a type parameter has its bound, and a .NET type has its base types too."""
+    """An interface counts as its own, a type parameter has its bounds, and a .NET type has its base types too."""
     if isinstance(type, TypeParameter):
-        return _NONE if type.bound is None else interfaces(world, type.bound)
+        if len(type.bounds) == 1:
+            return interfaces(world, type.bounds[0])
+        return list(dict.fromkeys([each for bound in type.bounds for each in interfaces(world, bound)]))
     if not isinstance(type, NamedType):
         return _NONE
     symbol = type.symbol
@@ -68,13 +70,15 @@ def project(world: World, parameters: list[TypeParameter], arguments: list[Type 
         if base is None or arguments[index] is not None or base not in parameters:
             continue
         implementer = arguments[parameters.index(base)]
-        bound = base.bound
-        if implementer is not None and bound is not None:
+        if implementer is None:
+            continue
+        for bound in base.bounds:
             found = implementations(world, implementer, bound.symbol)
             if found and parameter in bound.arguments:
                 arguments[index] = _likeliest(found, bound, parameters, arguments).arguments[
                     bound.arguments.index(parameter)
                 ]
+                break
 
 
 def _likeliest(
@@ -94,24 +98,28 @@ def check(world: World, parameters: list[TypeParameter], arguments: tuple[Type, 
         world.agenda.add(agenda.CHECKS, _CheckBounds(parameters, arguments, span))
         return
     for index, parameter in enumerate(parameters):
-        if parameter.bound is None:
-            continue
-        argument = arguments[index]
-        bound = parameter.bound.substitute(parameters, arguments)
-        assert isinstance(bound, NamedType)
-        # A hidden argument is ERROR just when its bound is not met, so that excuses nothing.
-        is_unprojected = bound.has_error and not argument.has_error and not parameter.bound.has_error
-        if is_unprojected:
-            if implementations(world, argument, bound.symbol) or is_display(bound) or has_failed_bound(world, argument):
-                continue
-        elif meets(world, argument, bound):
-            continue
-        wanted = bound.symbol.name if is_unprojected else str(bound)
-        title = f"`{argument}` does not implement `{wanted}`, as `{parameter}` requires"
-        error = world.diagnostics.error(codes.BOUND_NOT_MET, span, title, _bound_hint(argument, wanted))
-        error.note(parameter.span, "the bound is declared here")
+        for declared in parameter.bounds:
+            bound = declared.substitute(parameters, arguments)
+            assert isinstance(bound, NamedType)
+            _check_one(world, parameter, arguments[index], bound, bound.has_error and not declared.has_error, span)
     if ERROR in arguments:
         explain_unknown(world, span)
+
+
+def _check_one(
+    world: World, parameter: TypeParameter, argument: Type, bound: NamedType, gained_error: bool, span: int
+) -> None:
+    # A hidden argument is ERROR just when its bound is not met, so that excuses nothing.
+    is_unprojected = gained_error and not argument.has_error
+    if is_unprojected:
+        if implementations(world, argument, bound.symbol) or is_display(bound) or has_failed_bound(world, argument):
+            return
+    elif meets(world, argument, bound):
+        return
+    wanted = bound.symbol.name if is_unprojected else str(bound)
+    title = f"`{argument}` does not implement `{wanted}`, as `{parameter}` requires"
+    error = world.diagnostics.error(codes.BOUND_NOT_MET, span, title, _bound_hint(argument, wanted))
+    error.note(parameter.span, "the bound is declared here")
 
 
 def explain_unknown(world: World, span: int) -> None:
@@ -164,7 +172,7 @@ def _has_text(world: World, type: Type, assumed: list[Type], needs_bound: bool) 
     if isinstance(type, ArrayType):
         return _has_text(world, type.element, assumed, needs_bound)
     if isinstance(type, TypeParameter):
-        return not needs_bound or (type.bound is not None and is_display(type.bound)) or has_failed_bound(world, type)
+        return not needs_bound or any([is_display(bound) for bound in type.bounds]) or has_failed_bound(world, type)
     if not isinstance(type, NamedType):
         return False
     symbol = type.symbol

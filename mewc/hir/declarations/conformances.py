@@ -88,8 +88,8 @@ def _find_match(
     return None
 
 
-def _agree(first: Type | None, second: Type | None) -> bool:
-    return first is second or (first is not None and second is not None and (first.has_error or second.has_error))
+def _agree(first: Type, second: Type) -> bool:
+    return first is second or first.has_error or second.has_error
 
 
 def _has_signature(interface: NamedType, wanted: FunctionSymbol, method: FunctionSymbol) -> bool:
@@ -98,7 +98,10 @@ def _has_signature(interface: NamedType, wanted: FunctionSymbol, method: Functio
     parameters: list[TypeParameter] = interface.symbol.type_parameters + wanted.type_parameters
     arguments: tuple[Type, ...] = interface.arguments + tuple(method.type_parameters)
     for theirs, ours in zip(wanted.type_parameters, method.type_parameters, strict=True):
-        if not _agree(None if theirs.bound is None else theirs.bound.substitute(parameters, arguments), ours.bound):
+        required = [bound.substitute(parameters, arguments) for bound in theirs.bounds]
+        if len(required) != len(ours.bounds):
+            return False
+        if not all([any([_agree(bound, own) for own in ours.bounds]) for bound in required]):
             return False
     for declared, given in zip(wanted.parameters, method.parameters, strict=True):
         if not _agree(declared.type.substitute(parameters, arguments), given.type):
@@ -187,7 +190,7 @@ def _describe(interface: NamedType, member: Declared) -> str:
         return f"field {member.name}: {interface.specialize(member.type)} {{ {accessors}}}"
     assert isinstance(member, FunctionSymbol)
     generics = [
-        own.name if own.bound is None else f"{own.name}: {interface.specialize(own.bound)}"
+        own.name + (": " if own.bounds else "") + " + ".join([str(interface.specialize(each)) for each in own.bounds])
         for own in member.type_parameters
         if own.projected_from is None
     ]

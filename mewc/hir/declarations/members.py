@@ -60,8 +60,7 @@ def hidden(world: World, scope: Scope, type: Type, name: str) -> Declared | None
 
 def unavailable(world: World, type: Type, name: str) -> str:
     """Why a .NET member of this name, or some of its overloads, cannot be used."""
-    host_type = _host_type(type)
-    return "" if host_type is None else world.host.why_no_member(host_type, name)
+    return max([world.host.why_no_member(host_type, name) for host_type in _host_types(type)], default="")
 
 
 def all_of(world: World, scope: Scope, type: Type) -> list[Declared]:
@@ -70,8 +69,7 @@ def all_of(world: World, scope: Scope, type: Type) -> list[Declared]:
     for holder in [type, *_suppliers(world, type)]:
         world.deferred.load_target(world, _target_name(holder))
         names |= dict.fromkeys(_table(world, holder))
-    host_type = _host_type(type)
-    if host_type is not None:
+    for host_type in _host_types(type):
         names |= dict.fromkeys(world.host.member_names(host_type))
     return [member.symbol for name in names for member in find(world, scope, type, name)]
 
@@ -100,9 +98,10 @@ def _hides(own: Declared, other: Declared) -> bool:
     return True
 
 
-def _host_type(type: Type) -> NamedType | None:
-    named = type.bound if isinstance(type, TypeParameter) else type
-    return named if isinstance(named, NamedType) and named.symbol.host is not None else None
+def _host_types(type: Type) -> list[NamedType]:
+    if isinstance(type, TypeParameter):
+        return [bound for bound in type.bounds if bound.symbol.host is not None]
+    return [type] if isinstance(type, NamedType) and type.symbol.host is not None else []
 
 
 def _target_name(type: Type) -> str:
@@ -143,8 +142,7 @@ def _gather(world: World, type: Type, name: str) -> list[Member]:
         return [Member(symbol, _NO_PARAMETERS, ()) for symbol in declared_in(world, type, name)]
     if isinstance(type, NamedType) and not type.symbol.is_interface:
         found = [Member(own, type.symbol.type_parameters, type.arguments) for own in declared_in(world, type, name)]
-    host_type = _host_type(type)
-    if host_type is not None:
+    for host_type in _host_types(type):
         found.extend([Member(symbol, _NO_PARAMETERS, ()) for symbol in world.host.members(host_type, name)])
     has_own = bool(found)
     implementer = _implementer(world, type)

@@ -26,11 +26,18 @@ if TYPE_CHECKING:
 
 @final
 class PendingBound:
-    def __init__(self, parameter: TypeParameter, interface: TypeSymbol, written: nodes.NamedType) -> None:
-        self.parameter = parameter
+    def __init__(self, interface: TypeSymbol, written: nodes.NamedType) -> None:
         self.interface = interface
         self.written = written
         self.hidden: dict[str, Type] = {}
+
+
+@final
+class PendingParameter:
+    def __init__(self, parameter: TypeParameter, written: syntax.TypeParameter) -> None:
+        self.parameter = parameter
+        self.written = written
+        self.bounds: list[PendingBound] = []
 
 
 def create(world: World, outer: Scope, declaration: syntax.Declaration) -> TypeSymbol:
@@ -72,7 +79,7 @@ def complete(world: World, symbol: TypeSymbol) -> None:
     pending = add_hidden_parameters(world, origin.scope, symbol.type_parameters, _written_parameters(origin.syntax))
     origin.scope.owner = symbol.own_type()
     if symbol.self_parameter is not None:
-        symbol.self_parameter.bound = symbol.own_type()
+        symbol.self_parameter.bounds = [symbol.own_type()]
     resolve_bounds(world, origin.scope, pending)
 
 
@@ -82,46 +89,66 @@ def create_parameters(world: World, scope: Scope, written: list[syntax.TypeParam
 
 def add_hidden_parameters(
     world: World, scope: Scope, parameters: list[TypeParameter], written: list[syntax.TypeParameter]
-) -> list[PendingBound]:
+) -> list[PendingParameter]:
     """Adds one for each associated type that a bound leaves open."""
-    pending: list[PendingBound] = []
+    pending: list[PendingParameter] = []
     for index, declaration in enumerate(written):
-        bound = declaration.bound
-        if bound is None:
-            continue
-        parameter = parameters[index]
-        interface = find_interface(world, scope, bound, "A bound")
-        if interface is None or not isinstance(bound, nodes.NamedType):
-            world.failed_bounds.add(parameter)
-            continue
-        entry = PendingBound(parameter, interface, bound)
-        given = [binding.name for binding in bound.bindings]
-        for associated in list(interface.type_parameters):
-            if associated.is_associated and associated.name not in given:
-                hidden = TypeParameter(f"{parameter.name}::{associated.name}", parameter.span)
-                hidden.projected_from = parameter
-                entry.hidden[associated.name] = hidden
-                parameters.append(hidden)
-        pending.append(entry)
+        if declaration.bounds:
+            entry = PendingParameter(parameters[index], declaration)
+            for bound in declaration.bounds:
+                _add_bound(world, scope, entry, bound, parameters)
+            pending.append(entry)
     return pending
 
 
-def resolve_bounds(world: World, scope: Scope, pending: list[PendingBound]) -> None:
+def _add_bound(
+    world: World, scope: Scope, entry: PendingParameter, written: nodes.TypeSyntax, parameters: list[TypeParameter]
+) -> None:
+    parameter = entry.parameter
+    interface = find_interface(world, scope, written, "A bound")
+    if interface is None or not isinstance(written, nodes.NamedType):
+        world.failed_bounds.add(parameter)
+        return
+    bound = PendingBound(interface, written)
+    given = [binding.name for binding in written.bindings]
+    for associated in list(interface.type_parameters):
+        if associated.is_associated and associated.name not in given:
+            hidden = TypeParameter(f"{parameter.name}::{associated.name}", parameter.span)
+            hidden.projected_from = parameter
+            if any([associated.name in earlier.hidden for earlier in entry.bounds]):
+                title = f"`{hidden}` would name the associated types of two bounds"
+                hint = f"Give one of them a type, as in `{interface.name}<{associated.name} = U>`."
+                world.diagnostics.error(codes.CLASHING_BOUNDS, written.span, title, hint)
+            bound.hidden[associated.name] = hidden
+            parameters.append(hidden)
+    entry.bounds.append(bound)
+
+
+def resolve_bounds(world: World, scope: Scope, pending: list[PendingParameter]) -> None:
     for entry in pending:
-        if entry.hidden:  # Enough of the bound for `X::Item` to be found while the bounds are worked out.
-            complete(world, entry.interface)
-            sketch = [entry.hidden.get(parameter.name, ERROR) for parameter in entry.interface.type_parameters]
-            entry.parameter.bound = entry.interface.instantiate(tuple(sketch))
+        for bound in entry.bounds:
+            if bound.hidden:  # Enough of the bound for `X::Item` to be found while the bounds are worked out.
+                complete(world, bound.interface)
+                sketch = [bound.hidden.get(parameter.name, ERROR) for parameter in bound.interface.type_parameters]
+                entry.parameter.bounds.append(bound.interface.instantiate(tuple(sketch)))
     for index in type_names.dependency_order([(entry.parameter.name, entry.written) for entry in pending]):
-        entry = pending[index]
-        written = entry.written
-        associated = type_names.resolve_bindings(world, scope, entry.interface, written) | entry.hidden
-        bound = type_names.instantiate(world, scope, entry.interface, written.arguments, associated, written.span)
-        if isinstance(bound, NamedType):
-            entry.parameter.bound = bound
-        else:
-            entry.parameter.bound = None
+        pending[index].parameter.bounds = _resolve(world, scope, pending[index])
+
+
+def _resolve(world: World, scope: Scope, entry: PendingParameter) -> list[NamedType]:
+    resolved: list[NamedType] = []
+    for bound in entry.bounds:
+        written = bound.written
+        associated = type_names.resolve_bindings(world, scope, bound.interface, written) | bound.hidden
+        type = type_names.instantiate(world, scope, bound.interface, written.arguments, associated, written.span)
+        if not isinstance(type, NamedType):
             world.failed_bounds.add(entry.parameter)
+        elif type not in resolved:
+            resolved.append(type)
+        elif not type.has_error:
+            title = f"`{entry.parameter}` has the bound `{type}` twice"
+            world.diagnostics.error(codes.CLASHING_BOUNDS, written.span, title, "Remove one.")
+    return resolved
 
 
 def find_interface(world: World, scope: Scope, written: nodes.TypeSyntax, role: str) -> TypeSymbol | None:

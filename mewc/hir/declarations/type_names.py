@@ -130,7 +130,7 @@ def resolve_bindings(world: World, scope: Scope, symbol: TypeSymbol, written: sy
     return bound
 
 
-def dependency_order(definitions: list[tuple[str, syntax.TypeSyntax | None]]) -> list[int]:
+def dependency_order(definitions: list[tuple[str, syntax.Node | None]]) -> list[int]:
     """The indexes of names and their types, each after those that it mentions, as far as cycles allow."""
     if len(definitions) < 2:
         return list(range(len(definitions)))
@@ -146,7 +146,7 @@ def dependency_order(definitions: list[tuple[str, syntax.TypeSyntax | None]]) ->
 
 def _order_mentioned(
     node: syntax.Node | None,
-    definitions: list[tuple[str, syntax.TypeSyntax | None]],
+    definitions: list[tuple[str, syntax.Node | None]],
     waiting: dict[str, int],
     order: dict[int, None],
 ) -> None:
