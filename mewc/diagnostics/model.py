@@ -6,6 +6,16 @@ from typing import final
 
 
 @final
+class Fix:
+    """An edit that an editor can offer: `text` in place of `span`. Its lines end in LF, whatever the file's do."""
+
+    def __init__(self, title: str, span: int, text: str) -> None:
+        self.title = title
+        self.span = span
+        self.text = text
+
+
+@final
 class Diagnostic:
     def __init__(self, code: int, is_error: bool, span: int, title: str, hint: str) -> None:
         self.code = code
@@ -14,6 +24,11 @@ class Diagnostic:
         self.title = title
         self.hint = hint
         self.notes: list[tuple[int, str]] = []
+        self.fixes: list[Fix] = []
+
+    def fix(self, title: str, span: int, text: str) -> Diagnostic:
+        self.fixes.append(Fix(title, span, text))
+        return self
 
     def note(self, span: int, text: str) -> Diagnostic:
         """Points at a second place, such as the declaration that caused the error."""

@@ -124,7 +124,30 @@ def _pieces(tokens: Tokens) -> list[tuple[int, int, int]]:
 
 def _spellings(tokens: Tokens) -> list[str]:
     text = tokens.text
-    return [text[start:end].rstrip() if kind == _TRIVIA else text[start:end] for start, end, kind in _pieces(tokens)]
+    return [
+        "\n".join(line.strip() for line in text[start:end].rstrip().split("\n")) if kind == _TRIVIA else text[start:end]
+        for start, end, kind in _pieces(tokens)
+    ]
+
+
+def _width(text: str) -> int:
+    return len(text.expandtabs(len(_INDENT)))
+
+
+def _last_line(output: list[str]) -> str:
+    first = next((index for index in reversed(range(len(output))) if "\n" in output[index]), 0)
+    return "".join(output[first:]).rpartition("\n")[2]
+
+
+def _shifted(comment: str, columns: int) -> str:
+    """Moves each line after the first sideways, as far as its margin allows."""
+    first, *later = comment.split("\n")
+    columns = min(columns, _MAX_INDENT * len(_INDENT))
+    for index, line in enumerate(later):
+        if columns and line.strip():
+            words = line.lstrip(" \t")
+            later[index] = " " * (_width(line.removesuffix(words)) + columns) + words
+    return "\n".join([first, *later])
 
 
 @final
@@ -179,6 +202,9 @@ class _Formatter:
                 self.take(kind)
             elif len(spelling) > 1:
                 spelling = spelling.rstrip(" \t\r\n")
+                if "\n" in spelling and spelling.endswith("*/"):
+                    before = self.text[self.text.rfind("\n", 0, start) + 1 : start]
+                    spelling = _shifted(spelling, _width(_last_line(output)) - _width(before))
             output.append(spelling)
             offset = end
         if not output:

@@ -9,7 +9,6 @@ from mewc.diagnostics.model import Diagnostic
 from mewc.diagnostics.source import SourceFile, span_start
 from mewc.syntax.declarations import Declaration, NamespaceName
 from mewc.syntax.nodes import Node, Statement, present
-from mewc.syntax.tokens import Tokens
 
 
 @final
@@ -53,12 +52,6 @@ class SyntaxTree(Node):
         """Whether a span starts on a line that recovery had to guess at, where further errors would mislead."""
         offset = span_start(span)
         return any(start <= offset <= end for start, end in self.garbled)
-
-    def tokens(self) -> Tokens:
-        """The tokens and trivia, which print back to the text. They are read again, so compiling never holds them."""
-        from mewc.syntax.parser import parse_with_tokens
-
-        return parse_with_tokens(self.file)[1]
 
     def parent_of(self, node: Node) -> Node | None:
         if not self._parents:

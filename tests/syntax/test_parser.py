@@ -7,7 +7,7 @@ import pytest
 
 from mewc.diagnostics.source import SourceFile
 from mewc.syntax import expressions as ast
-from mewc.syntax.parser import MAX_DEPTH, parse
+from mewc.syntax.parser import MAX_DEPTH, parse, parse_with_tokens
 from mewc.syntax.printer import format_tree
 from mewc.syntax.tables import derive_tables, read_grammar
 from mewc.syntax.tokens import KIND_COUNT, SPELLINGS, Kind
@@ -142,7 +142,7 @@ def test_nodes_know_their_parents_and_places():
 def test_the_outline_and_the_text_print_back():
     text = '#!/bin/mew\n#load "a.mew" // note\r\nnamespace a.b;\nuse c;\nif x >= 1 { y += "é\\n"; } /* end */'
     tree = tree_of(text)
-    assert tree.tokens().source() == text
+    assert parse_with_tokens(tree.file)[1].source() == text
     assert format_tree(tree).splitlines() == [
         "SyntaxTree",
         '  Directive #load "a.mew"',

@@ -1,12 +1,8 @@
 """`mew fmt`."""
 
-import errno
 import os
-import stat
 import sys
-from contextlib import suppress
 
-from mewc.cache import write_atomically
 from mewc.cli.arguments import Arguments
 from mewc.cli.main import report_failure
 from mewc.diagnostics.rendering import render
@@ -15,6 +11,7 @@ from mewc.driver.paths import matching_files, starting_file
 from mewc.driver.stack import on_large_stack
 from mewc.errors import MewError
 from mewc.ide.formatter import format_text
+from mewc.ide.rewriting import rewrite
 
 
 def execute(arguments: Arguments) -> int:
@@ -45,13 +42,6 @@ def _format(path: str, only_check: bool) -> int:
     if text == file.text:
         return 0
     if not only_check:
-        if not os.access(path, os.W_OK):
-            raise OSError(errno.EACCES, os.strerror(errno.EACCES), path)
-        status = os.stat(path)
-        mode = stat.S_IMODE(status.st_mode)
-        write_atomically(path, BYTE_ORDER_MARK * file.data.startswith(BYTE_ORDER_MARK) + text.encode(), mode)
-        with suppress(PermissionError):
-            os.chown(path, status.st_uid, status.st_gid)
-        os.chmod(path, mode)  # The umask may have narrowed it.
+        rewrite(path, file.data, BYTE_ORDER_MARK * file.data.startswith(BYTE_ORDER_MARK) + text.encode())
     print(os.path.relpath(path))
     return int(only_check)
