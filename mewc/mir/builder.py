@@ -63,6 +63,7 @@ class Builder:
         self.pending: list[Expression] = []
         self.spilled = 0  # How many of `pending` are known to be stable.
         self.block = entry
+        self.handler: Block | None = None  # Of the blocks that are entered from now on.
         self._nowhere = new_block("")
         function.blocks = []
         entry.is_reached = True
@@ -73,6 +74,9 @@ class Builder:
         if block.is_reached:
             block.index = len(self.function.blocks)
             self.function.blocks.append(block)
+            block.handler = self.handler
+            if self.handler is not None:
+                self.handler.is_reached = True
 
     def emit(self, statement: Statement) -> None:
         if self.spilled < len(self.pending):

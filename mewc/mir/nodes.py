@@ -73,6 +73,11 @@ class Invalid(Expression):
 
 
 @final
+class Caught(Expression):
+    """The failure that led to a handler. It stands only as the value of that block's first statement."""
+
+
+@final
 class Constant(Expression):
     def __init__(self, type: Type, span: int, value: object) -> None:
         super().__init__(type, span)
@@ -359,9 +364,20 @@ class ArrayLiteral(Expression):
         rewriter.visit_all(self.values)
 
 
+@final
+class Origin:
+    """Where inlined code came from: a function, and the call of it, which may itself have been inlined."""
+
+    def __init__(self, function: FunctionSymbol, call: int, outer: Origin | None) -> None:
+        self.function = function
+        self.call = call  # A span.
+        self.outer = outer
+
+
 class Statement:
     def __init__(self, span: int) -> None:
         self.span = span
+        self.origin: Origin | None = None  # None for a function's own code.
 
     def map_operands(self, rewriter: Rewriter) -> None:
         pass
@@ -407,6 +423,7 @@ class Evaluate(Statement):
 class Terminator:
     def __init__(self, span: int) -> None:
         self.span = span
+        self.origin: Origin | None = None
 
     def successors(self) -> list[Block]:
         return []
@@ -496,7 +513,16 @@ class Block:
         self.role = role  # Why it exists (`then`, `body`, `next`), for its label in dumps.
         self.statements: list[Statement] = []
         self.terminator = terminator
+        # Where control goes if anything in the block fails. No terminator leads to a handler.
+        self.handler: Block | None = None
         self.is_reached = False
+
+    def successors(self) -> list[Block]:
+        """Where control may go next: by the terminator, or from any point in the block to its handler."""
+        targets = self.terminator.successors()
+        if self.handler is not None:
+            targets.append(self.handler)
+        return targets
 
 
 @final

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Final, final
 
 import mewc.hir.nodes as hir
 from mewc.hir.binder import bind_body
+from mewc.mir import features
 from mewc.mir.lowering.functions import lower_function
 from mewc.mir.nodes import Function
 from mewc.mir.passes.table import PASSES
@@ -87,6 +88,7 @@ class Program:
     def _run_passes(self, function: Function, is_outermost: bool) -> None:
         for inner in function.lambdas:
             self._run_passes(inner, False)
+        features.scan(function)
         if function.features == 0 and self.on_pass is None:
             return
         for entry in PASSES:

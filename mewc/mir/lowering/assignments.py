@@ -5,9 +5,8 @@ from __future__ import annotations
 import mewc.hir.nodes as hir
 import mewc.mir.lowering.calls as calls
 import mewc.mir.lowering.expressions as expressions
-from mewc.mir import features
 from mewc.mir.lowering.state import Lowering
-from mewc.mir.nodes import Assign, Call, Check, Concat, Evaluate, Expression, Invalid, Read
+from mewc.mir.nodes import Assign, Call, Check, Evaluate, Expression, Invalid
 from mewc.mir.values import is_place, repeat
 from mewc.symbols.types import VOID
 
@@ -29,8 +28,6 @@ def lower_assignment(state: Lowering, node: hir.Assign, span: int, is_used: bool
     value = _lower_value(state, node, old_value, is_used)
     builder.pop_place(place)
     builder.emit(Assign(span, place, value))
-    if state.loop is not None and isinstance(value, Concat) and isinstance(place, Read):
-        state.function.features |= features.APPENDS
     return repeat(value, node.span) if is_used else value
 
 

@@ -11,7 +11,6 @@ import mewc.mir.lowering.functions as functions
 import mewc.mir.lowering.matches as matches
 import mewc.mir.lowering.statements as statements
 from mewc.diagnostics.source import NO_SPAN
-from mewc.mir import features
 from mewc.mir.builder import new_block
 from mewc.mir.lowering.state import Destination, Lowering
 from mewc.mir.nodes import Block, Branch, Check, Constant, Evaluate, Expression, Invalid, Payload, Read, Switch
@@ -38,8 +37,6 @@ def test(state: Lowering, node: hir.Expression, then: Block, otherwise: Block) -
         test(state, node.operand, otherwise, then)
     else:
         condition = expressions.lower(state, node)
-        if isinstance(condition, Constant):
-            state.function.features |= features.LOOSE_ENDS
         state.builder.end(Branch(node.span, condition, then, otherwise))
 
 

@@ -5,12 +5,10 @@ from __future__ import annotations
 import mewc.hir.nodes as hir
 import mewc.mir.lowering.expressions as expressions
 import mewc.mir.lowering.functions as functions
-from mewc.mir import features
 from mewc.mir.lowering.state import Lowering
 from mewc.mir.nodes import (
     Call,
     Check,
-    Concat,
     Convert,
     Evaluate,
     Expression,
@@ -20,10 +18,10 @@ from mewc.mir.nodes import (
     Read,
     Unreachable,
 )
-from mewc.mir.values import address_of, dereference, is_never_null, is_place, is_union, not_null, null_check, repeat
-from mewc.symbols.model import FunctionKind, FunctionSymbol, LibraryKind
+from mewc.mir.values import address_of, dereference, is_never_null, is_place, not_null, null_check, repeat
+from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.operators import Conversion
-from mewc.symbols.types import NEVER, VOID, FunctionType, NamedType, RefType, Type, TypeParameter
+from mewc.symbols.types import NEVER, VOID, RefType, Type, TypeParameter
 
 
 def lower_call(state: Lowering, node: hir.Call) -> Expression:
@@ -35,7 +33,6 @@ def lower_call(state: Lowering, node: hir.Call) -> Expression:
         receiver = lower_receiver(state, function, node.type_arguments, node.receiver)
         check = receiver_check(function, receiver)
         arguments = expressions.lower_after(state, receiver, node.arguments, 0)
-    state.function.features |= _features(state, node, arguments)
     if node.type is not NEVER:
         return Call(node.type, node.span, function, node.type_arguments, arguments, check)
     state.builder.emit(Evaluate(node.span, Call(VOID, node.span, function, node.type_arguments, arguments, check)))
@@ -44,29 +41,7 @@ def lower_call(state: Lowering, node: hir.Call) -> Expression:
     return Invalid(NEVER, node.span)
 
 
-def _features(state: Lowering, node: hir.Call, arguments: list[Expression]) -> int:
-    function = node.function
-    found = features.RECURSES if function is state.function.symbol else 0
-    if isinstance(node.type, (NamedType, FunctionType)) and not node.type.is_struct:
-        found |= features.PASSES_VALUES
-    for argument in arguments:
-        if is_union(argument.type):
-            found |= features.PASSES_VALUES
-    library = function.library.kind
-    if library is LibraryKind.PROGRAM and function.kind is FunctionKind.REQUIRED:
-        found |= features.DISPATCHES
-    elif library is LibraryKind.STD and arguments:
-        if isinstance(arguments[-1], Concat):
-            found |= features.PASSES_VALUES if function.name == "assert" else features.WRITES
-        if function.name == "chars":
-            found |= features.CHARACTERS
-        elif function.name == "itoa":
-            found |= features.LOOSE_ENDS | features.WRITES
-    return found
-
-
 def lower_invoke(state: Lowering, node: hir.Invoke) -> Expression:
-    state.function.features |= features.INVOKES
     operands = expressions.lower_after(state, expressions.lower(state, node.callee), node.arguments, 0)
     return Invoke(node.type, node.span, operands[0], operands[1:], null_check(operands[0]))
 
@@ -78,7 +53,6 @@ def lower_receiver(
     type = value.type
     kind = function.kind
     if kind is FunctionKind.SUPPLIED:
-        state.function.features |= features.SEQUENCES
         return _supplied_receiver(state, value)
     if kind is FunctionKind.REQUIRED or kind is FunctionKind.HOST:
         return value if type.is_nullable else _address(state, value)

@@ -8,7 +8,7 @@ import mewc.mir.lowering.branches as branches
 import mewc.mir.lowering.calls as calls
 import mewc.mir.lowering.functions as functions
 import mewc.mir.lowering.statements as statements
-from mewc.mir import features, standard
+from mewc.mir import standard
 from mewc.mir.builder import compare, integer, new_block, plus
 from mewc.mir.lowering.state import Lowering
 from mewc.mir.nodes import (
@@ -34,7 +34,7 @@ from mewc.mir.nodes import (
     Text,
     UnaryOperation,
 )
-from mewc.mir.values import MAX_PARTS, address_of, division_check, is_std_type, joins_directly, null_check, repeat
+from mewc.mir.values import MAX_PARTS, address_of, division_check, joins_directly, null_check, repeat
 from mewc.symbols import arithmetic
 from mewc.symbols.model import Variable
 from mewc.symbols.operators import Binary, Conversion
@@ -63,8 +63,6 @@ def lower(state: Lowering, node: hir.Expression) -> Expression:
     if isinstance(node, hir.Element):
         builder.pending.append(lower(state, node.array))
         index = lower(state, node.index)
-        if isinstance(index, Read) and index.local.counts is not None:
-            state.function.features |= features.COUNTS
         return Element(node.type, node.span, builder.pop(), index, Check.REQUIRED)
     if isinstance(node, hir.OldValue):
         assert state.old_value is not None
@@ -72,8 +70,6 @@ def lower(state: Lowering, node: hir.Expression) -> Expression:
     if isinstance(node, hir.NewCase):
         return NewCase(node.type, node.span, node.case, lower_all(state, node.values))
     if isinstance(node, hir.NewObject):
-        if not node.type.is_struct:
-            state.function.features |= features.OBJECTS
         return NewObject(node.type, node.span, node.fields, lower_all(state, node.values))
     if isinstance(node, hir.Concat):
         start = len(builder.pending)
@@ -154,8 +150,6 @@ def _convert(state: Lowering, node: hir.Convert) -> Expression:
     check = Check.NONE
     if conversion is Conversion.DOWNCAST or conversion is Conversion.CHARS_TO_STRING:
         check = Check.REQUIRED
-    elif conversion is Conversion.UPCAST and is_std_type(node.type, "Enumerable"):
-        state.function.features |= features.SEQUENCES
     return Convert(node.type, node.span, conversion, lower(state, node.operand), check)
 
 

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import mewc.hir.nodes as hir
 import mewc.mir.lowering.statements as statements
 from mewc.diagnostics.source import make_span, span_end, span_file_id, span_start
-from mewc.mir import codes, features
+from mewc.mir import codes
 from mewc.mir.builder import integer
 from mewc.mir.lowering.state import Lowering
-from mewc.mir.nodes import Closure, Dereference, Expression, Fail, Function, Local, NewCase, Read, Return, Terminator
+from mewc.mir.nodes import Closure, Dereference, Expression, Fail, Function, Local, Read, Return, Terminator
 from mewc.mir.values import can_change_in_place
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.types import VOID, RefType
@@ -52,7 +52,6 @@ def lower_lambda(outer: Lowering, node: hir.Lambda) -> Expression:
     _lower_body(state, source)
     if outer.builder.block.is_reached:
         outer.function.lambdas.append(function)
-        outer.function.features |= features.CLOSURES
     return Closure(node.type, node.span, function, captured)
 
 
@@ -63,8 +62,6 @@ def leave(state: Lowering, span: int, value: Expression | None) -> None:
     elif value is None and symbol.kind is FunctionKind.ENTRY:
         state.builder.end(Return(span, integer(span, 0)))
     else:
-        if isinstance(value, NewCase):
-            state.function.features |= features.RETURNS_CASES
         state.builder.end(Return(span, value))
 
 

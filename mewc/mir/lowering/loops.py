@@ -8,7 +8,7 @@ import mewc.mir.lowering.calls as calls
 import mewc.mir.lowering.expressions as expressions
 import mewc.mir.lowering.statements as statements
 from mewc.diagnostics.source import NO_SPAN
-from mewc.mir import features, standard
+from mewc.mir import standard
 from mewc.mir.builder import compare, integer, new_block
 from mewc.mir.lowering.state import Loop, Lowering
 from mewc.mir.nodes import Block, Call, Check, Constant, Declare, Element, Expression, Field, Invalid, Length, Read
@@ -120,7 +120,6 @@ def _lower_walk(state: Lowering, node: hir.For) -> None:
     span = node.collection.span
     item = node.variable.type
     arguments = (item,)
-    state.function.features |= features.WALKS
     iter = standard.method(world, "Enumerable", "iter")
     source = calls.lower_receiver(state, iter, arguments, node.collection)
     walk_type = world.std_type("Enumerator").instantiate(arguments)
@@ -144,7 +143,6 @@ def _lower_rounds(state: Lowering, node: hir.For, more: Expression, item: Expres
 
 
 def _lower_body(state: Lowering, body: hir.Block, again: Block, done: Block) -> None:
-    state.function.features |= features.LOOPS
     outer = state.loop
     state.loop = Loop(again, done)
     statements.lower_statements(state, body.statements)

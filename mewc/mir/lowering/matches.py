@@ -8,7 +8,7 @@ import mewc.hir.nodes as hir
 import mewc.mir.lowering.branches as branches
 import mewc.mir.lowering.expressions as expressions
 from mewc.diagnostics.source import NO_SPAN
-from mewc.mir import codes, features
+from mewc.mir import codes
 from mewc.mir.builder import compare, integer, new_block
 from mewc.mir.lowering.coverage import report_coverage
 from mewc.mir.lowering.decisions import Decision, DecisionTree, Leaf, Part, Split, TooComplex, is_sound
@@ -161,7 +161,6 @@ class _MatchWriter:
         if self.resume is None:
             self.resume = self.builder.local("", I32, self.span)
             self.resume.is_mutable = True
-            self.state.function.features |= features.SHARED_GUARDS
         self.builder.assign(self.span, self.resume, integer(self.span, leaf))
 
     def _write_test(self, split: Split, targets: list[Block]) -> None:
