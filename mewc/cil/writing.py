@@ -14,7 +14,8 @@ import mewc.cil.names as names
 import mewc.cil.types as types
 from mewc.cil.emitter import Emitter
 from mewc.lir.model import Method, Op
-from mewc.symbols.model import FunctionKind, FunctionSymbol, LibraryKind, Variable, Visibility
+from mewc.symbols import known
+from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable, Visibility
 from mewc.symbols.types import BOOL, CHAR, I32, STRING, NamedType, Primitive, Type, TypeParameter
 
 HELPER: Final = flags.ASSEMBLY | flags.STATIC | flags.METHOD_HIDE_BY_SIG
@@ -149,4 +150,4 @@ def add_generics(e: Emitter, owner: int, parameters: list[TypeParameter]) -> Non
 
 def _is_display(bound: NamedType) -> bool:
     """Every type that has text meets this bound, which .NET cannot be told."""
-    return bound.symbol.name == "Display" and bound.symbol.library.kind is LibraryKind.STD
+    return known.DISPLAY.matches(bound)

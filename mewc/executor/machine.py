@@ -17,6 +17,7 @@ from mewc.executor.values import Value
 from mewc.mir.nodes import Function
 from mewc.mir.program import Program
 from mewc.mir.ssa import SsaFunction
+from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.types import Type
 
@@ -87,7 +88,7 @@ class Machine:
             return bind(function, function.foreign, self.library_folder, self.system.flush)
         if function.kind is FunctionKind.HOST:
             raise MewError(f"'{function.full_name()}' belongs to .NET, so it runs only with --target dotnet")
-        if function.name == "zero":
+        if known.ZERO.matches(function):
             zero = self.types.zeroes[arguments[0]]
             return lambda: zero
         intrinsic = INTRINSICS.get(function.name) or getattr(self.system, function.name, None)

@@ -9,6 +9,7 @@ from mewc.executor.failures import Failure, fail_null
 from mewc.executor.numbers import double_text, single_text
 from mewc.executor.source import Source
 from mewc.executor.values import Box, Value
+from mewc.symbols import known
 from mewc.symbols.model import Conformance, FunctionKind, FunctionSymbol
 from mewc.symbols.types import ANY, BOOL, CHAR, F32, F64, STRING, UNIT, ArrayType, NamedType, Primitive, Type
 
@@ -128,7 +129,7 @@ class Types:
         return lambda value: "" if value is None else str(type)
 
     def _display(self, type: Type) -> Text | None:
-        conformance = find_conformance(type, self.machine.program.world.std_type("Display").own_type())
+        conformance = find_conformance(type, self.machine.program.world.known_type(known.DISPLAY).own_type())
         if conformance is None or not isinstance(type, NamedType):
             return None
         method = next(own for member, own in conformance.methods.items() if member.kind is FunctionKind.REQUIRED)

@@ -109,7 +109,7 @@ class IsType(Expression):
 
 @final
 class Convert(Expression):
-    """An array becomes an `Enumerable<T>` as the upcast of a new `std.ArraySequence<T>`."""
+    """An array becomes an `Enumerable<T>` as the upcast of a new `std.ArrayEnumerable<T>`."""
 
     def __init__(self, type: Type, span: int, conversion: Conversion, operand: Expression) -> None:
         super().__init__(type, span)

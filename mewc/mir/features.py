@@ -3,7 +3,8 @@
 from typing import Final, final
 
 import mewc.mir.nodes as mir
-from mewc.mir.values import is_std_type, is_union
+from mewc.mir.values import is_union
+from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, LibraryKind
 from mewc.symbols.types import I32, FunctionType, NamedType
 
@@ -64,7 +65,7 @@ class _Scanner(mir.Rewriter):
             found = COUNTS
         elif isinstance(expression, mir.NewObject) and not expression.type.is_struct:
             found = OBJECTS
-        elif isinstance(expression, mir.Convert) and is_std_type(expression.type, "Enumerable"):
+        elif isinstance(expression, mir.Convert) and known.ENUMERABLE.matches(expression.type):
             found = SEQUENCES
         self.function.features |= found
         expression.map_operands(self)

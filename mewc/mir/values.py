@@ -34,10 +34,6 @@ def is_std(symbol: Declared, name: str) -> bool:
     return symbol.library.kind is LibraryKind.STD and symbol.name == name
 
 
-def is_std_type(type: Type, name: str) -> bool:
-    return isinstance(type, NamedType) and is_std(type.symbol, name)
-
-
 def is_union(type: Type) -> bool:
     return isinstance(type, NamedType) and type.symbol.is_union
 

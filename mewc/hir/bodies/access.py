@@ -24,6 +24,7 @@ from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import CALL, PATH, TARGET, VALUE
 from mewc.hir.bodies.wording import listed
+from mewc.symbols import known
 from mewc.symbols.model import (
     CaseSymbol,
     ConstantSymbol,
@@ -64,7 +65,7 @@ def bind_member(b: Binder, node: ast.MemberAccess, use: int) -> hir.Expression:
     if found:
         return use_member(b, node.span, node.name_span, receiver, found, node.type_arguments, use)
     if use == CALL and name == "display" and not isinstance(type, TypeParameter) and _shows_itself(b, type):
-        display = b.std_type("Display", ())
+        display = b.known_type(known.DISPLAY, ())
         return pending.Group(node.span, node.name_span, members.find(b.world, b.scope, display, name), receiver, [])
     _report_missing(b, type, name, node.name_span, False)
     return hir.Invalid(node.span, [receiver])
@@ -245,19 +246,19 @@ def _report_missing(b: Binder, type: Type, name: str, span: int, is_static: bool
 def _missing_hint(b: Binder, type: Type, name: str, is_static: bool) -> str:
     if not lookup.wants_suggestions(b.world):
         return ""
-    known = [member.name for member in members.all_of(b.world, b.scope, type) if member.is_static == is_static]
+    offered = [member.name for member in members.all_of(b.world, b.scope, type) if member.is_static == is_static]
     if name.lower() in ("length", "len", "size", "count") and not is_static:
         if isinstance(type, ArrayType):
             return "The length of an array is `.count`."
         for usual in ("count", "length"):
-            if usual in known:
+            if usual in offered:
                 return f"Did you mean `{usual}()`?"
-    if isinstance(type, NamedType) and not is_static and (b.is_std(type, "Option") or b.is_std(type, "Result")):
+    if isinstance(type, NamedType) and not is_static and (known.OPTION.matches(type) or known.RESULT.matches(type)):
         if members.find(b.world, b.scope, type.arguments[0], name):
             return f"`{type.arguments[0]}` has it. Take the value out with `match`, `if let`, `?` or `.unwrap()`."
     if name == "new" and isinstance(type, NamedType) and type.symbol.host is None and type.symbol.fields:
         return f"Write `new {type} {{ … }}`, or declare `static fn new`."
-    near = lookup.suggest(name, known)
+    near = lookup.suggest(name, offered)
     if not near and is_static and isinstance(type, NamedType) and type.symbol.cases:
         return f"Its cases are {listed([case.name for case in type.symbol.cases])}."
     if not near and isinstance(type, TypeParameter):

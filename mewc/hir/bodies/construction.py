@@ -14,6 +14,7 @@ import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import counted, listed
+from mewc.symbols import known
 from mewc.symbols.model import FieldSymbol, PropertySymbol
 from mewc.symbols.types import ERROR, I32, NamedType, Type
 
@@ -130,7 +131,7 @@ def bind_array(b: Binder, node: ast.NewArray) -> hir.Expression:
 def bind_range(b: Binder, node: ast.RangeExpression) -> hir.Expression:
     low = expressions.check(b, node.low, I32)
     high = expressions.check(b, node.high, I32)
-    type = b.std_type("Range", ())
+    type = b.known_type(known.RANGE, ())
     if node.is_inclusive:
         return hir.InclusiveRange(type, node.span, low, high)
-    return hir.NewObject(type, node.span, list(type.symbol.fields), [low, high])
+    return hir.NewObject(type, node.span, [known.RANGE_START.of(type), known.RANGE_END.of(type)], [low, high])

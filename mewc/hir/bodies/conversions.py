@@ -17,6 +17,7 @@ from mewc.hir.bodies import codes
 from mewc.hir.bodies.pending import PENDING
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import type_name
+from mewc.symbols import known
 from mewc.symbols.model import FunctionSymbol, Symbol, TypeSymbol, Variable
 from mewc.symbols.operators import Conversion
 from mewc.symbols.types import (
@@ -70,7 +71,7 @@ def views(b: Binder, type: Type, symbol: TypeSymbol) -> list[NamedType]:
     """The instantiations of `symbol` that a value of this type is, or converts to."""
     if isinstance(type, NamedType) and type.symbol is symbol:
         return [type]
-    if isinstance(type, ArrayType) and b.is_std(symbol.own_type(), "Enumerable"):
+    if isinstance(type, ArrayType) and known.ENUMERABLE.matches(symbol.own_type()):
         return [symbol.instantiate((type.element,))]
     host = symbol.host
     if isinstance(type, ArrayType) and host is not None and host.namespace == "System" and host.name == "Array":
@@ -140,7 +141,7 @@ def numeric(value: hir.Expression, target: Type, span: int) -> hir.Expression:
 
 
 def wrap_array(b: Binder, array: hir.Expression, type: ArrayType) -> hir.Expression:
-    sequence = b.std_type("ArraySequence", (type.element,))
+    sequence = b.known_type(known.ARRAY_ENUMERABLE, (type.element,))
     return hir.NewObject(sequence, array.span, list(sequence.symbol.fields), [array])
 
 
@@ -205,7 +206,9 @@ def _report_mismatch(b: Binder, value: hir.Expression, target: Type) -> None:
     source = value.type
     if source is NULL:
         if isinstance(target, NamedType) and target.symbol.is_union:
-            hint = "Write `.none`." if b.is_std(target, "Option") else f"`Option<{target}>` can say that there is none."
+            hint = (
+                "Write `.none`." if known.OPTION.matches(target) else f"`Option<{target}>` can say that there is none."
+            )
             b.error(codes.NULL_UNION, value.span, f"The union `{target}` is never null", hint)
         else:
             hint = f"`Option<{target}>` can say that there is none."
@@ -230,7 +233,7 @@ def _report_mismatch(b: Binder, value: hir.Expression, target: Type) -> None:
 
 def _mismatch_hint(b: Binder, source: Type, target: Type) -> str:
     if isinstance(source, NamedType) and source.arguments and source.arguments[0] is target:
-        if b.is_std(source, "Option") or b.is_std(source, "Result"):
+        if known.OPTION.matches(source) or known.RESULT.matches(source):
             return "Take the value out with `match`, `if let`, `?` or `.unwrap()`."
     if isinstance(source, FunctionType) and source.result is target:
         return "This is a function. Call it to get its result."
@@ -248,7 +251,7 @@ def _mismatch_hint(b: Binder, source: Type, target: Type) -> str:
     if isinstance(target, ArrayType):
         if isinstance(source, ArrayType):
             return "The element types of arrays must match exactly."
-        if b.world.has_std and converts(b, source, b.std_type("Enumerable", (target.element,))):
+        if b.world.has_std and converts(b, source, b.known_type(known.ENUMERABLE, (target.element,))):
             return "Collect the elements with `.to_array()`."
     if target is STRING and source is not VOID and bounds.has_text(b.world, source):
         return 'To get its text, put it in a hole: `$"{value}"`.'

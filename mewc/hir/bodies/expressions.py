@@ -24,6 +24,7 @@ from mewc.hir.bodies.pending import PENDING
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import VALUE
 from mewc.hir.bodies.wording import type_name
+from mewc.symbols import known
 from mewc.symbols.types import (
     ANY,
     BOOL,
@@ -171,7 +172,7 @@ def _bind_hole(b: Binder, node: Syntax) -> hir.Expression:
         hint = f"Add `impl Display for {type.symbol.name} {{ pub fn display() -> string {{ … }} }}`."
     elif isinstance(type, ArrayType) or (isinstance(type, NamedType) and type.symbol.is_union):
         hint = "Something that it holds has no text. Implement `Display` for that."
-    elif isinstance(type, NamedType) and conversions.views(b, type, b.world.std_type("Enumerable")):
+    elif isinstance(type, NamedType) and conversions.views(b, type, b.world.known_type(known.ENUMERABLE)):
         hint = "Collect the elements with `.to_array()`, which has text if they do."
     else:
         hint = ""

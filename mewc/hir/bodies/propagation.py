@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import mewc.hir.bodies.calls as calls
-import mewc.hir.bodies.cases as cases
 import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
 import mewc.hir.bodies.inference as inference
@@ -11,14 +10,9 @@ import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
-from mewc.symbols.model import CaseSymbol, FunctionKind, FunctionSymbol, Variable
+from mewc.symbols import known
+from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable
 from mewc.symbols.types import NamedType, Type, TypeParameter
-
-
-def _case(union: NamedType, name: str) -> CaseSymbol:
-    case = cases.find(union, name)
-    assert case is not None
-    return case
 
 
 def bind_propagate(b: Binder, node: ast.Propagate) -> hir.Expression:
@@ -29,11 +23,11 @@ def bind_propagate(b: Binder, node: ast.Propagate) -> hir.Expression:
     type = operand.type
     if type.has_error:
         return hir.Invalid(node.span, [operand])
-    if not isinstance(type, NamedType) or not (b.is_std(type, "Option") or b.is_std(type, "Result")):
+    if not isinstance(type, NamedType) or not (known.OPTION.matches(type) or known.RESULT.matches(type)):
         title = f"`?` takes an `Option` or a `Result`, not `{type}`"
         b.error(codes.CANNOT_PROPAGATE, node.span, title, "This value cannot fail, so remove the `?`.")
         return hir.Invalid(node.span, [operand])
-    success = _case(type, "some" if type.symbol.name == "Option" else "ok")
+    success = (known.SOME if known.OPTION.matches(type) else known.OK).of(type)
     attempt = hir.Try(type.arguments[0], node.span, operand, success, None, hir.Invalid(node.span, []))
     if b.frame.parent is None:
         add_failure(b, attempt, b.function)
@@ -46,7 +40,7 @@ def suggest_error_type(b: Binder, solver: inference.Solver, pattern: Type) -> No
     """In `found.ok_or(.missing)?`, the error type that the call leaves open is the enclosing function's."""
     result = b.frame.result_hint
     if isinstance(pattern, NamedType) and isinstance(result, NamedType) and pattern.symbol is result.symbol:
-        if b.is_std(result, "Result") and isinstance(pattern.arguments[1], TypeParameter):
+        if known.RESULT.matches(result) and isinstance(pattern.arguments[1], TypeParameter):
             inference.expect(b, solver, pattern.arguments[1], result.arguments[1])
 
 
@@ -60,22 +54,21 @@ def add_failure(b: Binder, attempt: hir.Try, function: FunctionSymbol) -> None:
         return
     if not isinstance(result, NamedType) or result.symbol is not source.symbol:
         _report_wrong_result(b, span, source, function)
-    elif source.symbol.name == "Option":
-        attempt.failure = hir.NewCase(result, span, _case(result, "none"), [])
+    elif known.OPTION.matches(source):
+        attempt.failure = hir.NewCase(result, span, known.NONE.of(result), [])
     else:
         error = attempt.error = Variable("", span, source.arguments[1], False)
         passed = _pass_error(b, hir.Read(span, error), result.arguments[1])
-        attempt.failure = hir.NewCase(result, span, _case(result, "err"), [passed])
+        attempt.failure = hir.NewCase(result, span, known.ERR.of(result), [passed])
 
 
 def _pass_error(b: Binder, error: hir.Expression, target: Type) -> hir.Expression:
     source = error.type
     if conversions.converts(b, source, target):
         return conversions.coerce(b, error, target)
-    into = b.std_type("Into", (target,))
+    into = b.known_type(known.INTO, (target,))
     if conversions.converts(b, source, into):
-        method = b.world.std_member(into.symbol, "into")
-        assert isinstance(method, FunctionSymbol)
+        method = b.world.known_function(known.INTO_METHOD)
         return calls.make_call(b, error.span, method, into.arguments, error, [])
     hint = "Convert it first with `.map_err(…)`"
     if isinstance(source, NamedType) and source.symbol.library is b.function.library:
@@ -86,15 +79,16 @@ def _pass_error(b: Binder, error: hir.Expression, target: Type) -> hir.Expressio
 
 def _report_wrong_result(b: Binder, span: int, source: NamedType, function: FunctionSymbol) -> None:
     union = source.symbol.name
+    is_option = known.OPTION.matches(source)
     hint = "Handle it here with `match`, `if let` or `.unwrap()`."
     if function.kind is FunctionKind.ENTRY:
         b.error(codes.CANNOT_PROPAGATE, span, "`?` has no function to return from at the top level", hint)
         return
     result = function.result
-    if isinstance(result, NamedType) and (b.is_std(result, "Option") or b.is_std(result, "Result")):
-        hint = f"Convert it first: `{'.ok_or(error)?' if union == 'Option' else '.ok()?'}`."
+    if isinstance(result, NamedType) and (known.OPTION.matches(result) or known.RESULT.matches(result)):
+        hint = f"Convert it first: `{'.ok_or(error)?' if is_option else '.ok()?'}`."
     what = "the lambda" if function.kind is FunctionKind.LAMBDA else f"`{function.name}`"
-    title = f"`?` passes on {'an' if union == 'Option' else 'a'} `{union}`, but {what} returns `{result}`"
+    title = f"`?` passes on {'an' if is_option else 'a'} `{union}`, but {what} returns `{result}`"
     error = b.error(codes.CANNOT_PROPAGATE, span, title, hint)
     if function.kind is not FunctionKind.LAMBDA:
         b.note(error, function, "declared here")

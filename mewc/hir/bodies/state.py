@@ -9,6 +9,7 @@ from mewc.diagnostics.model import Diagnostic
 from mewc.diagnostics.source import NO_SPAN, span_file_id
 from mewc.hir.bodies import codes
 from mewc.hir.declarations.scopes import Scope
+from mewc.symbols.known import KnownType
 from mewc.symbols.model import FunctionSymbol, Symbol, Variable
 from mewc.symbols.types import NamedType, Type
 from mewc.syntax.nodes import Expression
@@ -126,11 +127,8 @@ class Binder:
         if self.world.references is not None:
             self.world.record(name_span, Variable("", NO_SPAN, type, False))
 
-    def std_type(self, name: str, arguments: tuple[Type, ...]) -> NamedType:
-        return self.world.std_type(name).instantiate(arguments)
-
-    def is_std(self, type: NamedType, name: str) -> bool:
-        return type.symbol.name == name and self.world.has_std and type.symbol is self.world.std_type(name)
+    def known_type(self, entry: KnownType, arguments: tuple[Type, ...]) -> NamedType:
+        return self.world.known_type(entry).instantiate(arguments)
 
     def error(self, code: int, span: int, title: str, hint: str = "") -> Diagnostic:
         return self.world.diagnostics.error(code, span, title, hint)

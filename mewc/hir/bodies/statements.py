@@ -15,6 +15,7 @@ from mewc.hir.bodies import codes
 from mewc.hir.bodies.pending import PENDING
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import listed
+from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable
 from mewc.symbols.types import BOOL, ERROR, I32, NEVER, NULL, STRING, VOID, ArrayType, NamedType, Type
 from mewc.syntax.nodes import Block, Pattern, Statement
@@ -206,11 +207,11 @@ def _element_type(b: Binder, collection: hir.Expression) -> Type:
     type = collection.type
     if isinstance(type, ArrayType):
         return type.element
-    if isinstance(type, NamedType) and b.is_std(type, "Range"):
+    if isinstance(type, NamedType) and known.RANGE.matches(type):
         return I32
     if type.has_error:
         return ERROR
-    views = conversions.views(b, type, b.world.std_type("Enumerable"))
+    views = conversions.views(b, type, b.world.known_type(known.ENUMERABLE))
     if len(views) == 1:
         return views[0].arguments[0]
     if views:

@@ -8,6 +8,7 @@ import mewc.hir.declarations.agenda as agenda
 import mewc.hir.declarations.codes as codes
 import mewc.hir.declarations.impls as impls
 from mewc.hir.declarations.agenda import Task
+from mewc.symbols import known
 from mewc.symbols.model import LibraryKind, TypeSymbol
 from mewc.symbols.types import ANY, ERROR, VOID, ArrayType, NamedType, Primitive, Type, TypeParameter
 
@@ -154,7 +155,7 @@ class _CheckBounds(Task):
 
 
 def is_display(type: Type) -> bool:
-    return isinstance(type, NamedType) and type.symbol.name == "Display" and type.symbol.library.kind is LibraryKind.STD
+    return known.DISPLAY.matches(type)
 
 
 def has_text(world: World, type: Type) -> bool:
@@ -176,7 +177,7 @@ def _has_text(world: World, type: Type, assumed: list[Type], needs_bound: bool) 
     if not isinstance(type, NamedType):
         return False
     symbol = type.symbol
-    if symbol.name == "List" and symbol.library.kind is LibraryKind.STD:
+    if known.LIST.is_symbol(symbol):
         return _has_text(world, type.arguments[0], assumed, needs_bound)
     if symbol.host is not None or has_failed_bound(world, type):
         return True

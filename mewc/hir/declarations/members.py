@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final, final
 import mewc.hir.declarations.bounds as bounds
 import mewc.hir.declarations.lookup as lookup
 from mewc.hir.declarations.scopes import Scope
+from mewc.symbols import known
 from mewc.symbols.model import Declared, FieldSymbol, FunctionKind, FunctionSymbol, LibraryKind, PropertySymbol
 from mewc.symbols.types import ArrayType, FunctionType, NamedType, Primitive, Type, TypeParameter
 
@@ -122,7 +123,7 @@ def _suppliers(world: World, type: Type) -> list[NamedType]:
 
 def _implementer(world: World, type: Type) -> Type:
     if isinstance(type, ArrayType) and world.has_std:
-        return world.std_type("ArraySequence").instantiate((type.element,))
+        return world.known_type(known.ARRAY_ENUMERABLE).instantiate((type.element,))
     return type
 
 

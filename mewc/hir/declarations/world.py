@@ -10,6 +10,7 @@ from mewc.hir.declarations.agenda import Agenda
 from mewc.hir.declarations.deferred import DeferredFiles
 from mewc.hir.declarations.scopes import FileScope, Origin
 from mewc.interop.importer import Importer
+from mewc.symbols.known import KnownFunction, KnownType
 from mewc.symbols.model import Declared, FunctionSymbol, Namespace, Symbol, TypeSymbol
 from mewc.symbols.types import NamedType, Type, TypeParameter
 
@@ -39,7 +40,7 @@ class World:
         self.failed_bounds: set[Type] = set()  # Type parameters whose bound has been reported.
         self.unopened_impls: dict[TypeSymbol, list[Impl]] = {}
         self.implementing: dict[Declared, NamedType] = {}  # The members of each `impl I for T`, with their `I`.
-        self._std_types: dict[str, TypeSymbol] = {}
+        self._known_types: dict[KnownType, TypeSymbol] = {}
 
     def origin(self, symbol: Declared) -> Origin:
         return self.origins[symbol]
@@ -56,22 +57,33 @@ class World:
     def member_table(self, primitive: Type) -> dict[str, list[Declared]]:
         return self.primitive_members.setdefault(primitive, {})
 
-    def std_type(self, name: str, namespace: str = "std") -> TypeSymbol:
-        found = self._std_types.get(name)
+    def known_type(self, entry: KnownType) -> TypeSymbol:
+        found = self._known_types.get(entry)
         if found is None:
-            declared = self._std_declaration(name, namespace)
+            declared = self._std_declaration(entry.name, entry.namespace)
             assert isinstance(declared, TypeSymbol)
-            found = self._std_types[name] = declared
+            found = self._known_types[entry] = declared
         return found
 
-    def std_function(self, name: str, namespace: str = "std") -> FunctionSymbol:
-        declared = self._std_declaration(name, namespace)
-        assert isinstance(declared, FunctionSymbol)
-        return declared
+    def known_function(self, entry: KnownFunction) -> FunctionSymbol:
+        """The first overload."""
+        home = entry.home
+        if isinstance(home, str):
+            candidates = [self._std_declaration(entry.name, home)]
+        elif isinstance(home, KnownType):
+            owner = self.known_type(home)
+            self.deferred.load_members(self, home.name, entry.name)
+            candidates = owner.members.get(entry.name, [])
+        else:
+            self.deferred.load_members(self, str(home), entry.name)
+            candidates = self.member_table(home).get(entry.name, [])
+        for declared in candidates:
+            if isinstance(declared, FunctionSymbol) and entry.matches(declared):
+                return declared
+        raise InternalError(f"the standard library lacks the function {entry.name}")
 
-    def std_member(self, owner: TypeSymbol, name: str) -> Declared:
-        self.deferred.load_members(self, owner.name, name)
-        return next(member for member in owner.members[name] if member.library is owner.library)
+    def std_function(self, name: str, namespace: str = "std") -> FunctionSymbol:
+        return self.known_function(KnownFunction(namespace, name))
 
     def _std_declaration(self, name: str, path: str) -> Declared:
         namespace = self.root

@@ -8,7 +8,6 @@ import mewc.mir.lowering.branches as branches
 import mewc.mir.lowering.calls as calls
 import mewc.mir.lowering.functions as functions
 import mewc.mir.lowering.statements as statements
-from mewc.mir import standard
 from mewc.mir.builder import compare, integer, new_block, plus
 from mewc.mir.lowering.state import Lowering
 from mewc.mir.nodes import (
@@ -35,7 +34,7 @@ from mewc.mir.nodes import (
     UnaryOperation,
 )
 from mewc.mir.values import MAX_PARTS, address_of, division_check, joins_directly, null_check, repeat
-from mewc.symbols import arithmetic
+from mewc.symbols import arithmetic, known
 from mewc.symbols.model import Variable
 from mewc.symbols.operators import Binary, Conversion
 from mewc.symbols.types import I32, NamedType, RefType
@@ -165,7 +164,7 @@ def _inclusive_range(state: Lowering, node: hir.InclusiveRange) -> Expression:
         builder.end(Fail(span, arithmetic.OVERFLOW))
         builder.enter(fits)
     assert isinstance(node.type, NamedType)
-    fields = [standard.field(node.type, "start"), standard.field(node.type, "end")]
+    fields = [known.RANGE_START.of(node.type), known.RANGE_END.of(node.type)]
     return NewObject(node.type, span, fields, [builder.pop(), plus(span, last, 1)])
 
 

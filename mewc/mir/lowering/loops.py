@@ -8,11 +8,11 @@ import mewc.mir.lowering.calls as calls
 import mewc.mir.lowering.expressions as expressions
 import mewc.mir.lowering.statements as statements
 from mewc.diagnostics.source import NO_SPAN
-from mewc.mir import standard
 from mewc.mir.builder import compare, integer, new_block
 from mewc.mir.lowering.state import Loop, Lowering
 from mewc.mir.nodes import Block, Call, Check, Constant, Declare, Element, Expression, Field, Invalid, Length, Read
-from mewc.mir.values import is_stable, is_std_type, null_check, repeat
+from mewc.mir.values import is_stable, null_check, repeat
+from mewc.symbols import known
 from mewc.symbols.operators import Binary
 from mewc.symbols.types import BOOL, I32, NEVER, ArrayType, NamedType
 
@@ -41,16 +41,16 @@ def lower_for(state: Lowering, node: hir.For) -> None:
         _lower_array(state, node)
     elif isinstance(collection, hir.InclusiveRange):
         _lower_counting(state, node, collection.first, collection.last, True)
-    elif not is_std_type(type, "Range"):
+    elif not known.RANGE.matches(type):
         _lower_walk(state, node)
-    elif isinstance(collection, hir.NewObject) and collection.fields[0].name == "start":
+    elif isinstance(collection, hir.NewObject) and collection.fields[0] is known.RANGE_START.of(type):
         _lower_counting(state, node, collection.values[0], collection.values[1], False)
     else:
         assert isinstance(type, NamedType)
         span = collection.span
         whole = state.builder.stable(expressions.lower(state, collection))
-        start = Field(I32, span, whole, standard.field(type, "start"), Check.NONE)
-        end = Field(I32, span, repeat(whole, span), standard.field(type, "end"), Check.NONE)
+        start = Field(I32, span, whole, known.RANGE_START.of(type), Check.NONE)
+        end = Field(I32, span, repeat(whole, span), known.RANGE_END.of(type), Check.NONE)
         _count(state, node, start, end, False)
 
 
@@ -120,13 +120,13 @@ def _lower_walk(state: Lowering, node: hir.For) -> None:
     span = node.collection.span
     item = node.variable.type
     arguments = (item,)
-    iter = standard.method(world, "Enumerable", "iter")
+    iter = world.known_function(known.ITER)
     source = calls.lower_receiver(state, iter, arguments, node.collection)
-    walk_type = world.std_type("Enumerator").instantiate(arguments)
+    walk_type = world.known_type(known.ENUMERATOR).instantiate(arguments)
     walk = state.builder.temporary(Call(walk_type, span, iter, arguments, [source], calls.receiver_check(iter, source)))
     walk.is_cursor = True
-    next = standard.method(world, "Enumerator", "next")
-    current = standard.method(world, "Enumerator", "current")
+    next = world.known_function(known.NEXT)
+    current = world.known_function(known.CURRENT)
     more = Call(BOOL, span, next, arguments, [Read(span, walk)], Check.REQUIRED)
     _lower_rounds(state, node, more, Call(item, span, current, arguments, [Read(span, walk)], Check.PROVEN))
 

@@ -38,6 +38,7 @@ from mewc.mir.passes.facts import defining
 from mewc.mir.passes.graph import count_reads, innermost_loops, loop_ends
 from mewc.mir.passes.splicer import Splicer
 from mewc.mir.values import is_std
+from mewc.symbols import known
 from mewc.symbols.operators import Binary
 from mewc.symbols.types import ANY, BOOL, STRING
 
@@ -208,7 +209,7 @@ class _Bufferer(Splicer):
         self._take_back(span, finder)
         ready = new_block("append")
         self.builder.continue_if(IsNull(span, Read(span, buffer)), "begin_text", ready)
-        self.builder.assign(span, buffer, standard.intrinsic(self.world, span, "buffer_new", []))
+        self.builder.assign(span, buffer, standard.intrinsic(self.world, span, known.BUFFER_NEW, []))
         self._add(span, buffer, Read(span, string))
         self.builder.continue_in(NO_SPAN, ready)
         self._add(span, buffer, added)
@@ -216,15 +217,15 @@ class _Bufferer(Splicer):
             after = new_block("next")
             is_blank = compare(span, Binary.LESS_EQUAL, Read(span, string), Constant(STRING, span, ""))  # Or null.
             self.builder.continue_if(is_blank, "first_text", after)
-            self._update(span, string, "buffer_text")
+            self._update(span, string, known.BUFFER_TEXT)
             self.builder.continue_in(NO_SPAN, after)
 
-    def _update(self, span: int, string: Local, intrinsic: str) -> None:
+    def _update(self, span: int, string: Local, intrinsic: known.KnownFunction) -> None:
         buffer = Read(span, self.buffers[string])
         self.builder.assign(span, string, standard.intrinsic(self.world, span, intrinsic, [buffer]))
 
     def _add(self, span: int, buffer: Local, text: Expression) -> None:
-        call = standard.intrinsic(self.world, span, "buffer_append", [Read(span, buffer), text])
+        call = standard.intrinsic(self.world, span, known.BUFFER_APPEND, [Read(span, buffer), text])
         self.builder.emit(Evaluate(span, call))
 
     def _take_back(self, span: int, finder: _Strings) -> None:
@@ -236,7 +237,7 @@ class _Bufferer(Splicer):
                 ready = new_block("next")
                 builder.end(Branch(span, IsNull(span, Read(span, buffer)), ready, filled))
                 builder.enter(filled)
-                self._update(span, string, "buffer_finish")
+                self._update(span, string, known.BUFFER_FINISH)
                 self._drop(span, buffer)
                 builder.continue_in(NO_SPAN, ready)
 

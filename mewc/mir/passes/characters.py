@@ -22,6 +22,7 @@ from mewc.mir.nodes import (
 from mewc.mir.passes.facts import defining
 from mewc.mir.passes.graph import count_reads
 from mewc.mir.values import is_std
+from mewc.symbols import known
 from mewc.symbols.types import STRING
 
 if TYPE_CHECKING:
@@ -83,6 +84,6 @@ def _rewrite(program: Program, offset: Local, loop: _Loop) -> None:
     span = loop.test.span
     text.type = STRING
     definition.value = definition.value.arguments[0]
-    loop.test.right = standard.intrinsic(world, span, "text_size", [Read(span, text)])
-    loop.fetch.value = standard.intrinsic(world, span, "text_char", [Read(span, text), Read(span, offset)])
-    loop.step.right = standard.intrinsic(world, span, "char_size", [Read(span, loop.fetch.local)])
+    loop.test.right = standard.intrinsic(world, span, known.TEXT_SIZE, [Read(span, text)])
+    loop.fetch.value = standard.intrinsic(world, span, known.TEXT_CHAR, [Read(span, text), Read(span, offset)])
+    loop.step.right = standard.intrinsic(world, span, known.CHAR_SIZE, [Read(span, loop.fetch.local)])

@@ -89,7 +89,7 @@ def std_name(type: Type) -> str:
 
 def is_std_sequence(expression: Expression) -> bool:
     """Whether it makes one of the objects behind `map`, `filter` and their kin, or wraps an array."""
-    return isinstance(expression, NewObject) and std_name(expression.type).endswith("Sequence")
+    return isinstance(expression, NewObject) and std_name(expression.type).endswith(("Sequence", "Enumerable"))
 
 
 def sequence_source(made: NewObject) -> Expression:

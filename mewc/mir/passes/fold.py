@@ -36,14 +36,13 @@ from mewc.mir.values import (
     division_check,
     is_stable,
     is_std,
-    is_std_type,
     is_union,
     joins_directly,
     not_null,
     null_check,
     repeat,
 )
-from mewc.symbols import arithmetic
+from mewc.symbols import arithmetic, known
 from mewc.symbols.operators import Conversion, Unary
 
 if TYPE_CHECKING:
@@ -154,7 +153,7 @@ def _field(node: Field) -> Expression:
     if node.check is Check.REQUIRED:
         node.check = null_check(node.receiver)
     made = defining(node.receiver)
-    if isinstance(made, NewObject) and is_std_type(made.type, "Range"):
+    if isinstance(made, NewObject) and known.RANGE.matches(made.type):
         value = made.values[made.fields.index(node.field)]
         if is_stable(value):
             return repeat(value, node.span)

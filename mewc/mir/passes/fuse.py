@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 from mewc.diagnostics.source import NO_SPAN
-from mewc.mir import features, standard
+from mewc.mir import features
 from mewc.mir.builder import compare, integer, new_block
 from mewc.mir.nodes import (
     Block,
@@ -34,6 +34,7 @@ from mewc.mir.nodes import (
 from mewc.mir.passes.facts import is_settled, is_std_sequence, maker, origin, sequence_source, std_name
 from mewc.mir.passes.splicer import Splicer
 from mewc.mir.values import dereference, is_std, not_null, null_check, repeat
+from mewc.symbols import known
 from mewc.symbols.model import FunctionKind
 from mewc.symbols.operators import Binary
 from mewc.symbols.types import BOOL, I32, ArrayType, FunctionType, NamedType, RefType, Type
@@ -42,7 +43,14 @@ if TYPE_CHECKING:
     from mewc.mir.program import Program
 
 
-_ADAPTERS: Final = [f"{name}Sequence" for name in ("Map", "Filter", "TakeWhile", "Take", "Skip", "FlatMap")]
+_ADAPTERS: Final = [
+    "MapEnumerable",
+    "FilterEnumerable",
+    "TakeWhileSequence",
+    "TakeSequence",
+    "SkipSequence",
+    "FlatMapSequence",
+]
 
 
 def fuse(program: Program, function: Function) -> None:
@@ -88,8 +96,8 @@ class _RangeStage(Stage):
         type = range.type
         assert isinstance(type, NamedType)
         range = self.builder.stable(range)
-        self.counter = self.builder.variable(Field(I32, span, range, standard.field(type, "start"), Check.NONE))
-        self.end = self.builder.stable(Field(I32, span, repeat(range, span), standard.field(type, "end"), Check.NONE))
+        self.counter = self.builder.variable(Field(I32, span, range, known.RANGE_START.of(type), Check.NONE))
+        self.end = self.builder.stable(Field(I32, span, repeat(range, span), known.RANGE_END.of(type), Check.NONE))
 
     def advance(self, done: Block) -> None:
         self.builder.continue_if(compare(self.span, Binary.LESS, self.read(self.counter), self.end), "item", done)
@@ -124,12 +132,12 @@ class _ListStage(_IndexedStage):
     """Reads the list's size and storage in every round, since the loop may change them."""
 
     def advance(self, done: Block) -> None:
-        self.fetch(self._field("size"), self._field("items"), done)
+        self.fetch(self._field(known.LIST_SIZE), self._field(known.LIST_ITEMS), done)
 
-    def _field(self, name: str) -> Expression:
+    def _field(self, entry: known.KnownField) -> Expression:
         type = self.collection.type
         assert isinstance(type, NamedType)
-        field = standard.field(type, name)
+        field = entry.of(type)
         return Field(type.specialize(field.type), self.span, repeat(self.collection, self.span), field, Check.PROVEN)
 
 
@@ -143,8 +151,8 @@ class _OpaqueStage(Stage):
         assert isinstance(type, NamedType)
         self.element = type.arguments[0]
         self.world = fuser.program.world
-        iter = standard.method(self.world, "Enumerable", "iter")
-        walk_type = self.world.std_type("Enumerator").instantiate(type.arguments)
+        iter = self.world.known_function(known.ITER)
+        walk_type = self.world.known_type(known.ENUMERATOR).instantiate(type.arguments)
         self.walk = self.builder.temporary(
             Call(walk_type, span, iter, type.arguments, [sequence], null_check(sequence))
         )
@@ -152,13 +160,13 @@ class _OpaqueStage(Stage):
         fuser.function.features |= features.WALKS
 
     def advance(self, done: Block) -> None:
-        self.builder.continue_if(self._call("next", BOOL, Check.REQUIRED), "item", done)
+        self.builder.continue_if(self._call(known.NEXT, BOOL, Check.REQUIRED), "item", done)
 
     def current(self) -> Expression:
-        return self.builder.stable(self._call("current", self.element, Check.PROVEN))
+        return self.builder.stable(self._call(known.CURRENT, self.element, Check.PROVEN))
 
-    def _call(self, name: str, result: Type, check: Check) -> Expression:
-        method = standard.method(self.world, "Enumerator", name)
+    def _call(self, entry: known.KnownFunction, result: Type, check: Check) -> Expression:
+        method = self.world.known_function(entry)
         return Call(result, self.span, method, (self.element,), [self.read(self.walk)], check)
 
 
@@ -342,15 +350,15 @@ class _Fuser(Splicer):
 
     def _std_stage(self, made: NewObject, span: int) -> Stage | None:
         name = std_name(made.type)
-        if name == "ArraySequence":
+        if name == "ArrayEnumerable":
             return _ArrayStage(self, span, repeat(made.values[0], span))
         if name not in _ADAPTERS or (name == "FlatMapSequence" and not self.may_nest):
             return None
         source = self.any_stage(repeat(sequence_source(made), span), span)
         argument = made.values[1 if made.values[0] is sequence_source(made) else 0]
-        if name == "MapSequence":
+        if name == "MapEnumerable":
             return _MapStage(self, span, source, argument)
-        if name == "FilterSequence":
+        if name == "FilterEnumerable":
             return _FilterStage(self, span, source, argument)
         if name == "TakeWhileSequence":
             return _TakeWhileStage(self, span, source, argument)

@@ -7,12 +7,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from mewc.mir import features, standard
+from mewc.mir import features
 from mewc.mir.nodes import Call, Closure, Concat, Expression, Field, Function, Length, NewCase, NewObject, NotNull, Read
 from mewc.mir.passes.dispatch import direct_call, runs_supplied_body
 from mewc.mir.passes.facts import is_settled, is_std_sequence, maker, origin, sequence_source, std_name
 from mewc.mir.passes.splicer import Splicer
 from mewc.mir.values import address_of, is_class, is_interface, is_std, is_union, not_null, null_check, repeat
+from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, LibraryKind
 from mewc.symbols.types import I32, FunctionType, NamedType, RefType, Type
 
@@ -93,15 +94,17 @@ class _Inliner(Splicer):
             source = sequence_source(made)
             if not is_settled(source):
                 return None
-            if std_name(made.type) == "ArraySequence":
+            if std_name(made.type) == "ArrayEnumerable":
                 return Length(span, repeat(source, span), null_check(source))
-            return self._length(source, span) if std_name(made.type) == "MapSequence" else None
+            return self._length(source, span) if std_name(made.type) == "MapEnumerable" else None
         collection = origin(sequence)
         type = collection.type
         if not isinstance(collection, Read) or not isinstance(type, NamedType) or not _is_walked_directly(type):
             return None
         receiver = address_of(repeat(collection, span)) if type.is_struct else repeat(collection, span)
-        count = standard.method_of(self.program.world, type.symbol, "count")
+        count = self.program.world.known_function(
+            known.RANGE_COUNT if type.is_struct else known.KnownFunction(known.LIST, "count")
+        )
         return Call(I32, span, count, type.arguments, [receiver], null_check(receiver))
 
     def _is_built(self, value: Expression) -> bool:

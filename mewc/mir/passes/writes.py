@@ -8,6 +8,7 @@ from mewc.mir import standard
 from mewc.mir.nodes import Call, Check, Concat, Constant, Evaluate, Expression, Field, Function
 from mewc.mir.passes.facts import is_pure, std_name
 from mewc.mir.values import is_std
+from mewc.symbols import known
 from mewc.symbols.types import ANY, STRING, NamedType
 
 if TYPE_CHECKING:
@@ -31,14 +32,14 @@ def _direct(program: Program, call: Call, text: Concat) -> Expression:
             _end_line(text)
         elif not is_std(callee, "print"):
             return call
-        return standard.intrinsic(program.world, span, "write", [text])
+        return standard.intrinsic(program.world, span, known.WRITE, [text])
     builder = call.arguments[0]
     type = builder.type
     if isinstance(type, NamedType) and std_name(type) == "Builder" and is_std(callee, "append"):
         # The builder would now be found null before the parts run, and not after.
         if call.check is Check.PROVEN or is_pure(text):
-            buffer = Field(ANY, span, builder, standard.field(type, "buffer"), call.check)
-            return standard.intrinsic(program.world, span, "buffer_append", [buffer, text])
+            buffer = Field(ANY, span, builder, known.BUILDER_BUFFER.of(type), call.check)
+            return standard.intrinsic(program.world, span, known.BUFFER_APPEND, [buffer, text])
     return call
 
 

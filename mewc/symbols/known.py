@@ -1,0 +1,149 @@
+"""All that the compiler knows of `std` by name. No stage names a part of `std` anywhere else.
+
+An entry recognises its declaration without loading anything; `World.known_type` and `World.known_function` fetch it.
+A test finds every entry in `std`, so renaming a declaration there fails that test and not a user's program.
+"""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+from mewc.symbols.model import CaseSymbol, Declared, FieldSymbol, FunctionSymbol, LibraryKind, TypeSymbol
+from mewc.symbols.types import STRING, NamedType, Type
+
+
+@final
+class KnownType:
+    def __init__(self, name: str, namespace: str = "std") -> None:
+        self.name = name
+        self.namespace = namespace
+
+    def is_symbol(self, symbol: Declared) -> bool:
+        is_named = symbol.name == self.name and symbol.namespace == self.namespace
+        return is_named and symbol.library.kind is LibraryKind.STD
+
+    def matches(self, type: Type) -> bool:
+        """Whether it is this type, with any type arguments."""
+        return isinstance(type, NamedType) and self.is_symbol(type.symbol)
+
+
+@final
+class KnownFunction:
+    """`home` is a namespace, or the type whose method it is. Every overload matches."""
+
+    def __init__(self, home: str | KnownType | Type, name: str) -> None:
+        self.home = home
+        self.name = name
+
+    def matches(self, function: FunctionSymbol) -> bool:
+        if function.name != self.name or function.library.kind is not LibraryKind.STD:
+            return False
+        home = self.home
+        owner = function.owner
+        if owner is None:
+            return function.namespace == home
+        return home.matches(owner) if isinstance(home, KnownType) else owner is home
+
+
+@final
+class KnownField:
+    def __init__(self, owner: KnownType, name: str) -> None:
+        self.owner = owner
+        self.name = name
+
+    def of(self, type: Type) -> FieldSymbol:
+        return [field for field in _symbol(self.owner, type).fields if field.name == self.name][0]
+
+
+@final
+class KnownCase:
+    def __init__(self, owner: KnownType, name: str) -> None:
+        self.owner = owner
+        self.name = name
+
+    def of(self, type: Type) -> CaseSymbol:
+        return [case for case in _symbol(self.owner, type).cases if case.name == self.name][0]
+
+
+def _symbol(known: KnownType, type: Type) -> TypeSymbol:
+    assert isinstance(type, NamedType) and known.matches(type)
+    return type.symbol
+
+
+_INTRINSICS: Final = "std.intrinsics"
+
+# What the language itself rests on: `?`, holes, `..` and `for`.
+
+OPTION: Final = KnownType("Option")
+SOME: Final = KnownCase(OPTION, "some")
+NONE: Final = KnownCase(OPTION, "none")
+RESULT: Final = KnownType("Result")
+OK: Final = KnownCase(RESULT, "ok")
+ERR: Final = KnownCase(RESULT, "err")
+INTO: Final = KnownType("Into")
+INTO_METHOD: Final = KnownFunction(INTO, "into")
+DISPLAY: Final = KnownType("Display")
+ARRAY_TEXT: Final = KnownFunction("std", "array_text")
+RANGE: Final = KnownType("Range")
+RANGE_START: Final = KnownField(RANGE, "start")
+RANGE_END: Final = KnownField(RANGE, "end")
+RANGE_COUNT: Final = KnownFunction(RANGE, "count")
+ENUMERABLE: Final = KnownType("Enumerable")
+ITER: Final = KnownFunction(ENUMERABLE, "iter")
+ENUMERATOR: Final = KnownType("Enumerator")
+NEXT: Final = KnownFunction(ENUMERATOR, "next")
+CURRENT: Final = KnownFunction(ENUMERATOR, "current")
+ARRAY_ENUMERABLE: Final = KnownType("ArrayEnumerable")
+ARRAY_ENUMERABLE_ITEMS: Final = KnownField(ARRAY_ENUMERABLE, "items")
+
+# Sequences that the optimiser turns into plain loops.
+
+LIST: Final = KnownType("List", "std.collections")
+LIST_ITEMS: Final = KnownField(LIST, "items")
+LIST_SIZE: Final = KnownField(LIST, "size")
+MAP_ENUMERABLE: Final = KnownType("MapEnumerable")
+MAP_SOURCE: Final = KnownField(MAP_ENUMERABLE, "source")
+MAP_APPLY: Final = KnownField(MAP_ENUMERABLE, "apply")
+FILTER_ENUMERABLE: Final = KnownType("FilterEnumerable")
+FILTER_SOURCE: Final = KnownField(FILTER_ENUMERABLE, "source")
+FILTER_KEEP: Final = KnownField(FILTER_ENUMERABLE, "keep")
+TAKE_WHILE_SEQUENCE: Final = KnownType("TakeWhileSequence")
+TAKE_WHILE_SOURCE: Final = KnownField(TAKE_WHILE_SEQUENCE, "source")
+TAKE_WHILE_KEEP: Final = KnownField(TAKE_WHILE_SEQUENCE, "f")
+FLAT_MAP_SEQUENCE: Final = KnownType("FlatMapSequence")
+FLAT_MAP_SOURCE: Final = KnownField(FLAT_MAP_SEQUENCE, "source")
+FLAT_MAP_APPLY: Final = KnownField(FLAT_MAP_SEQUENCE, "f")
+TAKE_SEQUENCE: Final = KnownType("TakeSequence")
+TAKE_SOURCE: Final = KnownField(TAKE_SEQUENCE, "source")
+TAKE_COUNT: Final = KnownField(TAKE_SEQUENCE, "n")
+SKIP_SEQUENCE: Final = KnownType("SkipSequence")
+SKIP_SOURCE: Final = KnownField(SKIP_SEQUENCE, "source")
+SKIP_COUNT: Final = KnownField(SKIP_SEQUENCE, "n")
+EXPECTED_COUNT: Final = KnownFunction("std", "expected_count")
+
+# Text that the optimiser builds or reads more directly.
+
+PRINT: Final = KnownFunction("std", "print")
+PRINTLN: Final = KnownFunction("std", "println")
+ASSERT: Final = KnownFunction("std", "assert")
+ITOA: Final = KnownFunction("std.convert", "itoa")
+CHARS: Final = KnownFunction(STRING, "chars")
+STRING_IS_EMPTY: Final = KnownFunction(STRING, "is_empty")
+STRING_LENGTH: Final = KnownFunction(STRING, "length")
+BUILDER: Final = KnownType("Builder", "std.text")
+BUILDER_BUFFER: Final = KnownField(BUILDER, "buffer")
+BUILDER_APPEND: Final = KnownFunction(BUILDER, "append")
+
+# Intrinsics that the compiler calls, or that are instructions.
+
+WRITE: Final = KnownFunction(_INTRINSICS, "write")
+BUFFER_NEW: Final = KnownFunction(_INTRINSICS, "buffer_new")
+BUFFER_APPEND: Final = KnownFunction(_INTRINSICS, "buffer_append")
+BUFFER_TEXT: Final = KnownFunction(_INTRINSICS, "buffer_text")
+BUFFER_FINISH: Final = KnownFunction(_INTRINSICS, "buffer_finish")
+TEXT_SIZE: Final = KnownFunction(_INTRINSICS, "text_size")
+TEXT_CHAR: Final = KnownFunction(_INTRINSICS, "text_char")
+CHAR_SIZE: Final = KnownFunction(_INTRINSICS, "char_size")
+SAME: Final = KnownFunction(_INTRINSICS, "same")
+HASH: Final = KnownFunction(_INTRINSICS, "hash")
+ZERO: Final = KnownFunction(_INTRINSICS, "zero")
