@@ -14,7 +14,7 @@ import mewc.symbols.types as mew
 from mewc.cil.ecma.code import Label
 from mewc.cil.emitter import Emitter
 from mewc.cil.helpers import Helper, request
-from mewc.lir.model import Instruction, Op
+from mewc.lir.model import ConstantArray, Instruction, Op
 from mewc.symbols.types import NamedType, Primitive, Type
 
 _ELEMENT_ACCESS: Final[dict[Type, tuple[int, int]]] = {
@@ -56,10 +56,9 @@ def emit(e: Emitter, instruction: Instruction) -> bool:
         if instruction.is_checked:
             _check_size(e)
         code.emit_token(op.NEWARR, types.type_token(e, element))
-    elif kind is Op.CONSTANT_ARRAY:
-        values = instruction.operand
-        assert isinstance(values, list) and isinstance(element, Primitive)
-        _constant_array(e, element, values)
+    elif isinstance(instruction, ConstantArray):
+        assert isinstance(element, Primitive)
+        _constant_array(e, element, list(instruction.values))
     else:
         return False
     return True

@@ -20,7 +20,6 @@ from __future__ import annotations
 
 from typing import Final
 
-import mewc.cil.calls as calls
 import mewc.cil.ecma.flags as flags
 import mewc.cil.ecma.opcodes as op
 import mewc.cil.ecma.signatures as sig
@@ -33,7 +32,8 @@ import mewc.cil.writing as writing
 from mewc.cil.ecma.code import CATCH, Clause, Label
 from mewc.cil.emitter import Emitter
 from mewc.cil.helpers import Helper, request
-from mewc.lir.model import Instruction
+from mewc.lir.effects import growth
+from mewc.lir.model import Call
 from mewc.symbols.host import HostType
 from mewc.symbols.model import Attribute, FunctionSymbol, TypeSymbol
 from mewc.symbols.types import VOID, FunctionType, NamedType
@@ -66,9 +66,9 @@ def inlining(function: FunctionSymbol) -> int:
     return flags.NO_INLINING if _find(function.attributes, "apart") is not None else 0
 
 
-def emit_call(e: Emitter, call: Instruction, function: FunctionSymbol) -> None:
+def emit_call(e: Emitter, call: Call, function: FunctionSymbol) -> None:
     code = e.code
-    depth = code.depth + calls.stack_effect(call)
+    depth = code.depth + growth(call)
     instructions = _find(function.attributes, "il")
     owner = function.owner
     if instructions is not None:

@@ -17,7 +17,8 @@ import mewc.cil.writing as writing
 from mewc.cil.ecma.code import Label
 from mewc.cil.emitter import Emitter
 from mewc.cil.helpers import Helper, request
-from mewc.lir.model import Instruction, Op
+from mewc.lir.effects import growth
+from mewc.lir.model import Call, FunctionValue, Op
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.types import VOID, FunctionType, Type, function_type
 
@@ -25,13 +26,8 @@ _CACHE: Final = "cached"
 _INVOKE: Final = "invoke"
 
 
-def stack_effect(call: Instruction) -> int:
-    return (0 if call.type is VOID else 1) - call.number
-
-
-def emit_call(e: Emitter, call: Instruction) -> None:
-    function = call.operand
-    assert isinstance(function, FunctionSymbol)
+def emit_call(e: Emitter, call: Call) -> None:
+    function = call.function
     kind = function.kind
     if kind is FunctionKind.HOST:
         foreign.call_dotnet(e, call, function)
@@ -43,7 +39,7 @@ def emit_call(e: Emitter, call: Instruction) -> None:
         call_token(e, call, function, members.method_token(e, function, call.types))
 
 
-def call_token(e: Emitter, call: Instruction, function: FunctionSymbol, token: int) -> None:
+def call_token(e: Emitter, call: Call, function: FunctionSymbol, token: int) -> None:
     opcode = op.CALLVIRT
     if call.constraint is not None:
         e.code.emit_token(op.CONSTRAINED, types.type_token(e, call.constraint))
@@ -52,7 +48,7 @@ def call_token(e: Emitter, call: Instruction, function: FunctionSymbol, token: i
         receiver = function.receiver
         if not call.is_checked or receiver is None or receiver.is_by_reference or function.is_extension:
             opcode = op.CALL
-    e.code.call(opcode, token, stack_effect(call))
+    e.code.call(opcode, token, growth(call))
 
 
 def invoke(e: Emitter, type: Type) -> None:
@@ -66,16 +62,14 @@ def _bind(e: Emitter, type: Type, method: int) -> None:
     e.code.call(op.NEWOBJ, members.delegate_constructor(e, type), -1)
 
 
-def make_closure(e: Emitter, instruction: Instruction) -> None:
-    function = instruction.operand
-    assert isinstance(function, FunctionSymbol)
+def make_closure(e: Emitter, instruction: FunctionValue) -> None:
+    function = instruction.function
     _bind(e, instruction.type, members.method_token(e, function, instruction.types))
 
 
-def load_function(e: Emitter, instruction: Instruction) -> None:
+def load_function(e: Emitter, instruction: FunctionValue) -> None:
     """Makes the delegate on first use, and keeps it."""
-    function = instruction.operand
-    assert isinstance(function, FunctionSymbol)
+    function = instruction.function
     holder = request(e, function, FunctionHolder(function))
     assert isinstance(holder, FunctionHolder)
     cache, constructor, method = holder.fields[0], holder.methods[0], holder.methods[1]

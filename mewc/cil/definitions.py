@@ -20,7 +20,7 @@ import mewc.cil.types as types
 import mewc.cil.writing as writing
 from mewc.cil.ecma.code import Label
 from mewc.cil.emitter import Emitter
-from mewc.lir.model import Storage, TypeDefinition
+from mewc.lir.model import Literal, Storage, TypeDefinition
 from mewc.symbols.model import Declared, FunctionKind, FunctionSymbol, LibraryKind, PropertySymbol, Visibility
 
 MAX_FIELDS: Final = writing.MAX_PARAMETERS  # The constructor takes them all.
@@ -159,7 +159,7 @@ def _write_constructor(e: Emitter, definition: TypeDefinition) -> None:
         e.module.add_parameter(0, index + 1, field.name)
 
 
-def _write_shared_instance(e: Emitter, definition: TypeDefinition, values: list[object]) -> None:
+def _write_shared_instance(e: Emitter, definition: TypeDefinition, values: list[Literal]) -> None:
     type = definition.symbol.own_type()
     e.module.add_field(flags.PUBLIC | flags.STATIC | flags.FIELD_INIT_ONLY, names.SHARED_FIELD, types.encode(e, type))
     code = e.begin_body()

@@ -17,7 +17,8 @@ import mewc.cil.writing as writing
 from mewc.cil.ecma.code import Label
 from mewc.cil.emitter import Emitter
 from mewc.cil.helpers import Helper, request
-from mewc.lir.model import Instruction
+from mewc.lir.effects import growth
+from mewc.lir.model import Call
 from mewc.symbols.host import HostAccess, HostType
 from mewc.symbols.model import FunctionSymbol
 from mewc.symbols.types import BOOL, STRING, U8, VOID, Type
@@ -26,7 +27,7 @@ _SHARES_STREAMS: Final = ("System.Environment", "System.IO.", "System.Diagnostic
 _RUNS_THREADS: Final = ("System.Threading.", "System.Timers.")
 
 
-def call_dotnet(e: Emitter, call: Instruction, function: FunctionSymbol) -> None:
+def call_dotnet(e: Emitter, call: Call, function: FunctionSymbol) -> None:
     member = function.host
     assert member is not None
     code = e.code
@@ -39,7 +40,7 @@ def call_dotnet(e: Emitter, call: Instruction, function: FunctionSymbol) -> None
         calls.call_token(e, call, function, e.module.member_ref(parent, member.name, signature))
     elif member.access is HostAccess.CONSTRUCT:
         constructor = e.module.member_ref(parent, names.CONSTRUCTOR, sig.method(True, 0, sig.VOID, parameters))
-        code.call(op.NEWOBJ, constructor, calls.stack_effect(call))
+        code.call(op.NEWOBJ, constructor, growth(call))
     elif member.access is HostAccess.ZERO:
         numbers.load_zero(e, function.result)
     elif member.access is HostAccess.READ_FIELD:
@@ -61,8 +62,8 @@ def _protect_output(e: Emitter, type: HostType) -> None:
         framework.call_runtime(e, "flush", sig.VOID, [])
 
 
-def call_c(e: Emitter, call: Instruction, function: FunctionSymbol) -> None:
-    e.code.call(op.CALL, request(e, function, CFunction(function)).methods[0], calls.stack_effect(call))
+def call_c(e: Emitter, call: Call, function: FunctionSymbol) -> None:
+    e.code.call(op.CALL, request(e, function, CFunction(function)).methods[0], growth(call))
 
 
 @final

@@ -13,10 +13,10 @@ import mewc.cil.objects as objects
 import mewc.cil.structs as structs
 import mewc.cil.text as text
 import mewc.cil.types as types
+import mewc.lir.model as lir
 from mewc.cil.ecma.code import Label
 from mewc.cil.emitter import Emitter
 from mewc.lir.model import Instruction, Method, Op
-from mewc.symbols.model import FieldSymbol
 
 
 def translate(e: Emitter, method: Method) -> None:
@@ -37,8 +37,8 @@ def translate(e: Emitter, method: Method) -> None:
             continue
         if numbers.is_comparison(instruction.op):
             jump = body[index]
-            if (jump.op is Op.JUMP_IF_FALSE or jump.op is Op.JUMP_IF_TRUE) and not jump.statement:
-                numbers.compare_and_jump(e, instruction, jump.op is Op.JUMP_IF_TRUE, e.labels[jump.number])
+            if isinstance(jump, lir.Jump) and jump.op is not Op.JUMP and not jump.statement:
+                numbers.compare_and_jump(e, instruction, jump.op is Op.JUMP_IF_TRUE, e.labels[jump.label])
                 index += 1
             else:
                 numbers.compare(e, instruction)
@@ -53,8 +53,7 @@ def translate(e: Emitter, method: Method) -> None:
 
 def _mark_exactly(e: Emitter, instruction: Instruction) -> None:
     span = instruction.statement
-    kind = instruction.op
-    can_fail = instruction.is_checked or kind is Op.CALL or kind is Op.CALL_VIRTUAL or kind is Op.CALL_CONSTRAINED
+    can_fail = instruction.is_checked or isinstance(instruction, lir.Call)
     if e.is_debug and not span and can_fail and debugging.is_on_new_line(e, instruction.span):
         span = instruction.span
         e.code.emit(op.NOP)  # While values wait on the stack, the JIT tells offsets apart only after a `nop`.
@@ -66,63 +65,54 @@ def _mark_exactly(e: Emitter, instruction: Instruction) -> None:
 
 def _access(e: Emitter, instruction: Instruction) -> bool:
     kind = instruction.op
-    code = e.code
-    if kind is Op.LOAD_LOCAL:
-        code.load_local(instruction.number)
-    elif kind is Op.LOAD_ARGUMENT:
-        code.load_argument(instruction.number + e.first_argument)
-    elif kind is Op.CONSTANT:
-        numbers.load_constant(e, instruction.type, instruction.operand)
-    elif kind is Op.STORE_LOCAL:
-        code.store_local(instruction.number)
-    elif kind is Op.LOAD_FIELD:
-        _access_field(e, op.LDFLD, instruction)
-    elif kind is Op.CALL or kind is Op.CALL_VIRTUAL or kind is Op.CALL_CONSTRAINED:
+    if isinstance(instruction, lir.SlotAccess):
+        _access_slot(e, kind, instruction.slot)
+    elif isinstance(instruction, lir.Constant):
+        numbers.load_constant(e, instruction.type, instruction.value)
+    elif isinstance(instruction, lir.FieldAccess):
+        opcode = op.LDFLD if kind is Op.LOAD_FIELD else op.STFLD if kind is Op.STORE_FIELD else op.LDFLDA
+        e.code.emit_token(opcode, members.field_token(e, instruction.type, instruction.field))
+    elif isinstance(instruction, lir.Call):
         calls.emit_call(e, instruction)
-    elif kind is Op.STORE_FIELD:
-        _access_field(e, op.STFLD, instruction)
-    elif kind is Op.LOCAL_ADDRESS:
-        code.address_local(instruction.number)
-    elif kind is Op.FIELD_ADDRESS:
-        _access_field(e, op.LDFLDA, instruction)
-    elif kind is Op.STORE_ARGUMENT:
-        code.store_argument(instruction.number + e.first_argument)
-    elif kind is Op.ARGUMENT_ADDRESS:
-        code.address_argument(instruction.number + e.first_argument)
     elif kind is Op.DUPLICATE:
-        code.emit(op.DUP)
+        e.code.emit(op.DUP)
     elif kind is Op.POP:
-        code.emit(op.POP)
+        e.code.emit(op.POP)
     else:
         return False
     return True
 
 
-def _access_field(e: Emitter, opcode: int, instruction: Instruction) -> None:
-    field = instruction.operand
-    assert isinstance(field, FieldSymbol)
-    e.code.emit_token(opcode, members.field_token(e, instruction.type, field))
+def _access_slot(e: Emitter, kind: Op, slot: int) -> None:
+    code = e.code
+    if kind is Op.LOAD_LOCAL:
+        code.load_local(slot)
+    elif kind is Op.LOAD_ARGUMENT:
+        code.load_argument(slot + e.first_argument)
+    elif kind is Op.STORE_LOCAL:
+        code.store_local(slot)
+    elif kind is Op.LOCAL_ADDRESS:
+        code.address_local(slot)
+    elif kind is Op.STORE_ARGUMENT:
+        code.store_argument(slot + e.first_argument)
+    else:
+        code.address_argument(slot + e.first_argument)
 
 
 def _control(e: Emitter, instruction: Instruction) -> bool:
     kind = instruction.op
     code = e.code
-    if kind is Op.LABEL:
-        code.place(e.labels[instruction.number])
+    if isinstance(instruction, lir.Label):
+        code.place(e.labels[instruction.label])
     elif kind is Op.RETURN:
         code.leave_method(op.RET)
-    elif kind is Op.JUMP:
-        code.branch(op.BR, e.labels[instruction.number])
-    elif kind is Op.JUMP_IF_FALSE:
-        code.branch(op.BRFALSE, e.labels[instruction.number])
-    elif kind is Op.JUMP_IF_TRUE:
-        code.branch(op.BRTRUE, e.labels[instruction.number])
-    elif kind is Op.SWITCH:
-        targets = instruction.operand
-        assert isinstance(targets, list)
-        code.switch([e.labels[number] for number in targets])
-    elif kind is Op.FAIL:
-        framework.fail(e, str(instruction.operand))
+    elif isinstance(instruction, lir.Jump):
+        opcode = op.BR if kind is Op.JUMP else op.BRFALSE if kind is Op.JUMP_IF_FALSE else op.BRTRUE
+        code.branch(opcode, e.labels[instruction.label])
+    elif isinstance(instruction, lir.Switch):
+        code.switch([e.labels[label] for label in instruction.labels])
+    elif isinstance(instruction, lir.Fail):
+        framework.fail(e, instruction.reason)
     elif kind is Op.UNREACHABLE:
         code.emit(op.LDNULL)
         code.leave_method(op.THROW)

@@ -11,7 +11,7 @@ import mewc.cil.framework as framework
 import mewc.cil.types as types
 from mewc.cil.ecma.code import Label
 from mewc.cil.emitter import Emitter
-from mewc.lir.model import Instruction, Op
+from mewc.lir.model import Conversion, Instruction, Op
 from mewc.symbols.types import CHAR, F32, I32, I64, STRING, U8, U32, NamedType, Primitive, Type
 
 
@@ -65,9 +65,8 @@ def compute(e: Emitter, instruction: Instruction) -> bool:
         code.emit(op.SUB)
     elif kind is Op.MULTIPLY:
         code.emit(op.MUL)
-    elif kind is Op.CONVERT:
-        source = instruction.operand
-        assert isinstance(source, Type)
+    elif isinstance(instruction, Conversion) and kind is Op.CONVERT:
+        source = instruction.source
         _convert(e, _primitive(source), _primitive(instruction.type))
     elif kind is Op.DIVIDE:
         code.emit(op.DIV_UN if _is_unsigned(instruction.type) else op.DIV)

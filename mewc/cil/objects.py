@@ -12,7 +12,7 @@ import mewc.cil.types as types
 from mewc.cil.ecma.code import Label
 from mewc.cil.emitter import Emitter
 from mewc.diagnostics.model import InternalError
-from mewc.lir.model import Instruction, Op
+from mewc.lir.model import Conversion, FunctionValue, Implements, Instruction, Op
 from mewc.symbols.types import BOOL, CHAR, I32, STRING, NamedType, Primitive, Type
 
 
@@ -38,14 +38,13 @@ def emit(e: Emitter, instruction: Instruction) -> None:
         code.emit_token(op.STOBJ, types.type_token(e, type))
     elif kind is Op.INVOKE:
         calls.invoke(e, type)
-    elif kind is Op.CLOSURE:
-        calls.make_closure(e, instruction)
-    elif kind is Op.FUNCTION:
-        calls.load_function(e, instruction)
-    elif kind is Op.BOX:
-        source = instruction.operand
-        assert isinstance(source, Type)
-        _box(e, source)
+    elif isinstance(instruction, FunctionValue):
+        if kind is Op.CLOSURE:
+            calls.make_closure(e, instruction)
+        else:
+            calls.load_function(e, instruction)
+    elif isinstance(instruction, Conversion) and kind is Op.BOX:
+        _box(e, instruction.source)
     elif kind is Op.IS_NULL:
         _box(e, type)
         code.emit(op.LDNULL)
@@ -54,8 +53,7 @@ def emit(e: Emitter, instruction: Instruction) -> None:
         _require_value(e, type)
     elif kind is Op.IS_TYPE:
         _test_type(e, type)
-    elif kind is Op.IMPLEMENTS:
-        assert instruction.constraint is not None
+    elif isinstance(instruction, Implements):
         code.emit_token(op.LDOBJ, types.type_token(e, instruction.constraint))
         _box(e, instruction.constraint)
         _is_instance(e, type)

@@ -12,7 +12,7 @@ import mewc.cil.ecma.opcodes as op
 import mewc.cil.members as members
 import mewc.cil.types as types
 from mewc.cil.emitter import Emitter
-from mewc.lir.model import Instruction, Op
+from mewc.lir.model import Instruction, Op, SlotAccess
 from mewc.symbols.model import FieldSymbol
 from mewc.symbols.types import NamedType, Type
 
@@ -52,8 +52,9 @@ def build(e: Emitter, type: Type, following: Instruction) -> bool:
     """Emits a NEW_OBJECT. Says whether that took care of the following instruction too, by building in its local."""
     assert isinstance(type, NamedType)
     code = e.code
-    is_stored = following.op is Op.STORE_LOCAL
-    target = following.number if is_stored else e.temporary(types.encode(e, type))
+    slot = following.slot if isinstance(following, SlotAccess) and following.op is Op.STORE_LOCAL else -1
+    is_stored = slot >= 0
+    target = slot if is_stored else e.temporary(types.encode(e, type))
     for field in reversed(_fields(e, type)):
         field_type = type.specialize(field.type)
         value = e.temporary(types.encode(e, field_type))

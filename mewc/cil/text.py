@@ -17,14 +17,14 @@ import mewc.cil.types as types
 import mewc.cil.writing as writing
 from mewc.cil.emitter import Emitter
 from mewc.cil.helpers import Helper, request
-from mewc.lir.model import Instruction, Op
+from mewc.lir.model import Instruction, Join, Op
 from mewc.symbols.types import ANY, CHAR, I64, STRING, U64, UNIT, Primitive, Type
 
 
 def emit(e: Emitter, instruction: Instruction) -> bool:
     kind = instruction.op
-    if kind is Op.CONCAT or kind is Op.WRITE or kind is Op.APPEND:
-        _join(e, kind, instruction.types)
+    if isinstance(instruction, Join):
+        _join(e, kind, instruction.parts)
     elif kind is Op.TEXT:
         _text(e, instruction.type)
     elif kind is Op.CHARS_TO_STRING:
@@ -36,7 +36,7 @@ def emit(e: Emitter, instruction: Instruction) -> bool:
 
 def append_text(e: Emitter, text: Instruction, following: Instruction) -> bool:
     """Emits a TEXT together with an APPEND of nothing else, if that follows, so that a number makes no string."""
-    if following.op is not Op.APPEND or len(following.types) != 1:
+    if not isinstance(following, Join) or following.op is not Op.APPEND or len(following.parts) != 1:
         return False
     objects.call_by_storage(e, "append_text", text.type, 1, sig.VOID, [sig.OBJECT])
     return True

@@ -13,7 +13,7 @@ import mewc.cil.instructions as instructions
 import mewc.cil.names as names
 import mewc.cil.types as types
 from mewc.cil.emitter import Emitter
-from mewc.lir.model import Method, Op
+from mewc.lir.model import Call, Method, Op
 from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable, Visibility
 from mewc.symbols.types import BOOL, CHAR, I32, STRING, NamedType, Primitive, Type, TypeParameter
@@ -74,9 +74,8 @@ def _is_predictable(e: Emitter, method: Method, depth: int) -> bool:
     """
     for instruction in method.instructions:
         kind = instruction.op
-        if kind is Op.CALL:
-            callee = instruction.operand
-            assert isinstance(callee, FunctionSymbol)
+        if isinstance(instruction, Call) and kind is Op.CALL:
+            callee = instruction.function
             if callee.kind is not FunctionKind.INTRINSIC and not (depth > 0 and _is_small(e, callee, depth - 1)):
                 return False
         elif kind is Op.CALL_VIRTUAL or kind is Op.CALL_CONSTRAINED or kind is Op.INVOKE or kind is Op.SHARED:

@@ -107,7 +107,7 @@ def _statement(frame: Frame, node: mir.Statement) -> None:
     elif isinstance(node, mir.Evaluate):
         expressions.load(frame, node.expression)
         if node.expression.type is not VOID:
-            frame.code.plain(Op.POP, node.span, node.expression.type, -1)
+            frame.code.plain(Op.POP, node.span, node.expression.type)
         frame.release_spills(False)
 
 
@@ -120,17 +120,17 @@ def _assign(frame: Frame, span: int, place: mir.Expression, value: mir.Expressio
     elif isinstance(place, mir.Field):
         expressions.load_owner(frame, place)
         expressions.load(frame, value)
-        store = code.emit(Op.STORE_FIELD, place.span, place.receiver.type, 0, place.field, -2)
+        store = code.field(Op.STORE_FIELD, place.span, place.receiver.type, place.field)
         store.is_checked = place.check is mir.Check.REQUIRED
     elif isinstance(place, mir.Element):
         expressions.load(frame, place.array)
         expressions.load(frame, place.index)
         expressions.load(frame, value)
-        code.plain(Op.STORE_ELEMENT, place.span, place.type, -3).is_checked = place.check is mir.Check.REQUIRED
+        code.plain(Op.STORE_ELEMENT, place.span, place.type).is_checked = place.check is mir.Check.REQUIRED
     elif isinstance(place, mir.Dereference):
         expressions.load(frame, place.address)
         expressions.load(frame, value)
-        code.plain(Op.STORE_INDIRECT, span, place.type, -2)
+        code.plain(Op.STORE_INDIRECT, span, place.type)
     else:
         raise InternalError(f"{frame.host.full_name()} assigns to something that is no place")
 
@@ -155,10 +155,10 @@ def _terminator(frame: Frame, node: mir.Terminator, following: int) -> None:
     elif isinstance(node, mir.Switch):
         switches.switch(frame, node, frame.labels[following] if following < len(frame.labels) else -1)
     elif isinstance(node, mir.Fail):
-        code.emit(Op.FAIL, node.span, VOID, 0, node.reason, 0)
+        code.fail(node.span, node.reason)
     else:
         code.statement = 0
-        code.plain(Op.UNREACHABLE, node.span, VOID, 0)
+        code.plain(Op.UNREACHABLE, node.span, VOID)
 
 
 def _branch(frame: Frame, node: mir.Branch, following: int) -> None:

@@ -5,11 +5,11 @@ from __future__ import annotations
 import mewc.lir.expressions as expressions
 import mewc.mir.nodes as mir
 from mewc.lir.frame import Frame
-from mewc.lir.model import Op
+from mewc.lir.model import FunctionValue, Op
 from mewc.lir.unions import Unions
 from mewc.symbols.host import HostAccess
 from mewc.symbols.model import FunctionKind, FunctionSymbol, LibraryKind
-from mewc.symbols.types import VOID, NamedType, RefType, Type
+from mewc.symbols.types import NamedType, RefType, Type
 
 
 def call(frame: Frame, node: mir.Call) -> None:
@@ -37,7 +37,7 @@ def call(frame: Frame, node: mir.Call) -> None:
         _load_by_address(frame, arguments)
     else:
         expressions.load_all(frame, arguments)
-    instruction = frame.code.call(op, node.span, function, node.type_arguments, node.type, len(arguments))
+    instruction = frame.code.call(op, node.span, function, node.type_arguments, node.type)
     instruction.is_checked = is_checked
     instruction.constraint = constraint
 
@@ -77,14 +77,14 @@ def _intrinsic(frame: Frame, node: mir.Call) -> bool:
     code = frame.code
     name = node.function.name
     if name == "write":
-        code.join(Op.WRITE, node.span, VOID, expressions.load_parts(frame, node.arguments[0]), 0)
+        code.join(Op.WRITE, node.span, expressions.load_parts(frame, node.arguments[0]))
     elif name == "buffer_append":
         expressions.load(frame, node.arguments[0])
-        code.join(Op.APPEND, node.span, VOID, expressions.load_parts(frame, node.arguments[1]), -1)
+        code.join(Op.APPEND, node.span, expressions.load_parts(frame, node.arguments[1]))
     elif name == "same" or name == "hash" or name == "zero":
         expressions.load_all(frame, node.arguments)
         op = Op.SAME if name == "same" else Op.HASH if name == "hash" else Op.ZERO
-        code.plain(op, node.span, node.type_arguments[0], 1 - len(node.arguments))
+        code.plain(op, node.span, node.type_arguments[0])
     else:
         return False
     return True
@@ -93,14 +93,12 @@ def _intrinsic(frame: Frame, node: mir.Call) -> bool:
 def closure(frame: Frame, node: mir.Closure) -> None:
     code = frame.code
     made = frame.closures.lambda_of(node.function, frame.host)
-    if made.captures is None:
-        instruction = code.emit(Op.FUNCTION, node.span, node.type, 0, made.symbol, 1)
-    else:
+    if made.captures is not None:
         for index in range(len(node.captured)):
             if node.function.captures[index].is_shared:
                 frame.load_stored(node.span, node.captured[index])
             else:
                 frame.load(node.span, node.captured[index])
-        code.plain(Op.NEW_OBJECT, node.span, made.captures, 1 - len(node.captured))
-        instruction = code.emit(Op.CLOSURE, node.span, node.type, 0, made.symbol, 0)
-    instruction.types = tuple(frame.host.generics)
+        code.new_object(node.span, made.captures, len(node.captured))
+    op = Op.FUNCTION if made.captures is None else Op.CLOSURE
+    code.emit(FunctionValue(op, node.span, node.type, made.symbol, tuple(frame.host.generics)))

@@ -1,94 +1,102 @@
-"""Writes the instructions of one method, and counts how deep its stack gets."""
+"""Writes the instructions of one method."""
 
 from __future__ import annotations
 
 from typing import final
 
-from mewc.lir.model import Instruction, Method, Op, Slot
-from mewc.symbols.model import FieldSymbol, FunctionSymbol
-from mewc.symbols.types import I32, VOID, Type
+import mewc.lir.model as lir
+from mewc.lir.model import Instruction, Op
+from mewc.symbols.model import CaseSymbol, FieldSymbol, FunctionSymbol
+from mewc.symbols.types import I32, Type
 
 
 @final
 class Code:
     def __init__(self, symbol: FunctionSymbol) -> None:
-        self.method = Method(symbol)
+        self.method = lir.Method(symbol)
         self.instructions = self.method.instructions
-        self.depth = 0
         self.statement = 0  # A statement's span, until its first instruction takes it.
 
-    def emit(self, op: Op, span: int, type: Type, number: int, operand: object, growth: int) -> Instruction:
-        """`growth` is how many more values the stack holds afterwards."""
-        instruction = Instruction(op, span, type, number, operand)
+    def emit(self, instruction: Instruction) -> Instruction:
         instruction.statement = self.statement
         self.statement = 0
         self.instructions.append(instruction)
-        self.depth += growth
-        if self.depth > self.method.max_stack:
-            self.method.max_stack = self.depth
         return instruction
 
-    def plain(self, op: Op, span: int, type: Type, growth: int) -> Instruction:
-        return self.emit(op, span, type, 0, None, growth)
+    def plain(self, op: Op, span: int, type: Type) -> Instruction:
+        return self.emit(Instruction(op, span, type))
 
     def constant(self, span: int, type: Type, value: object) -> None:
-        self.emit(Op.ZERO if value is None else Op.CONSTANT, span, type, 0, value, 1)
+        """None gives the type's zero."""
+        if isinstance(value, (int, float, str)):
+            self.emit(lir.Constant(span, type, value))
+        else:
+            self.plain(Op.ZERO, span, type)
 
     def integer(self, span: int, value: int) -> None:
-        self.emit(Op.CONSTANT, span, I32, 0, value, 1)
+        self.emit(lir.Constant(span, I32, value))
 
     def new_argument(self, name: str, type: Type) -> int:
-        self.method.arguments.append(Slot(name, type, 0))
+        self.method.arguments.append(lir.Slot(name, type, 0))
         return len(self.method.arguments) - 1
 
     def new_local(self, name: str, type: Type, scope: int) -> int:
-        self.method.locals.append(Slot(name, type, scope))
+        self.method.locals.append(lir.Slot(name, type, scope))
         return len(self.method.locals) - 1
 
+    def argument(self, op: Op, span: int, number: int) -> None:
+        self.emit(lir.SlotAccess(op, span, self.method.arguments[number].type, number))
+
     def load_argument(self, span: int, number: int) -> None:
-        self.emit(Op.LOAD_ARGUMENT, span, self.method.arguments[number].type, number, None, 1)
+        self.argument(Op.LOAD_ARGUMENT, span, number)
 
     def load_local(self, span: int, number: int) -> None:
-        self.emit(Op.LOAD_LOCAL, span, self.method.locals[number].type, number, None, 1)
+        self.emit(lir.SlotAccess(Op.LOAD_LOCAL, span, self.method.locals[number].type, number))
 
     def store_local(self, span: int, number: int) -> None:
-        self.emit(Op.STORE_LOCAL, span, self.method.locals[number].type, number, None, -1)
+        self.emit(lir.SlotAccess(Op.STORE_LOCAL, span, self.method.locals[number].type, number))
 
     def local_address(self, span: int, number: int) -> None:
-        self.emit(Op.LOCAL_ADDRESS, span, self.method.locals[number].type, number, None, 1)
+        self.emit(lir.SlotAccess(Op.LOCAL_ADDRESS, span, self.method.locals[number].type, number))
+
+    def field(self, op: Op, span: int, owner: Type, field: FieldSymbol) -> Instruction:
+        return self.emit(lir.FieldAccess(op, span, owner, field))
 
     def load_field(self, span: int, owner: Type, field: FieldSymbol) -> Instruction:
-        return self.emit(Op.LOAD_FIELD, span, owner, 0, field, 0)
+        return self.field(Op.LOAD_FIELD, span, owner, field)
+
+    def new_object(self, span: int, type: Type, field_count: int, case: CaseSymbol | None = None) -> None:
+        self.emit(lir.NewObject(span, type, field_count, case))
 
     def convert(self, op: Op, span: int, source: Type, target: Type) -> Instruction:
-        return self.emit(op, span, target, 0, source, 0)
+        return self.emit(lir.Conversion(op, span, source, target))
 
-    def join(self, op: Op, span: int, type: Type, parts: list[Type], growth: int) -> None:
-        """Takes a value of each of `parts`; `growth` leaves those out."""
-        self.plain(op, span, type, growth - len(parts)).types = tuple(parts)
+    def join(self, op: Op, span: int, parts: list[Type]) -> None:
+        self.emit(lir.Join(op, span, tuple(parts)))
 
-    def call(
-        self, op: Op, span: int, function: FunctionSymbol, types: tuple[Type, ...], result: Type, count: int
-    ) -> Instruction:
-        instruction = self.emit(op, span, result, count, function, -count if result is VOID else 1 - count)
-        instruction.types = types
-        return instruction
+    def call(self, op: Op, span: int, function: FunctionSymbol, types: tuple[Type, ...], result: Type) -> lir.Call:
+        call = lir.Call(op, span, result, function, types)
+        self.emit(call)
+        return call
 
     def new_label(self, role: str) -> int:
         self.method.labels.append(role)
         return len(self.method.labels) - 1
 
     def place(self, label: int) -> None:
-        self.instructions.append(Instruction(Op.LABEL, 0, VOID, label, None))
+        self.instructions.append(lir.Label(label))
 
     def jump(self, span: int, label: int) -> None:
-        self.emit(Op.JUMP, span, VOID, label, None, 0)
+        self.emit(lir.Jump(Op.JUMP, span, label))
 
     def jump_if(self, span: int, wanted: bool, label: int) -> None:
-        self.emit(Op.JUMP_IF_TRUE if wanted else Op.JUMP_IF_FALSE, span, VOID, label, None, -1)
+        self.emit(lir.Jump(Op.JUMP_IF_TRUE if wanted else Op.JUMP_IF_FALSE, span, label))
 
     def switch(self, span: int, labels: list[int]) -> None:
-        self.emit(Op.SWITCH, span, VOID, 0, labels, -1)
+        self.emit(lir.Switch(span, labels))
+
+    def fail(self, span: int, reason: str) -> None:
+        self.emit(lir.Fail(span, reason))
 
     def leave(self, span: int, type: Type) -> None:
-        self.plain(Op.RETURN, span, type, 0 if type is VOID else -1)
+        self.plain(Op.RETURN, span, type)

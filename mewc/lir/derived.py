@@ -37,17 +37,17 @@ def new_case(code: Code, span: int, layout: UnionLayout, union: NamedType, case:
                 values.load(given)
                 given += 1
             else:
-                code.plain(Op.ZERO, span, union.specialize(field.type), 1)
-        code.plain(Op.NEW_OBJECT, span, union, 1 - len(layout.fields)).operand = case
+                code.plain(Op.ZERO, span, union.specialize(field.type))
+        code.new_object(span, union, len(layout.fields), case)
         return
     case_class = layout.class_of(union, case.index)
     if payload:
         code.integer(span, case.index + 1)
         for index in range(len(payload)):
             values.load(index)
-        code.plain(Op.NEW_OBJECT, span, case_class, -len(payload))
+        code.new_object(span, case_class, 1 + len(payload))
     else:
-        code.plain(Op.SHARED, span, case_class, 1)
+        code.plain(Op.SHARED, span, case_class)
     code.convert(Op.UPCAST, span, case_class, union)
 
 
@@ -163,7 +163,7 @@ class Comparison(Derived):
 
     def _is_null(self, code: Code, argument: int) -> None:
         code.load_argument(0, argument)
-        code.plain(Op.IS_NULL, 0, self.type, 0)
+        code.plain(Op.IS_NULL, 0, self.type)
 
     def _compare(self, code: Code, case_index: int, fields: list[FieldSymbol], different: int) -> None:
         for field in fields:
@@ -172,11 +172,11 @@ class Comparison(Derived):
             self.load_part(code, 0, case_index, field)
             type = self.load_part(code, 1, case_index, field)
             if self.equalities is not None and type in self.equalities.functions:
-                code.call(Op.CALL, 0, self.equalities.functions[type], (), BOOL, 2)
+                code.call(Op.CALL, 0, self.equalities.functions[type], (), BOOL)
             elif type is I32 or (self.equalities is not None and not is_compared_by_parts(type)):
-                code.plain(Op.EQUAL, 0, type, -1)
+                code.plain(Op.EQUAL, 0, type)
             else:
-                code.plain(Op.SAME, 0, type, -1)
+                code.plain(Op.SAME, 0, type)
             code.jump_if(0, False, different)
 
 
@@ -252,15 +252,15 @@ class Hash(Derived):
     def _mix(self, code: Code, case_index: int, fields: list[FieldSymbol]) -> None:
         for field in fields:
             code.integer(0, _HASH_MULTIPLIER)
-            code.plain(Op.MULTIPLY, 0, I32, -1)
+            code.plain(Op.MULTIPLY, 0, I32)
             self._hash_part(code, case_index, field)
-            code.plain(Op.ADD, 0, I32, -1)
+            code.plain(Op.ADD, 0, I32)
         code.leave(0, I32)
 
     def _hash_part(self, code: Code, case_index: int, field: FieldSymbol) -> None:
         type = self.load_part(code, 0, case_index, field)
         if type is not I32:
-            code.plain(Op.HASH, 0, type, 0)
+            code.plain(Op.HASH, 0, type)
 
 
 @final
@@ -294,7 +294,7 @@ class CaseTest(Derived):
         case = self.case
         self.load_part(code, 0, -1, self.union.tag)
         code.integer(0, case.index + 1)
-        code.plain(Op.EQUAL, 0, I32, -1)
+        code.plain(Op.EQUAL, 0, I32)
         if not case.payload:
             code.leave(0, BOOL)
             return
@@ -303,13 +303,13 @@ class CaseTest(Derived):
         for index in range(len(case.payload)):
             code.load_argument(0, index + 1)
             type = self.load_part(code, 0, case.index, self.union.payloads[case.index][index])
-            code.plain(Op.STORE_INDIRECT, 0, type, -2)
+            code.plain(Op.STORE_INDIRECT, 0, type)
         give(code, BOOL, True)
         code.place(other)
         for index in range(len(case.payload)):
             code.load_argument(0, index + 1)
-            code.plain(Op.ZERO, 0, case.payload[index], 1)
-            code.plain(Op.STORE_INDIRECT, 0, case.payload[index], -2)
+            code.plain(Op.ZERO, 0, case.payload[index])
+            code.plain(Op.STORE_INDIRECT, 0, case.payload[index])
         give(code, BOOL, False)
 
 

@@ -10,8 +10,8 @@ import mewc.mir.nodes as mir
 from mewc.diagnostics.model import InternalError
 from mewc.lir.derived import Values, load_payload, new_case
 from mewc.lir.frame import Frame
-from mewc.lir.model import Op
-from mewc.symbols.types import STRING, VOID, ArrayType, NamedType, Primitive, Type, TypeParameter
+from mewc.lir.model import ConstantArray, Literal, Op
+from mewc.symbols.types import STRING, ArrayType, NamedType, Primitive, Type, TypeParameter
 
 _MIN_CONSTANT_ARRAY: Final = 4  # Fewer elements are quicker to store one by one.
 
@@ -32,7 +32,7 @@ def load(frame: Frame, node: mir.Expression) -> None:
     elif isinstance(node, mir.Element):
         load(frame, node.array)
         load(frame, node.index)
-        code.plain(Op.LOAD_ELEMENT, node.span, node.type, -1).is_checked = node.check is mir.Check.REQUIRED
+        code.plain(Op.LOAD_ELEMENT, node.span, node.type).is_checked = node.check is mir.Check.REQUIRED
     elif isinstance(node, mir.Payload):
         union = named(node.union.type)
         load_container(frame, node.union)
@@ -44,7 +44,7 @@ def load(frame: Frame, node: mir.Expression) -> None:
         new_case(code, node.span, frame.unions.layout(union.symbol), union, node.case, _Operands(frame, node.values))
     elif isinstance(node, mir.Length):
         load(frame, node.array)
-        length = code.plain(Op.LENGTH, node.span, _element_of(node.array.type), 0)
+        length = code.plain(Op.LENGTH, node.span, _element_of(node.array.type))
         length.is_checked = node.check is mir.Check.REQUIRED
     elif isinstance(node, mir.NewObject):
         _new_object(frame, node)
@@ -52,9 +52,9 @@ def load(frame: Frame, node: mir.Expression) -> None:
         load_address(frame, node.place)
     elif isinstance(node, mir.Dereference):
         load(frame, node.address)
-        code.plain(Op.LOAD_INDIRECT, node.span, node.type, 0)
+        code.plain(Op.LOAD_INDIRECT, node.span, node.type)
     elif isinstance(node, mir.Concat):
-        code.join(Op.CONCAT, node.span, STRING, load_parts(frame, node), 1)
+        code.join(Op.CONCAT, node.span, load_parts(frame, node))
     elif isinstance(node, mir.UnaryOperation):
         operators.unary(frame, node)
     else:
@@ -65,28 +65,27 @@ def _load_rare(frame: Frame, node: mir.Expression) -> None:
     code = frame.code
     if isinstance(node, mir.Text):
         load(frame, node.operand)
-        code.plain(Op.TEXT, node.span, node.operand.type, 0)
+        code.plain(Op.TEXT, node.span, node.operand.type)
     elif isinstance(node, mir.NotNull):
         load(frame, node.operand)
         if node.type.is_nullable or isinstance(node.type, TypeParameter):
-            code.plain(Op.NOT_NULL, node.span, node.type, 0).is_checked = True
+            code.plain(Op.NOT_NULL, node.span, node.type).is_checked = True
     elif isinstance(node, mir.Invoke):
         load(frame, node.callee)
         load_all(frame, node.arguments)
-        growth = -len(node.arguments) - (1 if node.type is VOID else 0)
-        code.plain(Op.INVOKE, node.span, node.callee.type, growth).is_checked = node.check is mir.Check.REQUIRED
+        code.plain(Op.INVOKE, node.span, node.callee.type).is_checked = node.check is mir.Check.REQUIRED
     elif isinstance(node, mir.Closure):
         calls.closure(frame, node)
     elif isinstance(node, mir.ArrayLiteral):
         _array_literal(frame, node)
     elif isinstance(node, mir.NewArray):
         load(frame, node.size)
-        code.plain(Op.NEW_ARRAY, node.span, _element_of(node.type), 0).is_checked = node.check is mir.Check.REQUIRED
+        code.plain(Op.NEW_ARRAY, node.span, _element_of(node.type)).is_checked = node.check is mir.Check.REQUIRED
     elif isinstance(node, mir.IsNull):
-        code.plain(Op.IS_NULL, node.span, operators.load_reference(frame, node.operand), 0)
+        code.plain(Op.IS_NULL, node.span, operators.load_reference(frame, node.operand))
     elif isinstance(node, mir.IsType):
         operators.load_reference(frame, node.operand)
-        code.plain(Op.IS_TYPE, node.span, node.tested, 0)
+        code.plain(Op.IS_TYPE, node.span, node.tested)
     else:
         raise InternalError(f"{frame.host.full_name()} holds an expression that cannot be lowered")
 
@@ -135,12 +134,12 @@ def load_address(frame: Frame, place: mir.Expression) -> None:
         load(frame, place.address)
     elif isinstance(place, mir.Field):
         load_owner(frame, place)
-        address = code.emit(Op.FIELD_ADDRESS, place.span, place.receiver.type, 0, place.field, 0)
+        address = code.field(Op.FIELD_ADDRESS, place.span, place.receiver.type, place.field)
         address.is_checked = place.check is mir.Check.REQUIRED
     elif isinstance(place, mir.Element):
         load(frame, place.array)
         load(frame, place.index)
-        code.plain(Op.ELEMENT_ADDRESS, place.span, place.type, -1).is_checked = place.check is mir.Check.REQUIRED
+        code.plain(Op.ELEMENT_ADDRESS, place.span, place.type).is_checked = place.check is mir.Check.REQUIRED
     else:
         load_address_of_copy(frame, place)
 
@@ -175,25 +174,26 @@ def _new_object(frame: Frame, node: mir.NewObject) -> None:
                 code.constant(node.span, type.specialize(fields[index].type), constants[index])
             else:
                 code.load_local(node.span, waiting[index])
-    code.plain(Op.NEW_OBJECT, node.span, type, 1 - len(fields))
+    code.new_object(node.span, type, len(fields))
 
 
 def _array_literal(frame: Frame, node: mir.ArrayLiteral) -> None:
     code = frame.code
     element = _element_of(node.type)
     if len(node.values) >= _MIN_CONSTANT_ARRAY and isinstance(element, Primitive) and not element.is_nullable:
-        constants = [value.value for value in node.values if isinstance(value, mir.Constant)]
-        if len(constants) == len(node.values) and constants[0] is not None:
-            code.emit(Op.CONSTANT_ARRAY, node.span, element, 0, constants, 1)
+        given = [value.value for value in node.values if isinstance(value, mir.Constant)]
+        constants: list[Literal] = [value for value in given if isinstance(value, (int, float))]
+        if len(constants) == len(node.values):
+            code.emit(ConstantArray(node.span, element, constants))
             return
     code.integer(node.span, len(node.values))
-    code.plain(Op.NEW_ARRAY, node.span, element, 0)
+    code.plain(Op.NEW_ARRAY, node.span, element)
     for index in range(len(node.values)):
         value = node.values[index]
-        code.plain(Op.DUPLICATE, value.span, node.type, 1)
+        code.plain(Op.DUPLICATE, value.span, node.type)
         code.integer(value.span, index)
         load(frame, value)
-        code.plain(Op.STORE_ELEMENT, value.span, element, -3)
+        code.plain(Op.STORE_ELEMENT, value.span, element)
 
 
 @final

@@ -52,7 +52,7 @@ class Frame:
         """A struct union's `self` is copied at once: a union is a value, and what holds it may change meanwhile."""
         span = self.body.span
         self.code.load_argument(span, self.code.new_argument(receiver.name, receiver.type.reference()))
-        self.code.plain(Op.LOAD_INDIRECT, span, receiver.type, 0)
+        self.code.plain(Op.LOAD_INDIRECT, span, receiver.type)
         self.declare(span, receiver)
 
     def move_to_cell(self, parameter: mir.Local) -> None:
@@ -72,15 +72,15 @@ class Frame:
             return _LOCAL
         return home
 
-    def _capture(self, op: Op, span: int, local: mir.Local, growth: int) -> None:
+    def _capture(self, op: Op, span: int, local: mir.Local) -> None:
         captures = self._captures
         if captures is None:
             raise InternalError(f"'{local.name}' is captured by a function that is no closure")
-        self.code.emit(op, span, captures, 0, captures.symbol.fields[self._numbers[local.index]], growth)
+        self.code.field(op, span, captures, captures.symbol.fields[self._numbers[local.index]])
 
-    def _cell(self, op: Op, span: int, local: mir.Local, growth: int) -> None:
+    def _cell(self, op: Op, span: int, local: mir.Local) -> None:
         cell = self.closures.cell_of(local.type)
-        self.code.emit(op, span, cell, 0, cell.symbol.fields[0], growth)
+        self.code.field(op, span, cell, cell.symbol.fields[0])
 
     def load_stored(self, span: int, local: mir.Local) -> None:
         """The local's value, or its cell if it is shared."""
@@ -91,25 +91,25 @@ class Frame:
             self.code.load_argument(span, self._numbers[local.index])
         else:
             self.code.load_argument(span, 0)
-            self._capture(Op.LOAD_FIELD, span, local, 0)
+            self._capture(Op.LOAD_FIELD, span, local)
 
     def load(self, span: int, local: mir.Local) -> None:
         self.load_stored(span, local)
         if local.is_shared:
-            self._cell(Op.LOAD_FIELD, span, local, 0)
+            self._cell(Op.LOAD_FIELD, span, local)
 
     def load_address(self, span: int, local: mir.Local) -> None:
         home = self._home(local)
         if local.is_shared:
             self.load_stored(span, local)
-            self._cell(Op.FIELD_ADDRESS, span, local, 0)
+            self._cell(Op.FIELD_ADDRESS, span, local)
         elif home == _LOCAL:
             self.code.local_address(span, self._numbers[local.index])
         elif home == _ARGUMENT:
-            self.code.emit(Op.ARGUMENT_ADDRESS, span, local.type, self._numbers[local.index], None, 1)
+            self.code.argument(Op.ARGUMENT_ADDRESS, span, self._numbers[local.index])
         else:
             self.code.load_argument(span, 0)
-            self._capture(Op.FIELD_ADDRESS, span, local, 0)
+            self._capture(Op.FIELD_ADDRESS, span, local)
 
     def begin_store(self, span: int, local: mir.Local) -> None:
         """Loads what has to lie under the new value."""
@@ -121,18 +121,18 @@ class Frame:
     def end_store(self, span: int, local: mir.Local) -> None:
         home = self._home(local)
         if local.is_shared:
-            self._cell(Op.STORE_FIELD, span, local, -2)
+            self._cell(Op.STORE_FIELD, span, local)
         elif home == _LOCAL:
             self.code.store_local(span, self._numbers[local.index])
         elif home == _ARGUMENT:
-            self.code.emit(Op.STORE_ARGUMENT, span, local.type, self._numbers[local.index], None, -1)
+            self.code.argument(Op.STORE_ARGUMENT, span, self._numbers[local.index])
         else:
-            self._capture(Op.STORE_FIELD, span, local, -2)
+            self._capture(Op.STORE_FIELD, span, local)
 
     def declare(self, span: int, local: mir.Local) -> None:
         """Stores the value on the stack, in a new cell if the local is shared."""
         if local.is_shared:
-            self.code.plain(Op.NEW_OBJECT, span, self.closures.cell_of(local.type), 0)
+            self.code.new_object(span, self.closures.cell_of(local.type), 1)
             self._home(local)
             self.code.store_local(span, self._numbers[local.index])
         else:

@@ -11,25 +11,27 @@ from typing import final
 
 from mewc.diagnostics.model import Diagnostics
 from mewc.diagnostics.source import SourceMap
-from mewc.symbols.model import Conformance, FieldSymbol, FunctionSymbol, Library, TypeSymbol
-from mewc.symbols.types import NamedType, Type
+from mewc.symbols.model import CaseSymbol, Conformance, FieldSymbol, FunctionSymbol, Library, TypeSymbol
+from mewc.symbols.types import STRING, VOID, NamedType, Type
+
+Literal = int | float | str  # A `bool` and a `char` are ints.
 
 
 class Op(Enum):
-    """Each comment gives the fields of Instruction that are used, and the stack before and after."""
+    """Each comment gives the class of the instruction if it has operands, what its `type` is, and the stack."""
 
-    CONSTANT = auto()  # type, operand is the value. -> value
-    ZERO = auto()  # type. -> the value whose bits are all zero, as null and `()` are
+    CONSTANT = auto()  # Constant. -> value
+    ZERO = auto()  # -> the value whose bits are all zero, as null and `()` are
     DUPLICATE = auto()  # a -> a a
     POP = auto()  # a ->
 
-    LOAD_ARGUMENT = auto()  # number. -> value
+    LOAD_ARGUMENT = auto()  # SlotAccess. -> value
     STORE_ARGUMENT = auto()
     ARGUMENT_ADDRESS = auto()
-    LOAD_LOCAL = auto()  # number. -> value
+    LOAD_LOCAL = auto()
     STORE_LOCAL = auto()
     LOCAL_ADDRESS = auto()
-    LOAD_FIELD = auto()  # type is the owner, operand a FieldSymbol. object, struct or struct's address -> value
+    LOAD_FIELD = auto()  # FieldAccess; type is the owner. object, struct or struct's address -> value
     STORE_FIELD = auto()  # object or struct's address, value ->
     FIELD_ADDRESS = auto()  # object or struct's address -> address
     LOAD_ELEMENT = auto()  # type is the element. array index -> value
@@ -39,10 +41,9 @@ class Op(Enum):
     STORE_INDIRECT = auto()  # address value ->
     LENGTH = auto()  # type is the element. array -> i32
 
-    NEW_OBJECT = auto()  # type is a class or struct. a value for each field, inherited ones first -> object
-    # For a union that is a struct, its operand is the CaseSymbol, which only dumps use.
+    NEW_OBJECT = auto()  # NewObject; type is a class or struct. a value for each field, inherited ones first -> object
     NEW_ARRAY = auto()  # type is the element. size -> array
-    CONSTANT_ARRAY = auto()  # type is a number, bool or char element, operand is a list of values. -> new array
+    CONSTANT_ARRAY = auto()  # ConstantArray; type is a number, bool or char element. -> new array
     SHARED = auto()  # type is a class that has a `shared` definition. -> its one instance
 
     ADD = auto()  # type is of the operands, as for symbols.operators.Binary. a b -> result
@@ -55,7 +56,7 @@ class Op(Enum):
     AND = auto()
     OR = auto()
     XOR = auto()
-    NEGATE = auto()  # type. a -> result
+    NEGATE = auto()  # a -> result
     COMPLEMENT = auto()
     NOT = auto()  # bool -> bool
     EQUAL = auto()  # type is a number, bool, char, string or .NET enum. a b -> bool
@@ -65,61 +66,160 @@ class Op(Enum):
     GREATER = auto()
     GREATER_EQUAL = auto()
 
-    CONVERT = auto()  # type is the target, operand is the source. Numeric, with Mew's wrapping and saturation.
-    BOX = auto()  # type is the target, operand is the source, a value type or type parameter. value -> reference
-    UPCAST = auto()  # type is the target, operand is the source. reference -> reference
-    CAST = auto()  # type is the target, operand is the source. reference -> value, unboxed if need be
+    CONVERT = auto()  # Conversion; type is the target. Numeric, with Mew's wrapping and saturation.
+    BOX = auto()  # Conversion, from a value type or type parameter. value -> reference
+    UPCAST = auto()  # Conversion. reference -> reference
+    CAST = auto()  # Conversion. reference -> value, unboxed if need be
     IS_TYPE = auto()  # type is the one tested for, exactly. reference -> bool
-    IMPLEMENTS = auto()  # type is an interface. The address of a `constraint`, which is not null -> bool
-    IS_NULL = auto()  # type. reference -> bool
-    NOT_NULL = auto()  # type, which may be a type parameter. value -> value
+    IMPLEMENTS = auto()  # Implements; type is an interface. The address of a value that is not null -> bool
+    IS_NULL = auto()  # reference -> bool
+    NOT_NULL = auto()  # type may be a type parameter. value -> value
 
     TEXT = auto()  # type is any at all. Null gives an empty string. value -> string
-    CONCAT = auto()  # types: strings, numbers, bools and chars. a value of each -> string
-    WRITE = auto()  # The same, to standard output. a value of each ->
-    APPEND = auto()  # The same, to a text buffer. buffer, a value of each ->
+    CONCAT = auto()  # Join. a value for each part -> string
+    WRITE = auto()  # Join, to standard output. a value for each part ->
+    APPEND = auto()  # Join, to a text buffer. buffer, a value for each part ->
     CHARS_TO_STRING = auto()  # char[] -> string
     SAME = auto()  # type is any at all. Equality as map keys have it. a b -> bool
     HASH = auto()  # type is any at all. value -> i32
 
-    CALL = auto()  # operand is a FunctionSymbol, types its generics, type the result, number the argument count.
+    CALL = auto()  # Call; type is the result. arguments -> result
     CALL_VIRTUAL = auto()  # The same for an interface's or a .NET object's method.
     CALL_CONSTRAINED = auto()  # The same, with the address of a `constraint` as the receiver.
-    FUNCTION = auto()  # type is the function type, operand a lambda without captures, types. -> a shared value
-    CLOSURE = auto()  # The same for a lambda that is a method of its captures' class. object of that class -> value
+    FUNCTION = auto()  # FunctionValue of a lambda without captures; type is the function type. -> a shared value
+    CLOSURE = auto()  # FunctionValue of a lambda that is a method of its captures' class. object of that class -> value
     INVOKE = auto()  # type is the function type. function arguments -> result
 
-    LABEL = auto()  # number
-    JUMP = auto()  # number: the label.
-    JUMP_IF_TRUE = auto()  # number. bool ->
+    LABEL = auto()  # Label.
+    JUMP = auto()  # Jump.
+    JUMP_IF_TRUE = auto()  # Jump. bool ->
     JUMP_IF_FALSE = auto()
-    SWITCH = auto()  # operand is a list of labels, for 0, 1, 2…; any other value falls through. i32 ->
+    SWITCH = auto()  # Switch. i32 ->
     RETURN = auto()  # type is the result. [value] ->
-    FAIL = auto()  # operand is the reason, a str.
+    FAIL = auto()  # Fail.
     UNREACHABLE = auto()
 
 
-@final
 class Instruction:
-    def __init__(self, op: Op, span: int, type: Type, number: int, operand: object) -> None:
+    """One with no operand but its type is of this class itself. `effects.py` says what each does to the stack."""
+
+    def __init__(self, op: Op, span: int, type: Type) -> None:
         self.op = op
         self.span = span
         self.type = type
-        self.number = number
-        self.operand = operand
-        self.types: tuple[Type, ...] = ()
-        self.constraint: Type | None = None
         self.is_checked = False  # Its null, bounds, size, division or cast check is required.
         self.statement = 0  # On the first instruction of a statement, that statement's span.
 
 
+@final
+class Constant(Instruction):
+    def __init__(self, span: int, type: Type, value: Literal) -> None:
+        super().__init__(Op.CONSTANT, span, type)
+        self.value = value
+
+
+@final
+class ConstantArray(Instruction):
+    def __init__(self, span: int, element: Type, values: list[Literal]) -> None:
+        super().__init__(Op.CONSTANT_ARRAY, span, element)
+        self.values = values
+
+
+@final
+class SlotAccess(Instruction):
+    def __init__(self, op: Op, span: int, type: Type, slot: int) -> None:
+        super().__init__(op, span, type)
+        self.slot = slot  # Among the method's arguments, or its locals.
+
+
+@final
+class FieldAccess(Instruction):
+    def __init__(self, op: Op, span: int, owner: Type, field: FieldSymbol) -> None:
+        super().__init__(op, span, owner)
+        self.field = field
+
+
+@final
+class NewObject(Instruction):
+    def __init__(self, span: int, type: Type, field_count: int, case: CaseSymbol | None) -> None:
+        super().__init__(Op.NEW_OBJECT, span, type)
+        self.field_count = field_count
+        self.case = case  # For a union that is a struct. Only dumps use it.
+
+
+@final
+class Conversion(Instruction):
+    def __init__(self, op: Op, span: int, source: Type, target: Type) -> None:
+        super().__init__(op, span, target)
+        self.source = source
+
+
+@final
+class Implements(Instruction):
+    def __init__(self, span: int, interface: Type, constraint: Type) -> None:
+        super().__init__(Op.IMPLEMENTS, span, interface)
+        self.constraint = constraint  # The type of the value.
+
+
+@final
+class Join(Instruction):
+    def __init__(self, op: Op, span: int, parts: tuple[Type, ...]) -> None:
+        super().__init__(op, span, STRING if op is Op.CONCAT else VOID)
+        self.parts = parts  # Strings, numbers, bools and chars.
+
+
+@final
+class Call(Instruction):
+    def __init__(self, op: Op, span: int, result: Type, function: FunctionSymbol, types: tuple[Type, ...]) -> None:
+        super().__init__(op, span, result)
+        self.function = function
+        self.types = types  # For its generics.
+        self.constraint: Type | None = None
+
+    def argument_count(self) -> int:
+        return len(self.function.parameters) + (0 if self.function.receiver is None else 1)
+
+
+@final
+class FunctionValue(Instruction):
+    def __init__(self, op: Op, span: int, type: Type, function: FunctionSymbol, types: tuple[Type, ...]) -> None:
+        super().__init__(op, span, type)
+        self.function = function
+        self.types = types  # For its generics.
+
+
+@final
+class Label(Instruction):
+    def __init__(self, label: int) -> None:
+        super().__init__(Op.LABEL, 0, VOID)
+        self.label = label
+
+
+@final
+class Jump(Instruction):
+    def __init__(self, op: Op, span: int, label: int) -> None:
+        super().__init__(op, span, VOID)
+        self.label = label
+
+
+@final
+class Switch(Instruction):
+    def __init__(self, span: int, labels: list[int]) -> None:
+        super().__init__(Op.SWITCH, span, VOID)
+        self.labels = labels  # For 0, 1, 2…; any other value falls through.
+
+
+@final
+class Fail(Instruction):
+    def __init__(self, span: int, reason: str) -> None:
+        super().__init__(Op.FAIL, span, VOID)
+        self.reason = reason
+
+
 def jump_targets(instruction: Instruction) -> list[int]:
-    op = instruction.op
-    if op is Op.JUMP or op is Op.JUMP_IF_TRUE or op is Op.JUMP_IF_FALSE:
-        return [instruction.number]
-    if op is Op.SWITCH and isinstance(instruction.operand, list):
-        return instruction.operand
-    return []
+    if isinstance(instruction, Jump):
+        return [instruction.label]
+    return instruction.labels if isinstance(instruction, Switch) else []
 
 
 @final
@@ -142,7 +242,10 @@ class Method:
         self.locals: list[Slot] = []
         self.labels: list[str] = []  # What each is for (`then`, `body`), by number. With its number, that names it.
         self.instructions: list[Instruction] = []
-        self.max_stack = 0
+
+    def slots_of(self, access: SlotAccess) -> list[Slot]:
+        op = access.op
+        return self.locals if op is Op.LOAD_LOCAL or op is Op.STORE_LOCAL or op is Op.LOCAL_ADDRESS else self.arguments
 
 
 class Storage(Enum):
@@ -167,7 +270,7 @@ class TypeDefinition:
         self.fields: list[FieldSymbol] = []  # Its own.
         self.methods: list[FunctionSymbol] = []
         self.conformances: list[Conformance] = []  # Each maps required members alone.
-        self.shared: list[object] | None = None  # The field values of its one instance, if it has only one.
+        self.shared: list[Literal] | None = None  # The field values of its one instance, if it has only one.
         # What TEXT, SAME and HASH call. Without them a value has its type's name, and its identity.
         self.text: FunctionSymbol | None = None  # fn() -> string
         self.same: FunctionSymbol | None = None  # fn(other: Self) -> bool

@@ -48,7 +48,7 @@ def binary(frame: Frame, node: mir.BinaryOperation) -> None:
         _load_masked(frame, node.right, 63 if type is I64 or type is U64 else 31)
     else:
         expressions.load(frame, node.right)
-    frame.code.plain(op, node.span, type, -1).is_checked = node.check is mir.Check.REQUIRED
+    frame.code.plain(op, node.span, type).is_checked = node.check is mir.Check.REQUIRED
 
 
 def _load_masked(frame: Frame, count: mir.Expression, mask: int) -> None:
@@ -57,7 +57,7 @@ def _load_masked(frame: Frame, count: mir.Expression, mask: int) -> None:
     else:
         expressions.load(frame, count)
         frame.code.integer(count.span, mask)
-        frame.code.plain(Op.AND, count.span, I32, -1)
+        frame.code.plain(Op.AND, count.span, I32)
 
 
 def is_decided_by_tags(unions: Unions, node: mir.BinaryOperation) -> bool:
@@ -79,20 +79,20 @@ def _compare_parts(frame: Frame, node: mir.BinaryOperation) -> None:
     if node.left.type is UNIT:
         for operand in (node.left, node.right):
             expressions.load(frame, operand)
-            code.plain(Op.POP, node.span, UNIT, -1)
+            code.plain(Op.POP, node.span, UNIT)
         code.constant(node.span, BOOL, is_equal)
     elif is_decided_by_tags(frame.unions, node):
         load_tag(frame, node.left)
         load_tag(frame, node.right)
-        code.plain(Op.EQUAL if is_equal else Op.NOT_EQUAL, node.span, I32, -1)
+        code.plain(Op.EQUAL if is_equal else Op.NOT_EQUAL, node.span, I32)
     else:
         expressions.load(frame, node.left)
         expressions.load(frame, node.right)
         equalities = frame.program.equalities(frame.host.library)
         equality = equalities.function_for(expressions.named(node.left.type), node.span)
-        code.call(Op.CALL, node.span, equality, (), BOOL, 2)
+        code.call(Op.CALL, node.span, equality, (), BOOL)
         if not is_equal:
-            code.plain(Op.NOT, node.span, BOOL, 0)
+            code.plain(Op.NOT, node.span, BOOL)
 
 
 def load_tag(frame: Frame, union: mir.Expression) -> None:
@@ -108,7 +108,7 @@ def unary(frame: Frame, node: mir.UnaryOperation) -> None:
     expressions.load(frame, node.operand)
     operator = node.operator
     op = Op.NOT if operator is Unary.NOT else Op.NEGATE if operator is Unary.NEGATE else Op.COMPLEMENT
-    frame.code.plain(op, node.span, node.type, 0)
+    frame.code.plain(op, node.span, node.type)
 
 
 def convert(frame: Frame, node: mir.Convert) -> None:
@@ -127,7 +127,7 @@ def convert(frame: Frame, node: mir.Convert) -> None:
         code.convert(Op.CAST, node.span, source, node.type).is_checked = node.check is mir.Check.REQUIRED
     else:
         expressions.load(frame, node.operand)
-        code.plain(Op.CHARS_TO_STRING, node.span, STRING, 0).is_checked = True
+        code.plain(Op.CHARS_TO_STRING, node.span, STRING).is_checked = True
 
 
 def load_reference(frame: Frame, node: mir.Expression) -> Type:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from typing import Final
 
+import mewc.lir.model as lir
+from mewc.lir.effects import max_stack
 from mewc.lir.model import Instruction, Method, Module, Op, Program, TypeDefinition
-from mewc.symbols.model import CaseSymbol, FieldSymbol, FunctionKind, FunctionSymbol, Library
+from mewc.symbols.model import FunctionKind, FunctionSymbol, Library
 from mewc.symbols.spelling import spell_constant
 from mewc.symbols.types import F32, F64, I32, I64, STRING, U64, UNIT, VOID, Primitive, Type
 
@@ -81,9 +83,6 @@ _MNEMONICS: Final = {
     Op.FAIL: "fail",
     Op.UNREACHABLE: "unreachable",
 }
-_ON_ARGUMENTS: Final = [Op.LOAD_ARGUMENT, Op.STORE_ARGUMENT, Op.ARGUMENT_ADDRESS]
-_ON_LOCALS: Final = [Op.LOAD_LOCAL, Op.STORE_LOCAL, Op.LOCAL_ADDRESS]
-_JUMPS: Final = [Op.JUMP, Op.JUMP_IF_TRUE, Op.JUMP_IF_FALSE]
 _BARE: Final = [Op.DUPLICATE, Op.POP, Op.LENGTH, Op.NOT, Op.IS_NULL, Op.CHARS_TO_STRING, Op.RETURN, Op.UNREACHABLE]
 
 
@@ -115,9 +114,8 @@ def methods_with_lambdas(program: Program, functions: list[FunctionSymbol]) -> l
         methods.append(method)
         lambdas: list[FunctionSymbol] = []
         for instruction in method.instructions:
-            operand = instruction.operand
-            if isinstance(operand, FunctionSymbol) and operand.kind is FunctionKind.LAMBDA:
-                lambdas.append(operand)
+            if isinstance(instruction, lir.FunctionValue):
+                lambdas.append(instruction.function)
         methods.extend(methods_with_lambdas(program, lambdas))
     return methods
 
@@ -145,7 +143,7 @@ def method_lines(method: Method) -> list[tuple[str, int]]:
     symbol = method.symbol
     arguments = [f"{slot.name}: {slot.type}" for slot in method.arguments]
     header = "main" if symbol.kind is FunctionKind.ENTRY else f"fn {_signature(symbol.full_name(), symbol, arguments)}"
-    lines = [(header, symbol.span), (f"    .maxstack {method.max_stack}", 0)]
+    lines = [(header, symbol.span), (f"    .maxstack {max_stack(method)}", 0)]
     for number, slot in enumerate(method.locals):
         lines.append((f"    .local {number} {slot.name or f'${number}'}: {slot.type}", 0))
     for instruction in method.instructions:
@@ -172,15 +170,15 @@ def _label(method: Method, number: int) -> str:
 
 def _instruction(method: Method, instruction: Instruction) -> str:
     op = instruction.op
-    if op is Op.LABEL:
-        return _label(method, instruction.number) + ":"
+    if isinstance(instruction, lir.Label):
+        return _label(method, instruction.label) + ":"
     comment = "can fail" if instruction.is_checked else ""
-    if op in _ON_ARGUMENTS or op in _ON_LOCALS:
-        comment = (method.arguments if op in _ON_ARGUMENTS else method.locals)[instruction.number].name
-    elif isinstance(instruction.operand, CaseSymbol):
-        comment = f".{instruction.operand.name}"
-    if op is Op.CONSTANT:
-        mnemonic, operand = _constant(instruction.type, instruction.operand)
+    if isinstance(instruction, lir.SlotAccess):
+        comment = method.slots_of(instruction)[instruction.slot].name
+    elif isinstance(instruction, lir.NewObject) and instruction.case is not None:
+        comment = f".{instruction.case.name}"
+    if isinstance(instruction, lir.Constant):
+        mnemonic, operand = _constant(instruction.type, instruction.value)
     elif op is Op.ZERO and (instruction.type.is_nullable or instruction.type is UNIT):
         mnemonic, operand = ("ldunit", "") if instruction.type is UNIT else ("ldnull", str(instruction.type))
     else:
@@ -189,7 +187,7 @@ def _instruction(method: Method, instruction: Instruction) -> str:
     return f"{text:<{_COMMENT_COLUMN - 2}}  // {comment}" if comment else text
 
 
-def _constant(type: Type, value: object) -> tuple[str, str]:
+def _constant(type: Type, value: lir.Literal) -> tuple[str, str]:
     """As in IL, the digit counts bytes. A number whose type that leaves open has its suffix."""
     text = spell_constant(type, value)
     if type is STRING:
@@ -202,25 +200,25 @@ def _constant(type: Type, value: object) -> tuple[str, str]:
 
 
 def _operand(method: Method, instruction: Instruction) -> str:
-    op = instruction.op
-    operand = instruction.operand
-    if op in _BARE:
-        return ""
-    if op in _ON_ARGUMENTS or op in _ON_LOCALS:
-        return str(instruction.number)
-    if op in _JUMPS:
-        return _label(method, instruction.number)
-    if isinstance(operand, list):
-        if op is Op.SWITCH:
-            return ", ".join([_label(method, label) for label in operand])
-        return f"{instruction.type}[] {{ {', '.join([spell_constant(instruction.type, value) for value in operand])} }}"
-    if isinstance(operand, str):
-        return spell_constant(STRING, operand)
-    if isinstance(operand, FieldSymbol):
-        return f"{instruction.type}.{operand.name}"
-    if isinstance(operand, Type):
-        return f"{operand} to {instruction.type}"
-    prefix = "" if instruction.constraint is None else f"{instruction.constraint}, "
-    if isinstance(operand, FunctionSymbol):
-        return prefix + operand.full_name() + _angled(instruction.types)
-    return _listed(instruction.types) or prefix + str(instruction.type)
+    type = instruction.type
+    if isinstance(instruction, lir.SlotAccess):
+        return str(instruction.slot)
+    if isinstance(instruction, (lir.Jump, lir.Switch)):
+        return ", ".join([_label(method, label) for label in lir.jump_targets(instruction)])
+    if isinstance(instruction, lir.ConstantArray):
+        return f"{type}[] {{ {', '.join([spell_constant(type, value) for value in instruction.values])} }}"
+    if isinstance(instruction, lir.Fail):
+        return spell_constant(STRING, instruction.reason)
+    if isinstance(instruction, lir.FieldAccess):
+        return f"{type}.{instruction.field.name}"
+    if isinstance(instruction, lir.Conversion):
+        return f"{instruction.source} to {type}"
+    if isinstance(instruction, lir.Join):
+        return _listed(instruction.parts)
+    if isinstance(instruction, lir.Implements):
+        return f"{instruction.constraint}, {type}"
+    if isinstance(instruction, (lir.Call, lir.FunctionValue)):
+        constraint = instruction.constraint if isinstance(instruction, lir.Call) else None
+        prefix = "" if constraint is None else f"{constraint}, "
+        return prefix + instruction.function.full_name() + _angled(instruction.types)
+    return "" if instruction.op in _BARE else str(type)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from mewc.lir.model import Method, Op, Slot, jump_targets
+from mewc.lir.model import Label, Method, Op, Slot, SlotAccess, jump_targets
 from mewc.symbols.types import Type
 
 MAX_UNSHARED_LOCALS: Final = 1000
@@ -18,8 +18,8 @@ def share_slots(method: Method, keeps_names: bool) -> None:
     lasts = [-1] * len(method.locals)
     is_pinned = [keeps_names and slot.name != "" for slot in method.locals]
     for index, instruction in enumerate(instructions):
-        if _uses_local(instruction.op):
-            number = instruction.number
+        if isinstance(instruction, SlotAccess) and _uses_local(instruction.op):
+            number = instruction.slot
             lasts[number] = index
             if firsts[number] < 0:
                 firsts[number] = index
@@ -31,15 +31,15 @@ def share_slots(method: Method, keeps_names: bool) -> None:
     numbers = [-1] * len(method.locals)
     idle: dict[Type, list[int]] = {}
     for index, instruction in enumerate(instructions):
-        if _uses_local(instruction.op):
-            old = instruction.number
+        if isinstance(instruction, SlotAccess) and _uses_local(instruction.op):
+            old = instruction.slot
             free = idle.setdefault(instruction.type, [])
             if numbers[old] < 0 and free and not is_pinned[old]:
                 numbers[old] = free.pop()
             elif numbers[old] < 0:
                 numbers[old] = len(slots)
                 slots.append(method.locals[old] if is_pinned[old] else Slot("", instruction.type, 0))
-            instruction.number = numbers[old]
+            instruction.slot = numbers[old]
             if index == lasts[old] and not is_pinned[old]:
                 free.append(numbers[old])
     method.locals = slots
@@ -56,8 +56,8 @@ def _pin_entered(method: Method, firsts: list[int], lasts: list[int], is_pinned:
     placed_before: list[int] = []
     for index, instruction in enumerate(method.instructions):
         placed_before.append(len(placed))
-        if instruction.op is Op.LABEL:
-            placed.append(instruction.number)
+        if isinstance(instruction, Label):
+            placed.append(instruction.label)
         for label in jump_targets(instruction):
             earliest[label] = min(earliest[label], index)
             latest[label] = index

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import Final, final
 
+import mewc.lir.model as lir
 from mewc.lir.derived import is_joinable
-from mewc.lir.model import Instruction, Method, Op, Program, Slot, Storage
-from mewc.symbols.model import FieldSymbol, FunctionSymbol
+from mewc.lir.model import Instruction, Method, Op, Program, Storage
 from mewc.symbols.types import (
     ANY,
     BOOL,
@@ -88,12 +88,12 @@ class Stack:
         op = instruction.op
         type = instruction.type
         if op is Op.CONSTANT or op is Op.ZERO:
-            require(type is not VOID and (op is Op.ZERO or instruction.operand is not None), "it has no value")
+            require(type is not VOID, "it has no value")
             return type
-        if op is Op.LOAD_LOCAL or op is Op.STORE_LOCAL or op is Op.LOCAL_ADDRESS:
-            _require_slot(self.method.locals, instruction)
-        elif op is Op.LOAD_ARGUMENT or op is Op.STORE_ARGUMENT or op is Op.ARGUMENT_ADDRESS:
-            _require_slot(self.method.arguments, instruction)
+        if isinstance(instruction, lir.SlotAccess):
+            slots = self.method.slots_of(instruction)
+            require(0 <= instruction.slot < len(slots), "there is no such slot")
+            require(slots[instruction.slot].type is type, "the slot has another type")
         if op is Op.LOAD_LOCAL or op is Op.LOAD_ARGUMENT:
             return type
         if op is Op.LOCAL_ADDRESS or op is Op.ARGUMENT_ADDRESS:
@@ -105,7 +105,7 @@ class Stack:
             self._take(type)
             self.types.append(type)
             return type
-        if op is Op.LOAD_FIELD or op is Op.STORE_FIELD or op is Op.FIELD_ADDRESS:
+        if isinstance(instruction, lir.FieldAccess):
             return self._field(instruction)
         if op is Op.LOAD_ELEMENT or op is Op.ELEMENT_ADDRESS:
             self._take(type.array(), I32)
@@ -131,11 +131,11 @@ class Stack:
             return self._object(instruction)
         return None
 
-    def _field(self, instruction: Instruction) -> Type:
+    def _field(self, instruction: lir.FieldAccess) -> Type:
         owner = instruction.type
-        field = instruction.operand
-        if not isinstance(owner, NamedType) or not isinstance(field, FieldSymbol):
-            raise Misfit("it names no field")
+        field = instruction.field
+        if not isinstance(owner, NamedType):
+            raise Misfit(f"'{owner}' has no fields")
         is_own = field.owner is owner if owner.symbol.host else field in self.program.definition(owner.symbol).fields
         require(is_own, f"'{owner}' has no field '{field.name}'")
         type = owner.specialize(field.type)
@@ -183,9 +183,9 @@ class Stack:
         if op is Op.TEXT or op is Op.HASH:
             self._take(type)
             return STRING if op is Op.TEXT else I32
-        if op is Op.CONCAT or op is Op.WRITE or op is Op.APPEND:
-            require(all([is_joinable(part) for part in instruction.types]), "a part has to become text first")
-            self._take(*instruction.types)
+        if isinstance(instruction, lir.Join):
+            require(all([is_joinable(part) for part in instruction.parts]), "a part has to become text first")
+            self._take(*instruction.parts)
             if op is Op.APPEND:
                 self._take(ANY)
             return STRING if op is Op.CONCAT else VOID
@@ -197,10 +197,8 @@ class Stack:
     def _convert(self, instruction: Instruction) -> Type | None:
         op = instruction.op
         type = instruction.type
-        if op is Op.CONVERT or op is Op.BOX or op is Op.UPCAST or op is Op.CAST:
-            source = instruction.operand
-            if not isinstance(source, Type):
-                raise Misfit("it names no source type")
+        if isinstance(instruction, lir.Conversion):
+            source = instruction.source
             if op is Op.CONVERT:
                 fits = _is_numeric(source) and _is_numeric(type)
             else:
@@ -211,8 +209,8 @@ class Stack:
         if op is Op.IS_TYPE or op is Op.IS_NULL:
             require(self._is_reference(self._pop()), "it takes a reference")
             return BOOL
-        if op is Op.IMPLEMENTS:
-            self._take(_constraint(instruction).reference())
+        if isinstance(instruction, lir.Implements):
+            self._take(instruction.constraint.reference())
             return BOOL
         if op is Op.NOT_NULL:
             require(self._is_reference(type) or isinstance(type, TypeParameter), f"'{type}' is never null")
@@ -228,36 +226,33 @@ class Stack:
                 raise Misfit(f"'{type}' is no function type")
             self._take(type, *type.parameters)
             return type.result
-        is_value = op is Op.FUNCTION or op is Op.CLOSURE
-        if not (is_value or op is Op.CALL or op is Op.CALL_VIRTUAL or op is Op.CALL_CONSTRAINED):
+        if not isinstance(instruction, (lir.Call, lir.FunctionValue)):
             return None
-        function = instruction.operand
-        if not isinstance(function, FunctionSymbol):
-            raise Misfit("it names no function")
+        function = instruction.function
         require(len(instruction.types) == len(function.generics), "the number of type arguments is wrong")
         result = function.result.substitute(function.generics, instruction.types)
         parameters: list[Type] = []
         for parameter in function.parameters:
             wanted = parameter.type.substitute(function.generics, instruction.types)
             parameters.append(wanted.reference() if parameter.is_by_reference else wanted)
-        if is_value:
+        if isinstance(instruction, lir.FunctionValue):
             fits = isinstance(type, FunctionType) and list(type.parameters) == parameters and type.result is result
             require(fits and (function.receiver is None) == (op is Op.FUNCTION), f"the lambda is no '{type}'")
         else:
             require(type is result, f"the function gives '{result}', not '{type}'")
-            count = len(parameters) + (0 if function.receiver is None else 1)
-            require(instruction.number == count, "the number of arguments is wrong")
             self._take(*parameters)
-        self._receiver(instruction, function)
+        self._receiver(instruction)
         return type
 
-    def _receiver(self, instruction: Instruction, function: FunctionSymbol) -> None:
+    def _receiver(self, instruction: lir.Call | lir.FunctionValue) -> None:
+        function = instruction.function
         receiver = function.receiver
         if receiver is None:
             return
         type = receiver.type.substitute(function.generics, instruction.types)
-        if instruction.op is Op.CALL_CONSTRAINED:
-            self._take(_constraint(instruction).reference())
+        if isinstance(instruction, lir.Call) and instruction.constraint is not None:
+            require(instruction.op is Op.CALL_CONSTRAINED, "it has a constraint")
+            self._take(instruction.constraint.reference())
         elif instruction.op is Op.CALL_VIRTUAL:
             require(self._is_reference(self._pop()), "the receiver is no reference")
         elif function.host is not None:
@@ -278,17 +273,6 @@ class Stack:
             require(instruction.type is result, f"the function gives '{result}', not '{instruction.type}'")
             if result is not VOID:
                 self._take(result)
-
-
-def _require_slot(slots: list[Slot], instruction: Instruction) -> None:
-    require(0 <= instruction.number < len(slots), "there is no such slot")
-    require(slots[instruction.number].type is instruction.type, "the slot has another type")
-
-
-def _constraint(instruction: Instruction) -> Type:
-    if instruction.constraint is None:
-        raise Misfit("it has no constraint")
-    return instruction.constraint
 
 
 def _is_numeric(type: Type) -> bool:

@@ -12,7 +12,7 @@ from typing import final
 from mewc.diagnostics.model import InternalError
 from mewc.lir.code import Code
 from mewc.lir.made import make_member, make_type
-from mewc.lir.model import Op
+from mewc.lir.model import Implements, Op
 from mewc.symbols.model import Conformance, FunctionKind, FunctionSymbol, LibraryKind, TypeKind, TypeSymbol
 from mewc.symbols.types import NamedType, RefType, Type
 
@@ -60,14 +60,13 @@ class Companions:
         span = supplied.span
         own = code.new_label("supplied")
         code.load_argument(span, 0)
-        code.plain(Op.IMPLEMENTS, span, companion.own_type(), 0).constraint = address.target
+        code.emit(Implements(span, companion.own_type(), address.target))
         code.jump_if(span, False, own)
-        count = len(code.method.arguments)
-        for number in range(count):
+        for number in range(len(code.method.arguments)):
             code.load_argument(span, number)
         method = companion.methods[0]
         types: tuple[Type, ...] = tuple(method.generics)
-        code.call(Op.CALL_CONSTRAINED, span, method, types, supplied.result, count).constraint = address.target
+        code.call(Op.CALL_CONSTRAINED, span, method, types, supplied.result).constraint = address.target
         code.leave(span, supplied.result)
         code.place(own)
 

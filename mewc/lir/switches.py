@@ -9,7 +9,7 @@ import mewc.mir.nodes as mir
 from mewc.lir.code import Code
 from mewc.lir.frame import Frame
 from mewc.lir.model import Op
-from mewc.symbols.types import I32, I64, U32, U64, VOID, NamedType, Type
+from mewc.symbols.types import I32, I64, U32, U64, NamedType, Type
 
 NULL_REASON: Final = "A value was null"
 _MAX_COMPARISONS: Final = 3  # Up to here, comparing with each key beats a table.
@@ -50,7 +50,7 @@ def _switch_on_case(
     else:
         _dispatch(frame, node.span, I32, [0] + tags, [unwritten] + labels, default, unwritten)
     code.place(unwritten)
-    code.emit(Op.FAIL, node.span, VOID, 0, NULL_REASON, 0)
+    code.fail(node.span, NULL_REASON)
 
 
 def _dispatch(
@@ -65,7 +65,7 @@ def _dispatch(
         labels = labels[:left_out] + labels[left_out + 1 :]
     search = _Search(code, span, type, keys, labels, default)
     if not keys:
-        code.plain(Op.POP, span, type, -1)
+        code.plain(Op.POP, span, type)
     elif len(keys) > 1 and not (type is I32 and search.suits_table(0, len(keys))):
         search.subject = frame.spill(span, type)
     search.among(0, len(keys))
@@ -112,7 +112,7 @@ class _Search:
     def _jump_if(self, op: Op, key: int, label: int) -> None:
         self._load_subject()
         self.code.constant(self.span, self.type, key)
-        self.code.plain(op, self.span, self.type, -1)
+        self.code.plain(op, self.span, self.type)
         self.code.jump_if(self.span, True, label)
 
     def _table(self, start: int, end: int) -> None:
@@ -127,7 +127,7 @@ class _Search:
             first = 0
         else:
             code.constant(self.span, self.type, first)
-            code.plain(Op.SUBTRACT, self.span, self.type, -1)
+            code.plain(Op.SUBTRACT, self.span, self.type)
         if self.type is not I32:
             code.convert(Op.CONVERT, self.span, self.type, I32)
         table = [self.default] * (last - first + 1)

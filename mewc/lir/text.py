@@ -41,10 +41,10 @@ class UnionText(Derived):
         if self.display is not None:
             self.load_part(code, 0, -1, layout.tag)
             code.integer(0, 0)
-            code.plain(Op.EQUAL, 0, I32, -1)
+            code.plain(Op.EQUAL, 0, I32)
             code.jump_if(0, True, unwritten)
             code.load_argument(0, 0)
-            code.call(Op.CALL, 0, self.display, self.type.arguments, STRING, 1)
+            code.call(Op.CALL, 0, self.display, self.type.arguments, STRING)
             code.leave(0, STRING)
             code.place(unwritten)
             give(code, STRING, "")
@@ -66,14 +66,14 @@ class UnionText(Derived):
             parts.append(_make_joinable(code, self.load_part(code, 0, case.index, field)))
         code.constant(0, STRING, ")")
         parts.append(STRING)
-        code.join(Op.CONCAT, 0, STRING, parts, 1)
+        code.join(Op.CONCAT, 0, parts)
         code.leave(0, STRING)
 
 
 def _make_joinable(code: Code, type: Type) -> Type:
     if is_joinable(type):
         return type
-    code.plain(Op.TEXT, 0, type, 0)
+    code.plain(Op.TEXT, 0, type)
     return STRING
 
 
@@ -92,13 +92,13 @@ class _BufferedText(Derived):
 
     def write(self, code: Code) -> None:
         buffer = code.new_local("buffer", ANY, 0)
-        code.call(Op.CALL, 0, self.world.std_function("buffer_new", "std.intrinsics"), (), ANY, 0)
+        code.call(Op.CALL, 0, self.world.std_function("buffer_new", "std.intrinsics"), (), ANY)
         code.store_local(0, buffer)
         code.load_argument(0, 0)
         code.load_local(0, buffer)
-        code.call(Op.CALL, 0, self.appender, self.type.arguments, VOID, 2)
+        code.call(Op.CALL, 0, self.appender, self.type.arguments, VOID)
         code.load_local(0, buffer)
-        code.call(Op.CALL, 0, self.world.std_function("buffer_finish", "std.intrinsics"), (), STRING, 1)
+        code.call(Op.CALL, 0, self.world.std_function("buffer_finish", "std.intrinsics"), (), STRING)
         code.leave(0, STRING)
 
 
@@ -113,7 +113,7 @@ class _Appender(Derived):
     def write(self, code: Code) -> None:
         done = code.new_label("done")
         code.load_argument(0, 0)
-        code.plain(Op.IS_NULL, 0, self.type, 0)
+        code.plain(Op.IS_NULL, 0, self.type)
         code.jump_if(0, True, done)
         code.load_argument(0, 0)
         self._append_union(code, self.type, done)
@@ -146,12 +146,12 @@ class _Appender(Derived):
         code.load_local(0, union)
         load_payload(code, 0, self.program.unions.layout(type.symbol), type, case.index, index)
         if not goes_on or not isinstance(part, NamedType):
-            code.join(Op.APPEND, 0, VOID, [_make_joinable(code, part)], -1)
+            code.join(Op.APPEND, 0, [_make_joinable(code, part)])
         elif self.program.unions.is_struct(part):
             self._append_union(code, part, code.new_label("done"))
         else:
             code.load_argument(0, 1)
-            code.call(Op.CALL, 0, self.program.appenders[part.symbol], part.arguments, VOID, 2)
+            code.call(Op.CALL, 0, self.program.appenders[part.symbol], part.arguments, VOID)
 
     def _leads_deeper(self, type: Type) -> bool:
         """Whether it is a recursive union, or one such as `Option<Chain>`, which is then written out in place."""
@@ -166,4 +166,4 @@ class _Appender(Derived):
 def _append_text(code: Code, text: str) -> None:
     code.load_argument(0, 1)
     code.constant(0, STRING, text)
-    code.join(Op.APPEND, 0, VOID, [STRING], -1)
+    code.join(Op.APPEND, 0, [STRING])

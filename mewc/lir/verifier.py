@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from mewc.diagnostics.model import InternalError
-from mewc.lir.model import Method, Op, Program, jump_targets
+from mewc.lir.effects import growth
+from mewc.lir.model import Label, Method, Op, Program, SlotAccess, jump_targets
 from mewc.lir.stack import Misfit, Stack, require
 
 
@@ -17,14 +18,13 @@ def verify(program: Program, method: Method) -> None:
 
 def _check_stack(program: Program, method: Method) -> None:
     stack = Stack(program, method)
-    deepest = 0
     for index, instruction in enumerate(method.instructions):
         try:
+            depth = len(stack.types) + growth(instruction)
             stack.step(instruction)
+            require(len(stack.types) == depth, "it has another effect on the stack than its operation")
         except Misfit as misfit:
             raise Misfit(f"at instruction {index}, {instruction.op.name}, {misfit}") from None
-        deepest = max(deepest, len(stack.types))
-    require(deepest == method.max_stack, f"its stack holds {deepest} values at most, not {method.max_stack}")
 
 
 def _ends_path(op: Op) -> bool:
@@ -36,9 +36,9 @@ def _find_labels(method: Method) -> dict[int, int]:
     require(len(instructions) > 0 and _ends_path(instructions[-1].op), "it runs off its end")
     positions: dict[int, int] = {}
     for index, instruction in enumerate(instructions):
-        if instruction.op is Op.LABEL:
-            require(0 <= instruction.number < len(method.labels), "a label has no name")
-            require(positions.setdefault(instruction.number, index) == index, "a label stands in two places")
+        if isinstance(instruction, Label):
+            require(0 <= instruction.label < len(method.labels), "a label has no name")
+            require(positions.setdefault(instruction.label, index) == index, "a label stands in two places")
     for instruction in instructions:
         for label in jump_targets(instruction):
             require(label in positions, "a jump leads to a label that stands nowhere")
@@ -54,13 +54,14 @@ def _check_stores(method: Method, positions: dict[int, int]) -> None:
         stored = 0
         for index, instruction in enumerate(method.instructions):
             op = instruction.op
-            if op is Op.LABEL:
-                stored &= at_label.get(instruction.number, -1)
-                at_label[instruction.number] = stored
-            elif op is Op.STORE_LOCAL:
-                stored |= 1 << instruction.number
-            elif (op is Op.LOAD_LOCAL or op is Op.LOCAL_ADDRESS) and not stored >> instruction.number & 1:
-                raise Misfit(f"instruction {index} uses local {instruction.number} before it is stored")
+            if isinstance(instruction, Label):
+                stored &= at_label.get(instruction.label, -1)
+                at_label[instruction.label] = stored
+            elif isinstance(instruction, SlotAccess):
+                if op is Op.STORE_LOCAL:
+                    stored |= 1 << instruction.slot
+                elif (op is Op.LOAD_LOCAL or op is Op.LOCAL_ADDRESS) and not stored >> instruction.slot & 1:
+                    raise Misfit(f"instruction {index} uses local {instruction.slot} before it is stored")
             for label in jump_targets(instruction):
                 before = at_label.get(label, -1)
                 at_label[label] = before & stored

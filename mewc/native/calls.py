@@ -6,7 +6,7 @@ from typing import Final
 
 import mewc.native.dispatch as dispatch
 import mewc.native.functions as functions
-from mewc.lir.model import Instruction, Op
+from mewc.lir.model import Call, FunctionValue, Instruction, Op
 from mewc.native.instances import reach
 from mewc.native.layouts import Layout, Shape, layout_of, parameter_list
 from mewc.native.literals import quoted
@@ -14,7 +14,7 @@ from mewc.native.objects import dereference
 from mewc.native.stack import CALLS, CONSTANT, POSTFIX, Body, Value, call_text
 from mewc.native.unit import Instance, NeedsDotnet, Unit
 from mewc.symbols.host import ForeignFunction
-from mewc.symbols.model import FunctionKind, FunctionSymbol, LibraryKind
+from mewc.symbols.model import FunctionKind, LibraryKind
 from mewc.symbols.types import BOOL, VOID, FunctionType, Type
 
 _CHECKS_NULL: Final = frozenset(["text_size", "text_length", "text_encode"])
@@ -26,9 +26,9 @@ _PURE: Final = frozenset(
 
 def print_instruction(body: Body, instruction: Instruction) -> bool:
     op = instruction.op
-    if op is Op.CALL or op is Op.CALL_VIRTUAL or op is Op.CALL_CONSTRAINED:
+    if isinstance(instruction, Call):
         _call(body, instruction)
-    elif op is Op.FUNCTION or op is Op.CLOSURE:
+    elif isinstance(instruction, FunctionValue):
         _function_value(body, instruction)
     elif op is Op.INVOKE:
         type = body.close(instruction.type)
@@ -43,17 +43,16 @@ def print_instruction(body: Body, instruction: Instruction) -> bool:
     return True
 
 
-def _type_arguments(body: Body, instruction: Instruction) -> tuple[Type, ...]:
+def _type_arguments(body: Body, instruction: Call | FunctionValue) -> tuple[Type, ...]:
     return tuple([body.close(type) for type in instruction.types]) if instruction.types else ()
 
 
-def _call(body: Body, instruction: Instruction) -> None:
-    symbol = instruction.operand
-    assert isinstance(symbol, FunctionSymbol)
+def _call(body: Body, instruction: Call) -> None:
+    symbol = instruction.function
     if symbol.kind is FunctionKind.HOST:
         raise NeedsDotnet(symbol.full_name())
     types = _type_arguments(body, instruction)
-    count = instruction.number
+    count = instruction.argument_count()
     result = body.layout(instruction.type)
     if symbol.kind is FunctionKind.INTRINSIC:
         _intrinsic(body, symbol.name, count, result)
@@ -134,10 +133,10 @@ def forwarding(function: str, first: list[str], count: int, result: Layout) -> s
     return call if result.type is VOID else "return " + call
 
 
-def _function_value(body: Body, instruction: Instruction) -> None:
-    unit, symbol = body.unit, instruction.operand
+def _function_value(body: Body, instruction: FunctionValue) -> None:
+    unit, symbol = body.unit, instruction.function
     type = body.close(instruction.type)
-    assert isinstance(symbol, FunctionSymbol) and isinstance(type, FunctionType)
+    assert isinstance(type, FunctionType)
     lambda_ = reach(unit, symbol, _type_arguments(body, instruction))
     is_closure = instruction.op is Op.CLOSURE
     if not lambda_.thunk:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+import mewc.lir.model as lir
 import mewc.native.arithmetic as arithmetic
 import mewc.native.calls as calls
 import mewc.native.erasure as erasure
@@ -63,10 +64,8 @@ def _print_method(body: Body, method: Method) -> None:
     unit, instance, symbol = body.unit, body.instance, method.symbol
     arguments, locals = _Variables(method.arguments), _Variables(method.locals)
     for instruction in method.instructions:
-        if instruction.op is Op.LOCAL_ADDRESS:
-            locals.is_addressed[instruction.number] = True
-        elif instruction.op is Op.ARGUMENT_ADDRESS:
-            arguments.is_addressed[instruction.number] = True
+        if isinstance(instruction, lir.SlotAccess) and instruction.op in (Op.LOCAL_ADDRESS, Op.ARGUMENT_ADDRESS):
+            (locals if instruction.op is Op.LOCAL_ADDRESS else arguments).is_addressed[instruction.slot] = True
     parameters = [arguments.get(body, number).text.removeprefix(body.holder) for number in range(len(method.arguments))]
     declared = parameter_list([declaration.rstrip(";") for declaration in body.declarations])
     heading = body.layout(symbol.result).declare(f"{instance.name}({declared})")
@@ -75,9 +74,9 @@ def _print_method(body: Body, method: Method) -> None:
     body.statement_span = symbol.span
     for instruction in method.instructions:
         _follow_source(body, instruction)
-        if instruction.op is Op.LABEL:
+        if isinstance(instruction, lir.Label):
             tables.end_run(body)
-            positions[instruction.number] = body.last_label = len(body.statements)
+            positions[instruction.label] = body.last_label = len(body.statements)
             body.announced = ""
         else:
             _print_instruction(body, instruction, arguments, locals)
@@ -139,15 +138,16 @@ def _follow_source(body: Body, instruction: Instruction) -> None:
 
 def _print_instruction(body: Body, instruction: Instruction, arguments: _Variables, locals: _Variables) -> None:
     op = instruction.op
+    slot = instruction.slot if isinstance(instruction, lir.SlotAccess) else 0
     if op is Op.LOAD_LOCAL or op is Op.LOAD_ARGUMENT:
-        body.push((locals if op is Op.LOAD_LOCAL else arguments).get(body, instruction.number))
-    elif op is Op.CONSTANT:
-        body.push(constant(body, instruction.type, instruction.operand))
+        body.push((locals if op is Op.LOAD_LOCAL else arguments).get(body, slot))
+    elif isinstance(instruction, lir.Constant):
+        body.push(constant(body, instruction.type, instruction.value))
     elif op is Op.STORE_LOCAL or op is Op.STORE_ARGUMENT:
-        variable = (locals if op is Op.STORE_LOCAL else arguments).get(body, instruction.number)
+        variable = (locals if op is Op.STORE_LOCAL else arguments).get(body, slot)
         body.write_variable(f"{variable.text} = {body.pop().text};")
     elif op is Op.LOCAL_ADDRESS or op is Op.ARGUMENT_ADDRESS:
-        variable = (locals if op is Op.LOCAL_ADDRESS else arguments).get(body, instruction.number)
+        variable = (locals if op is Op.LOCAL_ADDRESS else arguments).get(body, slot)
         objects.push_address(body, variable.text, variable.layout.type, CONSTANT)
     elif op is Op.ZERO:
         body.push(constant(body, instruction.type, None))
@@ -192,22 +192,21 @@ def _discard(body: Body, value: Value) -> None:
 
 def _print_control(body: Body, instruction: Instruction) -> bool:
     op = instruction.op
-    if op is Op.JUMP_IF_FALSE or op is Op.JUMP_IF_TRUE:
-        _branch(body, body.pop(), op is Op.JUMP_IF_TRUE, instruction.number)
-    elif op is Op.JUMP:
-        body.add(Kind.JUMP, "").label = instruction.number
+    if isinstance(instruction, lir.Jump) and op is not Op.JUMP:
+        _branch(body, body.pop(), op is Op.JUMP_IF_TRUE, instruction.label)
+    elif isinstance(instruction, lir.Jump):
+        body.add(Kind.JUMP, "").label = instruction.label
     elif op is Op.RETURN and body.holder:
         if instruction.type is not VOID:
             body.add(Kind.PLAIN, f"v->result = {body.pop().text};")
         body.add(Kind.LEAVE, "return -1;")
     elif op is Op.RETURN:
         body.add(Kind.LEAVE, "return;" if instruction.type is VOID else f"return {body.pop().text};")
-    elif op is Op.SWITCH:
-        labels = instruction.operand
-        assert isinstance(labels, list)
+    elif isinstance(instruction, lir.Switch):
+        labels = instruction.labels
         body.add(Kind.SWITCH, body.pop().text).cases = {str(value): label for value, label in enumerate(labels)}
-    elif op is Op.FAIL:
-        _leave(body, f"mew_fail_with({string_literal(str(instruction.operand))}, {body.place()});")
+    elif isinstance(instruction, lir.Fail):
+        _leave(body, f"mew_fail_with({string_literal(instruction.reason)}, {body.place()});")
     elif op is Op.UNREACHABLE:
         _leave(body, "MEW_UNREACHABLE;")
     else:

@@ -3,19 +3,18 @@
 from __future__ import annotations
 
 import mewc.native.tables as tables
-from mewc.lir.model import Instruction, Op
+from mewc.lir.model import ConstantArray, FieldAccess, Instruction, Op
 from mewc.native.arithmetic import push_condition
 from mewc.native.layouts import Layout, Shape, content, inside_of, layout_of, parameter_list
 from mewc.native.literals import scalar_literal
 from mewc.native.stack import CONSTANT, POSTFIX, PREFIX, READS_MEMORY, Body, Value, call_text, effect_of
 from mewc.native.unit import Unit
-from mewc.symbols.model import FieldSymbol
 from mewc.symbols.types import I32, NamedType, RefType, Type
 
 
 def print_instruction(body: Body, instruction: Instruction) -> bool:
     op = instruction.op
-    if op is Op.LOAD_FIELD or op is Op.STORE_FIELD or op is Op.FIELD_ADDRESS:
+    if isinstance(instruction, FieldAccess):
         _field(body, instruction)
     elif op is Op.LOAD_ELEMENT or op is Op.STORE_ELEMENT or op is Op.ELEMENT_ADDRESS:
         _element(body, instruction)
@@ -37,10 +36,8 @@ def print_instruction(body: Body, instruction: Instruction) -> bool:
         body.peek(0)
         size = body.pop()
         _new_array(body, body.layout(instruction.type), size.text, size.effect)
-    elif op is Op.CONSTANT_ARRAY:
-        values = instruction.operand
-        assert isinstance(values, list)
-        _constant_array(body, body.layout(instruction.type), values)
+    elif isinstance(instruction, ConstantArray):
+        _constant_array(body, body.layout(instruction.type), list(instruction.values))
     elif op is Op.SHARED:
         layout = inside_of(body.unit, body.close(instruction.type))
         shared = Value(f"({layout.spelling})&{_shared(body.unit, layout)}", layout, CONSTANT, PREFIX)
@@ -84,10 +81,10 @@ def dereference(body: Body, address: Value) -> Value:
     return value
 
 
-def _field(body: Body, instruction: Instruction) -> None:
-    field = instruction.operand
+def _field(body: Body, instruction: FieldAccess) -> None:
+    field = instruction.field
     owner = body.close(instruction.type)
-    assert isinstance(field, FieldSymbol) and isinstance(owner, NamedType)
+    assert isinstance(owner, NamedType)
     is_store = instruction.op is Op.STORE_FIELD
     if instruction.is_checked:
         body.check_null(1 if is_store else 0)

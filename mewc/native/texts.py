@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 import mewc.native.dispatch as dispatch
-from mewc.lir.model import Instruction, Op
+from mewc.lir.model import Instruction, Join, Op
 from mewc.native.instances import reach
 from mewc.native.layouts import Layout, Shape
 from mewc.native.literals import quoted, string_literal
@@ -20,10 +20,10 @@ _HOLES: Final[dict[Type, str]] = {STRING: "%s", CHAR: "%c", BOOL: "%b", I64: "%l
 
 def print_instruction(body: Body, instruction: Instruction) -> bool:
     op = instruction.op
-    if op is Op.CONCAT:
-        _concat(body, len(instruction.types))
-    elif op is Op.WRITE or op is Op.APPEND:
-        _write(body, len(instruction.types), op is Op.APPEND)
+    if isinstance(instruction, Join) and op is Op.CONCAT:
+        _concat(body, len(instruction.parts))
+    elif isinstance(instruction, Join):
+        _write(body, len(instruction.parts), op is Op.APPEND)
     elif op is Op.TEXT:
         layout = body.stack[-1].layout
         is_builtin = layout.shape is Shape.SCALAR or layout.shape is Shape.STRING

@@ -5,7 +5,8 @@ import pytest
 import mewc
 from harness.stages import compile_text
 from mewc.diagnostics.model import InternalError
-from mewc.lir.model import Op, Storage
+from mewc.lir.effects import max_stack
+from mewc.lir.model import Instruction, Op, Storage
 from mewc.lir.printer import functions_of
 from mewc.lir.stack import stacks_after
 from mewc.lir.verifier import verify
@@ -91,20 +92,23 @@ def test_only_dense_keys_get_a_table(tmp_path, keys, tables):
 def test_the_stack_after_each_instruction(tmp_path):
     program, method = method_of(tmp_path, "fn f(a: i64, b: i32) -> i64 { return a + b; }")
     assert stacks_after(program, method) == [[I64], [I64, I32], [I64, I64], [I64], []]
-    assert method.max_stack == 2
+    assert max_stack(method) == 2
 
 
 def first(method, op):
     return next(instruction for instruction in method.instructions if instruction.op is op)
 
 
+def replace(method, old, op):
+    method.instructions[method.instructions.index(old)] = Instruction(op, old.span, old.type)
+
+
 DAMAGE = {
     "takes 'i64', but the stack holds 'i32'": lambda m: m.instructions.remove(first(m, Op.CONVERT)),
     "the stack is not empty": lambda m: m.instructions.remove(first(m, Op.STORE_LOCAL)),
-    "before it is stored": lambda m: setattr(first(m, Op.STORE_LOCAL), "op", Op.POP),
+    "before it is stored": lambda m: replace(m, first(m, Op.STORE_LOCAL), Op.POP),
     "stands nowhere": lambda m: m.instructions.remove(first(m, Op.LABEL)),
-    "there is no such slot": lambda m: setattr(first(m, Op.LOAD_ARGUMENT), "number", 9),
-    "values at most": lambda m: setattr(m, "max_stack", 1),
+    "there is no such slot": lambda m: setattr(first(m, Op.LOAD_ARGUMENT), "slot", 9),
     "runs off its end": lambda m: setattr(m.instructions[-1], "op", Op.POP),
 }
 
