@@ -11,7 +11,7 @@ from benchmarks.measuring import run_once
 @pytest.mark.parametrize("shape", ["files", "file", "function", "union"])
 def test_twins_print_the_same(project, shape):
     assert write_program(project.folder, shape, 1000) >= 1000
-    built = mewc.build(verify=True)
+    built = mewc.build(verify=True, output="output")
     assert not built.warnings
-    twin = peers.build_twins(project.folder, project.folder / "twin")["C#"]
+    twin = peers.build_twins(project.folder, project.folder / "output")[peers.CSHARP]
     assert run_once(built.command()).output == run_once(twin).output

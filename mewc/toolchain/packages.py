@@ -8,7 +8,7 @@ import sys
 from mewc.errors import MewError
 from mewc.toolchain.store import stored_folder, stored_path
 
-_VERSIONS = {"dotnet-runtime": "10.*", "dotnet-sdk": "10.*", "bdw-gc": ">=8"}
+_VERSIONS = {"dotnet-runtime": "10.*", "dotnet-sdk": "10.*", "bdw-gc": ">=8", "go": ">=1.23"}
 
 
 def is_offline() -> bool:

@@ -25,13 +25,15 @@ def main() -> None:
         "commands": compiling.other_commands,
         "scale": compiling.scaling,
         "start": compiling.starting,
-        "run": lambda work: running.against_twins(work, options.only),
-        "words": running.word_frequency,
+        "run": lambda work: running.against_twins(work, options.only, options.rounds),
+        "words": lambda work: running.word_frequency(work, options.rounds),
+        "json": lambda work: running.json_parsing(work, options.rounds),
         "editor": editing,
     }
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(sections)} (default: all)")
-    parser.add_argument("--only", default="", metavar="TEXT", help="in `run`, the programs whose names contain this")
+    parser.add_argument("--only", default="", metavar="TEXT", help="in `run`, only where `group/name` contains this")
+    parser.add_argument("--rounds", type=int, default=7, help="how often a program runs (default: 7)")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(sections):
         parser.error(f"there is no section {unknown.pop()}")

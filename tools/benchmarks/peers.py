@@ -2,12 +2,17 @@
 
 import json
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.measuring import MEW, Command, run_once
 from mewc.toolchain.dotnet import find_csc, find_dotnet
+from mewc.toolchain.packages import install
+
+DOTNET, NATIVE = ".NET", "native"
+CSHARP, TUNED_CSHARP, C, GO = "C#", "C#, our settings", "C", "Go"
 
 
 def csc(folder: Path, output: Path, *options: str) -> Command:
@@ -45,15 +50,28 @@ def build_mew(folder: Path, output: Path) -> dict[str, Command]:
     """Builds for both back ends, and gives the commands that run the results."""
     run_once(mew(folder, output))
     run_once(mew(folder, output, "--target", "native"))
-    assembly = next(path for path in output.glob("*.runtimeconfig.json") if not path.name.startswith("twin."))
-    name = assembly.name.removesuffix(".runtimeconfig.json")
-    return {".NET": dotnet(output / f"{name}.dll"), "native": [output / name]}
+    name = _settings_of_mew(output).name.removesuffix(".runtimeconfig.json")
+    return {DOTNET: dotnet(output / f"{name}.dll"), NATIVE: [output / name]}
+
+
+def _settings_of_mew(output: Path) -> Path:
+    return next(path for path in output.glob("*.runtimeconfig.json") if not path.name.startswith("twin."))
 
 
 def build_twins(folder: Path, output: Path) -> dict[str, Command]:
+    """The program in each other language that the folder has. The Mew program has been built into `output`."""
     run_once(csc(folder, output))
-    commands = {"C#": dotnet(output / "twin.dll")}
+    tuned: Command = [find_dotnet().host, "exec", "--runtimeconfig", _settings_of_mew(output), output / "twin.dll"]
+    commands = {CSHARP: dotnet(output / "twin.dll"), TUNED_CSHARP: tuned}
     if (folder / "main.c").exists():
-        run_once([*os.environ.get("CC", "cc").split(), "-O2", folder / "main.c", "-o", output / "twin", "-lm"])
-        commands["C"] = [output / "twin"]
+        run_once([*os.environ.get("CC", "cc").split(), "-O2", folder / "main.c", "-o", output / "c_twin", "-lm"])
+        commands[C] = [output / "c_twin"]
+    if (folder / "main.go").exists():
+        go = shutil.which("go") or Path(install("go", "Go", "put it on PATH"), "bin", "go")
+        run_once([go, "build", "-o", output / "go_twin", folder / "main.go"])
+        commands[GO] = [output / "go_twin"]
     return commands
+
+
+def build_all(folder: Path, output: Path) -> dict[str, Command]:
+    return build_mew(folder, output) | build_twins(folder, output)

@@ -1,54 +1,61 @@
 """How fast Mew programs run."""
 
 import itertools
+import json
 import random
 import subprocess
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from statistics import geometric_mean
 
 from benchmarks import peers
-from benchmarks.measuring import MEW, ROOT, Command, compare, print_table, require_same_output
+from benchmarks.measuring import MEW, ROOT, Command, Measure, compare, print_table, require_same_output
+from benchmarks.peers import CSHARP, DOTNET, GO, NATIVE, TUNED_CSHARP, C
 
-_PROGRAMS = Path(__file__).with_name("programs")
+PROGRAMS = Path(__file__).with_name("programs")
 _WORDS_SAMPLE = ROOT / "samples" / "wordfreq"
-_ROUNDS = 7
+_GROUPS = {
+    "held_out": "Applications that the compiler was not tuned on",
+    "applications": "Applications",
+    "idioms": "Idioms",
+    "kernels": "Kernels",
+}
+_PAIRS = [(DOTNET, CSHARP), (DOTNET, TUNED_CSHARP), (NATIVE, CSHARP), (NATIVE, GO), (NATIVE, C)]
 
 
-def against_twins(work: Path, only: str) -> None:
-    """A program with a C twin is a kernel."""
-    folders = [
-        folder for folder in sorted(_PROGRAMS.iterdir()) if (folder / "main.cs").exists() and only in folder.name
-    ]
-    if not folders:
-        sys.exit(f"no program's name contains `{only}`")
+def against_twins(work: Path, only: str, rounds: int) -> None:
+    chosen = {
+        group: [path for path in sorted((PROGRAMS / group).glob("*/")) if only in str(path.relative_to(PROGRAMS))]
+        for group in _GROUPS
+    }
+    if not any(chosen.values()):
+        sys.exit(f"no program's group and name contain `{only}`")
     sizes = []
-
-    def rows(group: list[Path]) -> Iterator[list[object]]:
-        ratios = []
-        for folder in group:
-            output = work / folder.name
-            commands = peers.build_mew(folder, output) | peers.build_twins(folder, output)
-            found = compare(commands, _ROUNDS)
-            require_same_output(folder.name, found)
-            csharp, dotnet, native = found["C#"], found[".NET"], found["native"]
-            ratios.append([csharp.seconds / dotnet.seconds, csharp.seconds / native.seconds])
-            cells = [csharp.time, dotnet.time, dotnet.against(csharp), native.time, native.against(csharp)]
-            if "C" in found:
-                ratios[-1].append(native.seconds / found["C"].seconds)
-                cells += [found["C"].time, f"{ratios[-1][2]:.2f}x"]
-            sizes.append(_sizes(folder, Path(commands["native"][0])))
-            yield [folder.name, *cells]
-        means = [f"**{geometric_mean(column):.2f}x**" for column in zip(*ratios, strict=True)]
-        yield ["geometric mean", "", *[cell for mean in means for cell in ("", mean)]]
-
-    header = "Program | C# | Mew on .NET | Times as fast | Mew native | Times as fast"
-    if everyday := [folder for folder in folders if not (folder / "main.c").exists()]:
-        print_table("Everyday code", header, rows(everyday))
-    if kernels := [folder for folder in folders if folder not in everyday]:
-        print_table("Kernels", f"{header} | C, `-O2` | Native's time over C's", rows(kernels))
+    for group, folders in chosen.items():
+        found = {}
+        for folder in folders:
+            commands = peers.build_all(folder, work / group / folder.name)
+            found[folder.name] = compare(commands, rounds)
+            require_same_output(folder.name, found[folder.name])
+            sizes.append(_sizes(folder, Path(commands[NATIVE][0])))
+        if found:
+            print_comparison(_GROUPS[group], found)
     print_table("Native output", "Program | Lines of Mew | Lines of C | C per line | Executable", sizes)
+
+
+def print_comparison(title: str, found: dict[str, dict[str, Measure]]) -> None:
+    """Takes each program's measures, by language."""
+    languages = list(next(iter(found.values())))
+    pairs = [(ours, rival) for ours, rival in _PAIRS if rival in languages]
+    ratios = {name: [each[rival].seconds / each[ours].seconds for ours, rival in pairs] for name, each in found.items()}
+    if len(found) > 1:
+        columns = list(zip(*ratios.values(), strict=True))
+        ratios |= {"**geometric mean**": list(map(geometric_mean, columns)), "**worst**": list(map(min, columns))}
+    header = " | ".join(["Program", *(f"{ours} against {rival}" for ours, rival in pairs)])
+    rows = [[name, *(f"{ratio:.2f}x" for ratio in row)] for name, row in ratios.items()]
+    print_table(f"{title}: times as fast", header, rows)
+    rows = [[name, *(f"{measure.time}, {measure.memory}" for measure in each.values())] for name, each in found.items()]
+    print_table(f"{title}: time and peak memory", " | ".join(["Program", *languages]), rows)
 
 
 def _sizes(folder: Path, executable: Path) -> list[object]:
@@ -58,7 +65,7 @@ def _sizes(folder: Path, executable: Path) -> list[object]:
     return [folder.name, mew, c, f"{c / mew:.1f}", f"{executable.stat().st_size / 1000:.0f} KB"]
 
 
-def word_frequency(work: Path) -> None:
+def word_frequency(work: Path, rounds: int) -> None:
     rng = random.Random(1)
     words = ["".join(rng.choices("etaoinshrdlucmfwypvbé", k=rng.randint(2, 10))) for _ in range(50_000)]
     weights = list(itertools.accumulate(1 / rank for rank in range(1, len(words) + 1)))  # Zipf's law.
@@ -69,7 +76,32 @@ def word_frequency(work: Path) -> None:
             file.writelines(rng.choices(lines, k=1000))
     built = peers.build_mew(_WORDS_SAMPLE, work / "words")
     commands: dict[str, Command] = {name: [*command, text] for name, command in built.items()}
-    found = compare(commands, _ROUNDS)
+    found = compare(commands, rounds)
     require_same_output("word frequency", found)
     rows = [[name, measure.time, f"{100 / measure.seconds:.0f}", measure.memory] for name, measure in found.items()]
     print_table("Word frequency in 100 MB of text", "Target | Time | MB a second | Memory", rows)
+
+
+def json_parsing(work: Path, rounds: int) -> None:
+    """Each program parses its file as often as it is told to, and walks every value."""
+    rng = random.Random(2)
+    words = ["".join(rng.choices("etaoinshrdlucmfwypvbé", k=rng.randint(2, 10))) for _ in range(5000)]
+
+    def order(number: int) -> dict[str, object]:
+        items = [{"name": rng.choice(words), "count": rng.randint(1, 9), "price": rng.randint(1, 99_999) / 100}] * 3
+        note = " ".join(rng.choices(words, k=8)) + rng.choice(["", "", "\n"])
+        return {"id": number, "paid": rng.random() < 0.5, "coupon": None, "note": note, "items": items}
+
+    documents: dict[str, tuple[object, int | None, int]] = {
+        "a message of 300 bytes, 300,000 times": (order(0), None, 300_000),
+        "15 MB of records, indented": ([order(number) for number in range(28_000)], 2, 5),
+        "10 MB of coordinates": ([[rng.uniform(-180, 180), rng.uniform(-90, 90)] for _ in range(250_000)], None, 5),
+    }
+    built = peers.build_all(PROGRAMS / "json", work / "json")
+    path = work / "document.json"
+    found = {}
+    for name, (value, indent, times) in documents.items():
+        path.write_text(json.dumps(value, indent=indent, ensure_ascii=False), "utf-8")
+        found[name] = compare({language: [*command, path, str(times)] for language, command in built.items()}, rounds)
+        require_same_output(name, found[name])
+    print_comparison("`Json::parse` and `JsonNode.Parse`", found)
