@@ -11,9 +11,11 @@ import mewc.cil.definitions as definitions
 import mewc.cil.ecma.flags as flags
 import mewc.cil.ecma.signatures as sig
 import mewc.cil.framework as framework
+import mewc.cil.functions as functions
 import mewc.cil.names as names
 import mewc.cil.types as types
 import mewc.cil.writing as writing
+from mewc.cil.calls import HELD_METHOD, FunctionHolder
 from mewc.cil.codes import PAST_DOTNET_LIMIT
 from mewc.cil.ecma.heaps import FormatLimitError
 from mewc.cil.ecma.pe import write_image
@@ -98,3 +100,6 @@ def _write_helpers(e: Emitter) -> None:
         layout = flags.TYPE_EXPLICIT if helper.is_struct else flags.TYPE_BEFORE_FIELD_INIT
         writing.add_generics(e, e.module.add_type(flags.TYPE_SEALED | layout, "", name, base), helper.generics)
         helper.write_members(e)
+        if isinstance(helper, FunctionHolder):
+            method_flags = flags.ASSEMBLY | flags.METHOD_HIDE_BY_SIG
+            functions.add_function(e, helper.function, method_flags, 0, HELD_METHOD, helper.signature(e))

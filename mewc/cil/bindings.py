@@ -1,25 +1,8 @@
-"""What the attributes that are open to `runtime/dotnet` mean. With them it says in Mew what Mew cannot.
-
-On a type:
-  [dotnet("System.Type")], [dotnet("Name", "Assembly")]
-      It stands for that .NET type, and its `external fn`s for that type's methods (`new` for its constructors).
-      The external methods of `impl string` and `impl any` do the same. `[dotnet("&")]` is the address of a `T`.
-
-On an `external fn`:
-  [il("ldelema", ...)]     These instructions, after the arguments. A token operand is the first type argument.
-  [state], [state("thread")]   `fn x() -> T` reads a static field (or a thread's own), and `fn set_x(v: T)` writes it.
-  [typeof]                 The System.Type of the first type argument, in the shape that the JIT folds.
-  [libc]                   The C library's function of this name.
-  [delegate]               Wraps a function value in the .NET delegate type that it returns.
-  [catching]               Runs a `fn()`, and gives the exception that ended it, or null.
-
-On a function with a body: [inline] and [apart] ask the JIT always and never to inline it.
-"""
+"""IL for the `external fn`s of `runtime/dotnet`, as their attributes ask (see `attributes`)."""
 
 from __future__ import annotations
 
-from typing import Final
-
+import mewc.cil.attributes as attributes
 import mewc.cil.ecma.flags as flags
 import mewc.cil.ecma.opcodes as op
 import mewc.cil.ecma.signatures as sig
@@ -34,42 +17,14 @@ from mewc.cil.emitter import Emitter
 from mewc.cil.helpers import Helper, request
 from mewc.lir.effects import growth
 from mewc.lir.model import Call
-from mewc.symbols.host import HostType
-from mewc.symbols.model import Attribute, FunctionSymbol, TypeSymbol
+from mewc.symbols.model import FunctionSymbol
 from mewc.symbols.types import VOID, FunctionType, NamedType
-
-ADDRESS: Final = "&"
-
-
-def _find(attributes: list[Attribute] | None, name: str) -> list[str] | None:
-    for attribute in attributes or []:
-        if attribute.name == name:
-            return attribute.arguments
-    return None
-
-
-def stand_in(symbol: TypeSymbol) -> HostType | None:
-    arguments = _find(symbol.attributes, "dotnet")
-    if arguments is None:
-        return None
-    namespace, _, name = arguments[0].rpartition(".")
-    return HostType(arguments[1] if len(arguments) > 1 else framework.CORE, namespace, name, symbol.is_struct)
-
-
-def is_member(function: FunctionSymbol) -> bool:
-    return function.owner is not None and not function.has_body()
-
-
-def inlining(function: FunctionSymbol) -> int:
-    if _find(function.attributes, "inline") is not None:
-        return flags.AGGRESSIVE_INLINING
-    return flags.NO_INLINING if _find(function.attributes, "apart") is not None else 0
 
 
 def emit_call(e: Emitter, call: Call, function: FunctionSymbol) -> None:
     code = e.code
     depth = code.depth + growth(call)
-    instructions = _find(function.attributes, "il")
+    instructions = attributes.find(function.attributes, "il")
     owner = function.owner
     if instructions is not None:
         for name in instructions:
@@ -78,15 +33,15 @@ def emit_call(e: Emitter, call: Call, function: FunctionSymbol) -> None:
                 code.emit_token(opcode, types.type_token(e, call.types[0]))
             else:
                 code.emit(opcode)
-    elif (storage := _find(function.attributes, "state")) is not None:
+    elif (storage := attributes.find(function.attributes, "state")) is not None:
         _access_state(e, function, bool(storage))
-    elif _find(function.attributes, "typeof") is not None:
+    elif attributes.find(function.attributes, "typeof") is not None:
         objects.load_type(e, call.types[0])
-    elif _find(function.attributes, "libc") is not None:
+    elif attributes.find(function.attributes, "libc") is not None:
         code.emit_token(op.CALL, request(e, function, LibcImport(function)).methods[0])
-    elif _find(function.attributes, "catching") is not None:
+    elif attributes.find(function.attributes, "catching") is not None:
         code.emit_token(op.CALL, request(e, function, Catcher(function)).methods[0])
-    elif _find(function.attributes, "delegate") is not None:
+    elif attributes.find(function.attributes, "delegate") is not None:
         wrapped = function.parameters[0].type
         assert isinstance(wrapped, FunctionType)
         code.emit_token(op.LDFTN, members.delegate_invoker(e, wrapped))

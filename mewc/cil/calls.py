@@ -4,11 +4,9 @@ from __future__ import annotations
 
 from typing import Final, final
 
-import mewc.cil.bindings as bindings
 import mewc.cil.ecma.flags as flags
 import mewc.cil.ecma.opcodes as op
 import mewc.cil.ecma.signatures as sig
-import mewc.cil.foreign as foreign
 import mewc.cil.framework as framework
 import mewc.cil.members as members
 import mewc.cil.names as names
@@ -23,20 +21,7 @@ from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.types import VOID, FunctionType, Type, function_type
 
 _CACHE: Final = "cached"
-_INVOKE: Final = "invoke"
-
-
-def emit_call(e: Emitter, call: Call) -> None:
-    function = call.function
-    kind = function.kind
-    if kind is FunctionKind.HOST:
-        foreign.call_dotnet(e, call, function)
-    elif kind is FunctionKind.FOREIGN:
-        foreign.call_c(e, call, function)
-    elif kind is FunctionKind.INTRINSIC and e.is_runtime:
-        bindings.emit_call(e, call, function)
-    else:
-        call_token(e, call, function, members.method_token(e, function, call.types))
+HELD_METHOD: Final = "invoke"
 
 
 def call_token(e: Emitter, call: Call, function: FunctionSymbol, token: int) -> None:
@@ -79,7 +64,7 @@ def load_function(e: Emitter, instruction: FunctionValue) -> None:
         e.enter(function.generics, [])
         cache = e.module.member_ref(parent, _CACHE, sig.FIELD + holder.delegate(e))
         constructor = e.module.member_ref(parent, names.CONSTRUCTOR, sig.method(True, 0, sig.VOID, []))
-        method = e.module.member_ref(parent, _INVOKE, holder.signature(e))
+        method = e.module.member_ref(parent, HELD_METHOD, holder.signature(e))
         e.scope = outer
     code = e.code
     made = Label()
@@ -116,9 +101,9 @@ class FunctionHolder(Helper):
         return sig.method(True, 0, types.encode(e, self.function.result), members.parameter_types(e, self.function))
 
     def write_members(self, e: Emitter) -> None:
+        """All but the function itself, which has to follow at once."""
         e.module.add_field(flags.ASSEMBLY | flags.STATIC, _CACHE, self.delegate(e))
         code = e.begin_body()
         framework.call_object_constructor(e)
         code.leave_method(op.RET)
         writing.add_made_method(e, writing.CONSTRUCTOR, names.CONSTRUCTOR, sig.method(True, 0, sig.VOID, []))
-        writing.add_function(e, self.function, flags.ASSEMBLY | flags.METHOD_HIDE_BY_SIG, 0, _INVOKE, self.signature(e))

@@ -7,12 +7,13 @@ from __future__ import annotations
 
 from typing import Final
 
-import mewc.cil.bindings as bindings
+import mewc.cil.attributes as attributes
 import mewc.cil.calls as calls
 import mewc.cil.ecma.flags as flags
 import mewc.cil.ecma.opcodes as op
 import mewc.cil.ecma.signatures as sig
 import mewc.cil.framework as framework
+import mewc.cil.functions as functions
 import mewc.cil.members as members
 import mewc.cil.names as names
 import mewc.cil.numbers as numbers
@@ -105,9 +106,9 @@ def write_type(e: Emitter, definition: TypeDefinition) -> None:
 def write_function(e: Emitter, function: FunctionSymbol, method_flags: int) -> int:
     e.span = function.span
     members.enter_function(e, function)
-    inlining = bindings.inlining(function) if e.is_runtime else 0
+    inlining = attributes.inlining(function) if e.is_runtime else 0
     name, signature = names.method_name(function), members.signature(e, function)
-    token = writing.add_function(e, function, method_flags | flags.METHOD_HIDE_BY_SIG, inlining, name, signature)
+    token = functions.add_function(e, function, method_flags | flags.METHOD_HIDE_BY_SIG, inlining, name, signature)
     assert token == e.methods[function]
     return token
 

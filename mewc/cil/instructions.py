@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import mewc.cil.arrays as arrays
+import mewc.cil.bindings as bindings
 import mewc.cil.calls as calls
 import mewc.cil.debugging as debugging
 import mewc.cil.ecma.opcodes as op
+import mewc.cil.foreign as foreign
 import mewc.cil.framework as framework
 import mewc.cil.members as members
 import mewc.cil.numbers as numbers
@@ -16,7 +18,8 @@ import mewc.cil.types as types
 import mewc.lir.model as lir
 from mewc.cil.ecma.code import Label
 from mewc.cil.emitter import Emitter
-from mewc.lir.model import Instruction, Method, Op
+from mewc.lir.model import Call, Instruction, Method, Op
+from mewc.symbols.model import FunctionKind
 
 
 def translate(e: Emitter, method: Method) -> None:
@@ -73,7 +76,7 @@ def _access(e: Emitter, instruction: Instruction) -> bool:
         opcode = op.LDFLD if kind is Op.LOAD_FIELD else op.STFLD if kind is Op.STORE_FIELD else op.LDFLDA
         e.code.emit_token(opcode, members.field_token(e, instruction.type, instruction.field))
     elif isinstance(instruction, lir.Call):
-        calls.emit_call(e, instruction)
+        _call(e, instruction)
     elif kind is Op.DUPLICATE:
         e.code.emit(op.DUP)
     elif kind is Op.POP:
@@ -119,3 +122,16 @@ def _control(e: Emitter, instruction: Instruction) -> bool:
     else:
         return False
     return True
+
+
+def _call(e: Emitter, call: Call) -> None:
+    function = call.function
+    kind = function.kind
+    if kind is FunctionKind.HOST:
+        foreign.call_dotnet(e, call, function)
+    elif kind is FunctionKind.FOREIGN:
+        foreign.call_c(e, call, function)
+    elif kind is FunctionKind.INTRINSIC and e.is_runtime:
+        bindings.emit_call(e, call, function)
+    else:
+        calls.call_token(e, call, function, members.method_token(e, function, call.types))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import mewc.cil.bindings as bindings
+import mewc.cil.attributes as attributes
 import mewc.cil.ecma.signatures as sig
 import mewc.cil.framework as framework
 import mewc.cil.names as names
@@ -51,7 +51,7 @@ def signature(e: Emitter, function: FunctionSymbol) -> bytes:
         parameters = parameter_types(e, function)
         receiver = function.receiver
         has_this = receiver is not None
-        if receiver is not None and home_of(function) is None and not (e.is_runtime and bindings.is_member(function)):
+        if receiver is not None and home_of(function) is None and not (e.is_runtime and attributes.is_member(function)):
             has_this = False
             parameters.insert(0, _passed(e, receiver.type, receiver.is_by_reference))
         result = types.encode(e, function.result)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-import mewc.cil.bindings as bindings
+import mewc.cil.attributes as attributes
 import mewc.cil.ecma.signatures as sig
 import mewc.cil.framework as framework
 import mewc.cil.names as names
@@ -83,7 +83,7 @@ def _encode_named(e: Emitter, type: NamedType) -> bytes:
         full_name = f"{host.namespace}.{host.name}"
         if full_name in _SHORT_FORMS:
             return _SHORT_FORMS[full_name]
-        if host.name == bindings.ADDRESS:
+        if host.name == attributes.ADDRESS:
             return sig.BY_REF + encode(e, type.arguments[0])
     generic = sig.named(symbol_token(e, symbol), is_value_type(e, type))
     return sig.instance(generic, encode_all(e, type.arguments)) if type.arguments else generic
@@ -100,7 +100,7 @@ def _encode_delegate(e: Emitter, type: FunctionType) -> bytes:
 
 
 def host_of(e: Emitter, symbol: TypeSymbol) -> HostType | None:
-    return bindings.stand_in(symbol) if e.is_runtime else symbol.host
+    return attributes.stand_in(symbol) if e.is_runtime else symbol.host
 
 
 def is_value_type(e: Emitter, type: Type) -> bool:

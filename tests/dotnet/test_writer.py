@@ -1,7 +1,10 @@
 """The ECMA-335 writer on its own, judged by System.Reflection.Metadata, dncil, construct and the CLR."""
 
+import math
+import random
 import struct
 
+import construct
 import pytest
 from dncil.cil.body.reader import read_method_body_from_bytes
 from hypothesis import given, settings
@@ -231,12 +234,41 @@ def test_compressed_integers(value):
     assert blob.ReadCompressedInteger() == abs(value) * 2 - (value < 0)
 
 
-def test_the_derived_formats_write_what_construct_would():
-    fields = {"type": 2, "stamp": 7, "size": 9}
-    assert pack("debug_entry", **fields) == layouts.RECORDS["debug_entry"].build(fields)
-    assert pack("dos_header") == layouts.RECORDS["dos_header"].build({})
-    for number, row, _ in layouts.TABLES.values():
-        for is_wide in (False, True):
-            wide = dict.fromkeys([*layouts.TABLES, *layouts.CODED_INDEXES, *tables.WIDE_HEAP_BITS], is_wide)
-            codes = tables.row_format(number, [70000 * is_wide] * tables.TABLE_COUNT, 7 * is_wide)
-            assert struct.calcsize("<" + codes) == row.sizeof(wide=wide)
+@pytest.mark.parametrize("name", layouts.RECORDS)
+def test_a_record_has_the_bytes_that_construct_gives_it(name):
+    chance = random.Random(name)
+    fields = {
+        field.name: field.parse(chance.randbytes(field.sizeof()))
+        for field in layouts.RECORDS[name].subcons
+        if not isinstance(field.subcon, construct.Const)
+    }
+    assert pack(name, **fields) == layouts.RECORDS[name].build(fields)
+
+
+@pytest.mark.parametrize(("other_rows", "heap_size"), [(0, 0), (3000, 70_000), (20_000, 0), (70_000, 70_000)])
+def test_every_table_has_the_bytes_that_construct_gives_it(other_rows, heap_size):
+    chance = random.Random(other_rows)
+    metadata = tables.Metadata()
+    metadata.heaps.string("s" * heap_size)
+    metadata.heaps.blob(bytes(heap_size))
+    targets = {name: [name] for name in layouts.TABLES} | {k: v.split() for k, v in layouts.CODED_INDEXES.items()}
+    tag_bits = {kind: math.ceil(math.log2(len(names))) for kind, names in targets.items()}
+    wide = {kind: other_rows + 3 >= 2 ** (16 - bits) for kind, bits in tag_bits.items()}
+    wide |= {"#Strings": heap_size > 0, "#Blob": heap_size > 0, "#GUID": False}
+
+    def cell(column, row):
+        """As the writer is given it, and as it is stored. Both grow with the row, so that no table is reordered."""
+        kind = column.subcon.docs
+        if kind not in targets:
+            return (row * 1000 + chance.randrange(1000),) * 2
+        target = [name for name in targets[kind] if name != "-"][-1]
+        return layouts.TABLES[target][0] << 24 | row, row << tag_bits[kind] | targets[kind].index(target)
+
+    expected = b""
+    for number, layout, _ in sorted(layouts.TABLES.values(), key=lambda table: table[0]):
+        for row in (1, 2, 3):
+            cells = {column.name: cell(column, row) for column in layout.subcons}
+            metadata.tables[number].add([given for given, _ in cells.values()])
+            expected += layout.build({name: stored for name, (_, stored) in cells.items()}, wide=wide)
+    counts = layouts.RECORDS["row_count"].build({"rows": 3}) * len(layouts.TABLES)
+    assert counts + expected in metadata.serialize(b"v4.0.30319", [], [other_rows] * tables.TABLE_COUNT)

@@ -16,7 +16,6 @@ import mewc.cil.ecma.tables as tables
 from mewc.cil.ecma.code import Code
 from mewc.cil.ecma.formats import pack, packer, size_of
 from mewc.cil.ecma.heaps import FormatLimitError
-from mewc.cil.ecma.pe import bodies_rva
 from mewc.cil.ecma.tables import Metadata
 
 TINY_HEADER: Final = 0x2
@@ -25,6 +24,11 @@ _ZEROED_LOCALS: Final = 0x10
 MORE_SECTIONS: Final = 0x8
 _FAT_CLAUSES: Final = 0x41
 _SHA1: Final = 0x8004
+SECTION_RVA: Final = 0x2000  # Where the image has its one section.
+
+
+def bodies_rva() -> int:
+    return SECTION_RVA + size_of("cli_header")
 
 
 @final

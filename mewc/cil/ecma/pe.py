@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from hashlib import sha256
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from mewc.cil.ecma.formats import align, pack, padded, size_of
+from mewc.cil.ecma.module import SECTION_RVA, Module, bodies_rva
 from mewc.cil.ecma.pdb import Pdb, content_id
 from mewc.cil.ecma.tables import TABLE_COUNT
 
-if TYPE_CHECKING:
-    from mewc.cil.ecma.module import Module
-
-_SECTION_RVA: Final = 0x2000
 _FILE_ALIGNMENT: Final = 0x200
 _EXECUTABLE: Final = 0x22
 _LIBRARY: Final = 0x2022
@@ -23,12 +20,8 @@ _DEBUG_ENTRIES: Final = 3
 _GUID_SIZE: Final = 16
 
 
-def bodies_rva() -> int:
-    return _SECTION_RVA + size_of("cli_header")
-
-
 def file_offset(rva: int) -> int:
-    return rva - _SECTION_RVA + _FILE_ALIGNMENT
+    return rva - SECTION_RVA + _FILE_ALIGNMENT
 
 
 def write_image(module: Module, pdb: Pdb) -> tuple[bytes, bytes]:
@@ -78,17 +71,17 @@ def _headers(section_size: int, debug_rva: int, stamp: int, characteristics: int
     optional = pack(
         "optional_header",
         code_size=file_size,
-        code_base=_SECTION_RVA,
-        section_alignment=_SECTION_RVA,
+        code_base=SECTION_RVA,
+        section_alignment=SECTION_RVA,
         file_alignment=_FILE_ALIGNMENT,
-        image_size=align(_SECTION_RVA + section_size, _SECTION_RVA),
+        image_size=align(SECTION_RVA + section_size, SECTION_RVA),
         headers_size=_FILE_ALIGNMENT,
         debug_rva=debug_rva,
         debug_size=_DEBUG_ENTRIES * size_of("debug_entry"),
-        cli_rva=_SECTION_RVA,
+        cli_rva=SECTION_RVA,
         cli_size=size_of("cli_header"),
     )
     section = pack(
-        "section_header", size=section_size, rva=_SECTION_RVA, file_size=file_size, file_offset=_FILE_ALIGNMENT
+        "section_header", size=section_size, rva=SECTION_RVA, file_size=file_size, file_offset=_FILE_ALIGNMENT
     )
     return pack("dos_header") + pack("coff_header", stamp=stamp, characteristics=characteristics) + optional + section

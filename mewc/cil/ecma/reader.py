@@ -7,8 +7,8 @@ from typing import final
 
 import mewc.cil.ecma.tables as tables
 from mewc.cil.ecma.formats import align, formats, size_of, unpack
-from mewc.cil.ecma.module import MORE_SECTIONS, TINY_HEADER
-from mewc.cil.ecma.pe import bodies_rva, file_offset
+from mewc.cil.ecma.module import MORE_SECTIONS, TINY_HEADER, bodies_rva
+from mewc.cil.ecma.pe import file_offset
 
 
 @final

@@ -1,0 +1,53 @@
+"""What the attributes that are open to `runtime/dotnet` mean. With them it says in Mew what Mew cannot.
+
+On a type:
+  [dotnet("System.Type")], [dotnet("Name", "Assembly")]
+      It stands for that .NET type, and its `external fn`s for that type's methods (`new` for its constructors).
+      The external methods of `impl string` and `impl any` do the same. `[dotnet("&")]` is the address of a `T`.
+
+On an `external fn`:
+  [il("ldelema", ...)]     These instructions, after the arguments. A token operand is the first type argument.
+  [state], [state("thread")]   `fn x() -> T` reads a static field (or a thread's own), and `fn set_x(v: T)` writes it.
+  [typeof]                 The System.Type of the first type argument, in the shape that the JIT folds.
+  [libc]                   The C library's function of this name.
+  [delegate]               Wraps a function value in the .NET delegate type that it returns.
+  [catching]               Runs a `fn()`, and gives the exception that ended it, or null.
+
+On a function with a body: [inline] and [apart] ask the JIT always and never to inline it.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+import mewc.cil.ecma.flags as flags
+import mewc.cil.framework as framework
+from mewc.symbols.host import HostType
+from mewc.symbols.model import Attribute, FunctionSymbol, TypeSymbol
+
+ADDRESS: Final = "&"
+
+
+def find(attributes: list[Attribute] | None, name: str) -> list[str] | None:
+    for attribute in attributes or []:
+        if attribute.name == name:
+            return attribute.arguments
+    return None
+
+
+def stand_in(symbol: TypeSymbol) -> HostType | None:
+    arguments = find(symbol.attributes, "dotnet")
+    if arguments is None:
+        return None
+    namespace, _, name = arguments[0].rpartition(".")
+    return HostType(arguments[1] if len(arguments) > 1 else framework.CORE, namespace, name, symbol.is_struct)
+
+
+def is_member(function: FunctionSymbol) -> bool:
+    return function.owner is not None and not function.has_body()
+
+
+def inlining(function: FunctionSymbol) -> int:
+    if find(function.attributes, "inline") is not None:
+        return flags.AGGRESSIVE_INLINING
+    return flags.NO_INLINING if find(function.attributes, "apart") is not None else 0
