@@ -28,14 +28,17 @@ _FOREIGN_WORDS: Final = {
         ("import using include", 'Write `use name;` for a namespace, or `#load "file.mew"` for a file.'),
         ("elif elsif elseif", "Write `else if`."),
         ("switch", "Write `match`."),
-        ("foreach", "Write `for item in items { }`."),
         ("do", "Write `loop { }`, and leave it with `break`."),
         ("try throw catch", "There are no exceptions: return a `Result`, or call `panic`."),
     ]
     for word in words.split()
 }
 _FOREIGN_OPERATORS: Final = {"and": "Write `&&`.", "or": "Write `||`.", "not": "Write `!`."}
-
+_MACROS: Final = {
+    "format": 'Put values in a string with `$"{value}"`.',
+    "vec": "Write an array as `new T[] { a, b }`.",
+    **{name: f'Write `{name}($"{{value}}")`.' for name in ["print", "println", "eprint", "eprintln", "panic"]},
+}
 
 _ITEM_BOUNDARIES: Final = [Kind.SEMICOLON, Kind.LEFT_BRACE, Kind.RIGHT_BRACE, Kind.PUB]
 
@@ -65,6 +68,9 @@ class _Place:
     def takes(self, kind: int) -> bool:
         return accepts(self.states, kind)
 
+    def text(self, first: int, last: int) -> str:
+        return self.tokens.text[self.tokens.start(first) : self.tokens.end(last)]
+
 
 def ends_with_value(stack: Stack) -> bool:
     """The parser may have finished the expression before it found that the next token does not fit."""
@@ -75,9 +81,44 @@ def ends_with_value(stack: Stack) -> bool:
     )
 
 
+def is_colon_assign(tokens: Tokens, index: int) -> bool:
+    """Whether a token is the first half of `:=`."""
+    is_pair = index >= 0 and tokens.kinds[index] == Kind.COLON and tokens.kinds[index + 1] == Kind.ASSIGN
+    return is_pair and tokens.end(index) == tokens.start(index + 1)
+
+
+def is_optional_mark(stack: Stack, tokens: Tokens, index: int) -> bool:
+    """Whether a token that did not fit is the `?` of `T?`."""
+    follows_type = index > 0 and tokens.kinds[index - 1] in (Kind.NAME, Kind.TYPE_CLOSE, Kind.RIGHT_BRACKET)
+    return tokens.kinds[index] == Kind.QUESTION and follows_type and accepts(stack.states(), Kind.LEFT_BRACKET)
+
+
 def hint_for(stack: Stack, tokens: Tokens, index: int) -> str:
     place = _Place(stack, tokens, index)
-    return _about_words(place) or _about_declarations(place) or _about_branches(place) or _about_expressions(place)
+    if is_optional_mark(stack, tokens, index):
+        is_simple = place.before == Kind.NAME and place.kind_back(2) not in (Kind.DOT, Kind.DOUBLE_COLON)
+        name = place.word_before() if is_simple else "T"
+        return f"A value that may be missing is an `Option<{name}>`."
+    for about in (_about_habits, _about_words, _about_declarations, _about_branches):
+        hint = about(place)
+        if hint:
+            return hint
+    return _about_expressions(place)
+
+
+def _about_habits(place: _Place) -> str:
+    """Mistakes that make the rest of their statement misleading."""
+    tokens = place.tokens
+    if tokens.spelling(place.first) == "foreach":
+        return "Write `for item in items { }`."
+    for colon in (place.index, place.index - 1):
+        if colon > 0 and is_colon_assign(tokens, colon):
+            name = tokens.spelling(colon - 1) if tokens.kinds[colon - 1] == Kind.NAME else "name"
+            return f"There is no `:=`. Declare a variable with `let {name} = value;`."
+    if place.kind == Kind.BANG and place.before == Kind.NAME and not tokens.leading_trivia(place.index):
+        if tokens.kinds[place.index + 1] in (Kind.LEFT_PAREN, Kind.LEFT_BRACKET):
+            return "There are no macros. " + _MACROS.get(place.word_before(), "Leave out the `!`.")
+    return ""
 
 
 def _about_words(place: _Place) -> str:
@@ -119,7 +160,7 @@ def _about_branches(place: _Place) -> str:
     if place.takes(Kind.FAT_ARROW) and kind == Kind.DOUBLE_COLON:
         return "A pattern names a case without its union: `.case`."
     if place.takes(Kind.FAT_ARROW) and kind in (Kind.RANGE, Kind.RANGE_INCLUSIVE):
-        return "A pattern cannot be a range; use a guard, as in `n if n >= 1 && n < 5`."
+        return f"A pattern cannot be a range; use a guard, as in `n if {_range_test(place)}`."
     if kind == Kind.FAT_ARROW and place.takes(Kind.COMMA) and place.takes(Kind.RIGHT_BRACE):
         return "End the arm before this one with `,`."
     if place.before == Kind.FOR and kind == Kind.LEFT_PAREN:
@@ -136,6 +177,25 @@ def _about_branches(place: _Place) -> str:
     return ""
 
 
+def _range_test(place: _Place) -> str:
+    kinds = place.tokens.kinds
+    index = place.index
+    low = place.text(index - (2 if place.kind_back(2) == Kind.MINUS else 1), index - 1)
+    last = index + (2 if kinds[index + 1] == Kind.MINUS else 1)
+    if kinds[last] not in (Kind.NUMBER, Kind.CHARACTER, Kind.NAME):
+        return f"n >= {low}"
+    return f"n >= {low} && n {'<=' if place.kind == Kind.RANGE_INCLUSIVE else '<'} {place.text(index + 1, last)}"
+
+
+def _constructed_type(place: _Place) -> str:
+    """The `T` in `new T(`, or nothing."""
+    if place.kind == Kind.LEFT_PAREN and place.takes(Kind.LEFT_BRACE) and not place.after_value:
+        for index in range(place.index - 2, place.first - 1, -1):
+            if place.tokens.kinds[index] == Kind.NEW:
+                return place.text(index + 1, place.index - 1)
+    return ""
+
+
 def _about_expressions(place: _Place) -> str:
     kind = place.kind
     name = place.word_before()
@@ -149,8 +209,9 @@ def _about_expressions(place: _Place) -> str:
         return "Choose between two values with `if condition { a } else { b }`."
     if kind == Kind.LEFT_BRACE and name[:1].isupper() and place.after_value:
         return f"Make a value with `new {name} {{ ... }}`."
-    if kind == Kind.LEFT_PAREN and place.kind_back(2) == Kind.NEW:
-        return f"Write `new {name} {{ field: value }}`, or call `{name}::new(...)`."
+    constructed = _constructed_type(place)
+    if constructed:
+        return f"Call `{constructed}::new(...)`, or give its fields: `new {constructed} {{ field: value }}`."
     if kind == Kind.COLON and place.takes(Kind.HOLE_CLOSE):
         return "A hole takes no format; for decimals, call `fixed(2)` on an `f64`."
     if kind == Kind.FAT_ARROW and place.after_value:

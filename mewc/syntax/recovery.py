@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from mewc.syntax.hints import is_colon_assign, is_optional_mark
 from mewc.syntax.messages import report_misplaced, report_unexpected
 from mewc.syntax.report import MAX_ERRORS, GiveUp, mark_garbled
 from mewc.syntax.stack import Stack
@@ -126,6 +127,10 @@ class Recovery:
             repair = self.cheapest(states, index)
             if not is_known or not stack.tree.diagnostics:
                 report_unexpected(stack, tokens, index, repair.added, repair.resume > index)
+            if is_optional_mark(stack, tokens, index) and stack.slots[stack.top].kind == Kind.NAME:
+                stack.slots[stack.top].value = ""  # Another type was meant, so nothing is checked against this one.
+            elif is_colon_assign(tokens, index):
+                stack.losses.append(offset)  # A `let` was meant.
         change = _brace_balance(repair.added) - _brace_balance(tokens.kinds[index : repair.resume])
         self.unclosed_braces += change
         if repair.added == [Kind.SEMICOLON] and repair.resume == index and self.ends_statement(states, index):

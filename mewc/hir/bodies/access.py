@@ -17,13 +17,14 @@ import mewc.hir.declarations.lookup as lookup
 import mewc.hir.declarations.members as members
 import mewc.hir.declarations.type_headers as type_headers
 import mewc.hir.declarations.type_names as type_names
+import mewc.hir.fixes as fixes
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 import mewc.syntax.nodes as syntax
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import CALL, PATH, TARGET, VALUE
-from mewc.hir.bodies.wording import listed
+from mewc.hir.bodies.wording import foreign_member_hint, is_linq, listed
 from mewc.symbols import known
 from mewc.symbols.model import (
     CaseSymbol,
@@ -234,13 +235,17 @@ def _report_missing(b: Binder, type: Type, name: str, span: int, is_static: bool
         else:
             error = b.error(codes.WRONG_ACCESS, span, f"`{name}` is static", f"Reach it by `{type}::{name}`.")
         b.note(error, symbol, "declared here")
-    elif not may_lack_members(b, type):
+    elif name not in world.lost_members and not may_lack_members(b, type):
         reason = members.unavailable(world, type, name)
         if reason:
             b.error(codes.UNKNOWN_MEMBER, span, f"The .NET member `{name}` of `{type}` cannot be used from Mew", reason)
             return
         kind = "case" if is_static and isinstance(type, NamedType) and type.symbol.is_union else "member"
-        b.error(codes.UNKNOWN_MEMBER, span, f"`{type}` has no {kind} `{name}`", _missing_hint(b, type, name, is_static))
+        hint = _missing_hint(b, type, name, is_static)
+        error = b.error(codes.UNKNOWN_MEMBER, span, f"`{type}` has no {kind} `{name}`", hint)
+        if is_linq(name) and world.is_dotnet and members.find(world, b.scope, type, "fold"):
+            error.hint = f"{hint} For LINQ's `{name}`, add `use System.Linq;`.".lstrip()
+            fixes.add_use(error, b.scope.file.tree, "System.Linq")
 
 
 def _missing_hint(b: Binder, type: Type, name: str, is_static: bool) -> str:
@@ -258,7 +263,7 @@ def _missing_hint(b: Binder, type: Type, name: str, is_static: bool) -> str:
             return f"`{type.arguments[0]}` has it. Take the value out with `match`, `if let`, `?` or `.unwrap()`."
     if name == "new" and isinstance(type, NamedType) and type.symbol.host is None and type.symbol.fields:
         return f"Write `new {type} {{ … }}`, or declare `static fn new`."
-    near = lookup.suggest(name, offered)
+    near = foreign_member_hint(name, type, offered) or lookup.suggest(name, offered)
     if not near and is_static and isinstance(type, NamedType) and type.symbol.cases:
         return f"Its cases are {listed([case.name for case in type.symbol.cases])}."
     if not near and isinstance(type, TypeParameter):

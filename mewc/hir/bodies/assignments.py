@@ -9,12 +9,14 @@ import mewc.hir.bodies.literals as literals
 import mewc.hir.bodies.names as names
 import mewc.hir.bodies.operators as operators
 import mewc.hir.bodies.pending as pending
+import mewc.hir.fixes as fixes
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
+from mewc.diagnostics.source import span_file_id
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import TARGET
-from mewc.symbols.model import Variable
+from mewc.symbols.model import LibraryKind, Variable
 from mewc.symbols.types import ERROR, TypeParameter
 from mewc.syntax.nodes import Expression as Syntax
 
@@ -88,6 +90,8 @@ def _check_writable(b: Binder, place: hir.Expression, span: int) -> None:
             hint = f"Declare it as `mut field {field.name}`.{why}"
             error = b.error(codes.IMMUTABLE_FIELD, span, f"The field `{field.name}` is not mutable", hint)
             b.note(error, field, "declared here without `mut`")
+            if field.library.kind is LibraryKind.PROGRAM or field.library.kind is LibraryKind.LIBRARY:
+                fixes.add_mut_to_field(error, b.world.files[span_file_id(field.span)].tree, field.name, field.span)
             return
         holder = place.receiver
     elif isinstance(place, hir.PropertyTarget):
@@ -111,6 +115,8 @@ def check_mutable(b: Binder, variable: Variable, span: int, why: str) -> None:
         hint = f"Declare it with `let mut {name}`." if is_let else f"Copy it first: `let mut {name} = {name};`."
         error = b.error(codes.IMMUTABLE_LOCAL, span, f"The variable `{name}` is not mutable", hint + why)
     b.note(error, variable, "declared here")
+    if variable not in b.bound_without_let and not (variable.is_parameter and b.function.accessor_of is not None):
+        error.fix(f"Make `{name}` mutable", fixes.before(variable.span), "mut ")
 
 
 def mark_changed_in_place(receiver: hir.Expression) -> None:

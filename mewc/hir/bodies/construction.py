@@ -90,7 +90,7 @@ def _find_field(b: Binder, type: NamedType, initializer: ast.FieldInitializer, g
             homonyms[0],
             "declared here",
         )
-    elif name and not access.may_lack_members(b, type):
+    elif name and name not in b.world.lost_members and not access.may_lack_members(b, type):
         known = [field.name for field in type.symbol.fields if lookup.is_visible(b.scope, field)]
         hint = lookup.suggest(name, known) or (f"It has {listed(known)}." if known else "")
         b.error(codes.UNKNOWN_MEMBER, span, f"`{type}` has no field `{name}`", hint)

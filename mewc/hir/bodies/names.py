@@ -196,7 +196,7 @@ def _report_unknown(b: Binder, node: ast.Name, use: int) -> None:
     if hidden is not None:
         lookup.report_hidden(b.world, hidden, node.name_span)
         return
-    if owner is not None and access.may_lack_members(b, owner):
+    if owner is not None and (access.may_lack_members(b, owner) or name in b.world.lost_members):
         return
     title = f"There is no {'function' if use == CALL else 'variable'} `{name}` here"
     error = b.error(codes.UNKNOWN_NAME, node.name_span, title)
@@ -213,13 +213,16 @@ def _report_unknown(b: Binder, node: ast.Name, use: int) -> None:
                 error.hint = "Functions cannot see top-level variables. Pass it as an argument, or make it a `const`."
             error.note(statement.name_span, "declared here")
             return
-    error.hint = _suggestion(b, name)
+    home = lookup.missing_use(b.world, b.scope, name)
+    if not home:
+        error.hint = _suggestion(b, name)
+        return
+    lookup.suggest_use(error, b.scope, home)
+    if use == PATH and name[:1].isupper():
+        error.hint += f" Static members are reached with `::`, as in `{name}::name`."
 
 
 def _suggestion(b: Binder, name: str) -> str:
-    home = lookup.missing_use(b.world, b.scope, name)
-    if home:
-        return f"Add `use {home};` at the top of the file."
     visible = lookup.visible(b.world, b.scope)
     for symbol in visible:
         if isinstance(symbol, TypeSymbol) and any([case.name in (name, name.lower()) for case in symbol.cases]):

@@ -12,7 +12,7 @@ import mewc.hir.nodes as hir
 import mewc.syntax.statements as ast
 from mewc.diagnostics.source import make_span, span_end, span_file_id
 from mewc.hir.bodies import codes
-from mewc.hir.bodies.pending import PENDING
+from mewc.hir.bodies.pending import PENDING, Choice
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import listed
 from mewc.symbols import known
@@ -40,6 +40,7 @@ def bind_statements(b: Binder, span: int, written: list[Statement], is_damaged: 
 def _bind(b: Binder, node: Statement, block_span: int) -> hir.Statement:
     if isinstance(node, ast.ExpressionStatement):
         value = expressions.bind(b, node.expression, None)
+        _warn_if_dropped(b, value)
         return hir.Evaluate(node.span, conversions.discard(b, value) if value.type is PENDING else value)
     if isinstance(node, ast.Let):
         return _bind_let(b, node, block_span)
@@ -53,6 +54,7 @@ def _bind(b: Binder, node: Statement, block_span: int) -> hir.Statement:
         return _bind_while(b, node)
     if isinstance(node, ast.MatchStatement):
         match = branches.bind_match(b, node.span, node.subject, node.arms, node.is_damaged, VOID)
+        _warn_if_dropped(b, match)
         return hir.Evaluate(node.span, conversions.discard(b, match))
     if isinstance(node, ast.Loop):
         return hir.While(node.span, None, _bind_loop_body(b, node.body))
@@ -66,6 +68,17 @@ def _bind(b: Binder, node: Statement, block_span: int) -> hir.Statement:
     title = f"`{'break' if is_break else 'continue'}` is not inside a loop"
     b.frame.is_incomplete = True
     return hir.Evaluate(node.span, b.invalid(codes.OUTSIDE_LOOP, node.span, title, hint))
+
+
+def _warn_if_dropped(b: Binder, value: hir.Expression) -> None:
+    type = value.type
+    if isinstance(value, Choice):
+        for branch in value.values:
+            _warn_if_dropped(b, branch)
+    elif isinstance(type, NamedType) and known.RESULT.matches(type) and not isinstance(value, hir.Assign):
+        if not type.has_error:
+            hint = "Pass the error on with `?`, handle it with `match`, or drop it on purpose with `let _ =`."
+            b.world.diagnostics.warning(codes.DROPPED_RESULT, value.span, "Nothing looks at this `Result`", hint)
 
 
 def _bind_let(b: Binder, node: ast.Let, block_span: int) -> hir.Statement:

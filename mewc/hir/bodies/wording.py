@@ -5,9 +5,46 @@ from __future__ import annotations
 from typing import Final
 
 from mewc.symbols.model import FunctionSymbol, Variable
-from mewc.symbols.types import NEVER, VOID, ArrayType, Type
+from mewc.symbols.types import NEVER, STRING, VOID, ArrayType, Type
 
 LISTED: Final = 8
+
+# What other languages call a member, in lower case and without `_`, and what Mew may call it.
+_MEMBERS_ELSEWHERE: Final = {
+    foreign: own
+    for own, names in [
+        ("filter", "where"),
+        ("map", "select"),
+        ("flat_map", "selectmany"),
+        ("fold", "aggregate reduce"),
+        ("sorted_by_key", "orderby"),
+        ("first", "firstordefault"),
+        ("chain", "concat"),
+        ("to_list", "collect"),
+        ("add", "push append"),
+        ("contains", "containskey includes has"),
+        ("to_upper", "touppercase upper"),
+        ("to_lower", "tolowercase lower"),
+        ("trim", "strip"),
+    ]
+    for foreign in names.split()
+}
+_LINQ: Final = "Where Select SelectMany Aggregate OrderBy OrderByDescending FirstOrDefault Average Single".split()
+
+
+def is_linq(name: str) -> bool:
+    return name in _LINQ
+
+
+def foreign_member_hint(name: str, type: Type, known: list[str]) -> str:
+    """For a member that `type` lacks but other languages have. `known` are those that it has."""
+    plain = name.lower().replace("_", "")
+    if plain == "tostring" and "to_string" not in known:
+        return 'Put the value in a string: `$"{value}"`.'
+    if plain in ("substring", "substr", "slice") and (type is STRING or isinstance(type, ArrayType)):
+        return "Take a slice, from `start` up to but without `end`: `value[start..end]`."
+    own = _MEMBERS_ELSEWHERE.get(plain, "")
+    return f"Mew calls it `{own}`." if own in known else ""
 
 
 def counted(count: int, noun: str) -> str:

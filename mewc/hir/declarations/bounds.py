@@ -48,7 +48,9 @@ def implementations(world: World, type: Type, interface: TypeSymbol) -> list[Nam
 
 def has_failed_bound(world: World, type: Type) -> bool:
     """Whether the type was meant to implement something that could not be resolved."""
-    return (type.symbol.own_type() if isinstance(type, NamedType) else type) in world.failed_bounds
+    if isinstance(type, NamedType):
+        return type.symbol.own_type() in world.failed_bounds or type.symbol.name in world.misspelt_implementers
+    return type in world.failed_bounds
 
 
 def meets_but_for_mistake(world: World, type: Type) -> bool:

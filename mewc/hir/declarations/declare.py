@@ -17,6 +17,7 @@ import mewc.hir.declarations.modifiers as modifiers
 import mewc.hir.declarations.type_bodies as type_bodies
 import mewc.hir.declarations.type_headers as type_headers
 import mewc.hir.declarations.type_names as type_names
+import mewc.hir.declarations.unused_main as unused_main
 import mewc.syntax.declarations as syntax
 from mewc.diagnostics.source import span_file_id
 from mewc.hir.declarations.agenda import Task
@@ -51,6 +52,7 @@ def declare_library(world: World, library: Library, trees: list[SyntaxTree]) -> 
     for index, tree in enumerate(trees):
         if index == 0 and library.kind is LibraryKind.PROGRAM:
             _declare_entry(world, world.files[tree.file.id])
+            unused_main.check(world, trees)
         elif tree.statements and not tree.is_damaged:
             where = "a library" if library.kind is LibraryKind.LIBRARY else "a loaded file"
             world.diagnostics.error(

@@ -64,6 +64,9 @@ def attach(world: World, file_scope: Scope, declaration: syntax.ImplDeclaration)
     else:
         symbol = type_names.find_symbol(world, scope, written)
         if symbol is None:
+            world.lost_members.update([member.name for member in declaration.members])
+            if declaration.interface is not None:
+                world.misspelt_implementers.add(type_names.likely_meant(world, scope, written.name))
             return
     impl = Impl(scope, declaration, symbol)
     if symbol is not None:

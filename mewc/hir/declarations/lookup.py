@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 import mewc.hir.declarations.codes as codes
+import mewc.hir.fixes as fixes
+from mewc.diagnostics.model import Diagnostic
 from mewc.diagnostics.source import span_file_id
 from mewc.hir.declarations.scopes import Scope
 from mewc.symbols.model import Declared, FunctionSymbol, Library, LibraryKind, Namespace, Symbol, TypeSymbol, Visibility
@@ -20,6 +22,18 @@ NAMESPACES: Final = 8
 ANYTHING: Final = 15
 
 _MAX_SUGGESTIONS: Final = 200  # Errors in one compilation, past which looking for near names is not worth its time.
+# A file that uses nothing of .NET is checked without reading its assemblies, which may not even be installed.
+_WELL_KNOWN_TYPES: Final = {
+    name: namespace
+    for namespace, names in [
+        ("System", "Console Math Convert DateTime DateTimeOffset TimeSpan Environment Guid Random Uri Int32 Double"),
+        ("System.Collections.Generic", "Dictionary HashSet Queue Stack"),
+        ("System.IO", "Path StreamReader StreamWriter"),
+        ("System.Text", "StringBuilder Encoding"),
+        ("System.Text.RegularExpressions", "Regex"),
+    ]
+    for name in names.split()
+}
 
 
 def find(world: World, scope: Scope, name: str, span: int, wanted: int) -> list[Symbol] | None:
@@ -160,7 +174,14 @@ def missing_use(world: World, scope: Scope, name: str) -> str:
         if _collect(world, scope, namespace, name, ANYTHING, []):
             return namespace.full_name
         pending.extend(namespace.children.values())
-    return world.host.namespace_of(name) if scope.file.host_uses else ""
+    if scope.file.host_uses:
+        return world.host.namespace_of(name)
+    return _WELL_KNOWN_TYPES.get(name, "") if world.is_dotnet else ""
+
+
+def suggest_use(error: Diagnostic, scope: Scope, namespace: str) -> None:
+    error.hint = f"Add `use {namespace};` at the top of the file."
+    fixes.add_use(error, scope.file.tree, namespace)
 
 
 def wants_suggestions(world: World) -> bool:

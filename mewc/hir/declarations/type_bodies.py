@@ -134,6 +134,12 @@ def _declare_case(world: World, scope: Scope, union: TypeSymbol, declaration: sy
 
 
 def _declare_field(world: World, scope: Scope, owner: TypeSymbol, declaration: syntax.FieldDeclaration) -> None:
+    if declaration.modifiers & syntax.STATIC:
+        hint = "There are no static fields. Use a top-level `const`, or keep the value in an object that you pass on."
+        span = declaration.modifier_span(syntax.STATIC)
+        world.diagnostics.error(codes.MISPLACED_MODIFIER, span, "`static` cannot be used on a field", hint)
+        world.lost_members.add(declaration.name)
+        return
     modifiers.check_plain(world, declaration, syntax.MUT, "a field")
     field = FieldSymbol(declaration.name, declaration.name_span, owner.library, modifiers.visibility(declaration))
     field.type = type_names.resolve(world, scope, declaration.type)

@@ -231,14 +231,22 @@ def _report_unknown(world: World, scope: Scope, namespace: Namespace | None, wri
         return
     home = lookup.missing_use(world, scope, name) if namespace is None else ""
     candidates: list[Symbol] = lookup.visible(world, scope, namespace) if lookup.wants_suggestions(world) else []
-    if any([symbol.name == name for symbol in candidates]):
-        hint = f"`{name}` is declared, but not as a type."
-    elif home:
-        hint = f"Add `use {home};` at the top of the file."
-    elif name in _NAMES_ELSEWHERE:
-        hint = f"Mew calls it `{_NAMES_ELSEWHERE[name]}`."
-    else:
-        names = [symbol.name for symbol in candidates if isinstance(symbol, TypeSymbol)]
-        hint = lookup.suggest(name, [*names, *PRIMITIVES_BY_NAME])
     where = "" if namespace is None else f" in `{namespace.full_name}`"
-    world.diagnostics.error(codes.UNKNOWN_TYPE, written.name_span, f"There is no type `{name}`{where}", hint)
+    error = world.diagnostics.error(codes.UNKNOWN_TYPE, written.name_span, f"There is no type `{name}`{where}")
+    if any([symbol.name == name for symbol in candidates]):
+        error.hint = f"`{name}` is declared, but not as a type."
+    elif home:
+        lookup.suggest_use(error, scope, home)
+    elif name in _NAMES_ELSEWHERE:
+        error.hint = f"Mew calls it `{_NAMES_ELSEWHERE[name]}`."
+    else:
+        error.hint = lookup.suggest(name, _type_names(candidates))
+
+
+def _type_names(symbols: list[Symbol]) -> list[str]:
+    return [*[symbol.name for symbol in symbols if isinstance(symbol, TypeSymbol)], *PRIMITIVES_BY_NAME]
+
+
+def likely_meant(world: World, scope: Scope, name: str) -> str:
+    """The name of the type that an unknown one is a misspelling of, or nothing."""
+    return lookup.nearest(name, _type_names(lookup.visible(world, scope))) if lookup.wants_suggestions(world) else ""

@@ -38,6 +38,9 @@ class World:
         # Parts of a type's header that are worked out early if another header needs them.
         self.unshaped: set[TypeSymbol] = set()
         self.failed_bounds: set[Type] = set()  # Type parameters whose bound has been reported.
+        # Names that a reported mistake has cost their meaning, so that their uses are not reported too.
+        self.lost_members: set[str] = set()
+        self.misspelt_implementers: set[str] = set()
         self.unopened_impls: dict[TypeSymbol, list[Impl]] = {}
         self.implementing: dict[Declared, NamedType] = {}  # The members of each `impl I for T`, with their `I`.
         self._known_types: dict[KnownType, TypeSymbol] = {}

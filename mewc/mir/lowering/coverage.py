@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
+import mewc.hir.declarations.lookup as lookup
+import mewc.hir.fixes as fixes
 import mewc.hir.nodes as hir
-from mewc.diagnostics.model import Diagnostics
+from mewc.diagnostics.source import span_file_id
 from mewc.mir import codes
 from mewc.mir.lowering.decisions import Decision, DecisionTree, Gap, Leaf, Part, Split
 from mewc.symbols.spelling import spell_constant
 from mewc.symbols.types import BOOL, NamedType
 
+if TYPE_CHECKING:
+    from mewc.hir.declarations.world import World
+
 _LISTED: Final = 4
+_MOST_GAPS: Final = 100  # that the fix gives an arm each
 
 
-def report_coverage(diagnostics: Diagnostics, node: hir.Match, tree: DecisionTree) -> None:
+def report_coverage(world: World, node: hir.Match, tree: DecisionTree) -> None:
+    diagnostics = world.diagnostics
     for index in range(len(node.arms)):
         if not tree.leaves[index]:
             hint = "The arms above it take every value that it matches."
@@ -34,12 +41,15 @@ def report_coverage(diagnostics: Diagnostics, node: hir.Match, tree: DecisionTre
         hint = f"Add an arm for {'it' if len(names) == 1 else 'each'}, or a last arm `_ => ...`."
     if any(arm.guard is not None for arm in node.arms):
         hint += " An arm with a guard does not count."
-    diagnostics.error(codes.NOT_EXHAUSTIVE, node.subject.span, f"This match does not cover {listed}", hint)
+    error = diagnostics.error(codes.NOT_EXHAUSTIVE, node.subject.span, f"This match does not cover {listed}", hint)
+    if lookup.wants_suggestions(world):
+        patterns = missing if len(missing) <= _MOST_GAPS else [*missing[:_MOST_GAPS], "_"]
+        fixes.add_arms(error, world.files[span_file_id(node.span)].tree, node.span, patterns)
 
 
 def _find_gaps(tree: DecisionTree, decision: Decision | None, chosen: dict[Part, object], missing: list[str]) -> None:
     """`chosen` has the key that each part was found to have on the way here."""
-    if len(missing) > _LISTED:
+    if len(missing) > _MOST_GAPS:
         return
     if isinstance(decision, Gap):
         pattern = _spell(tree.subject, chosen)
@@ -53,7 +63,7 @@ def _find_gaps(tree: DecisionTree, decision: Decision | None, chosen: dict[Part,
             chosen[part] = key
             _find_gaps(tree, branch, chosen, missing)
         left_out = _left_out(decision)
-        for key in left_out[: _LISTED + 1]:
+        for key in left_out[: _MOST_GAPS + 1]:
             chosen[part] = key
             known = len(missing)
             _find_gaps(tree, decision.default, chosen, missing)

@@ -61,7 +61,7 @@ def _decide(state: Lowering, node: hir.Match) -> DecisionTree | None:
         state.world.diagnostics.error(codes.MATCH_TOO_COMPLEX, node.subject.span, title, hint)
         return None
     if node.is_written and state.reports_flow:
-        report_coverage(state.world.diagnostics, node, tree)
+        report_coverage(state.world, node, tree)
     return tree
 
 
