@@ -1,7 +1,6 @@
 """How fast Mew programs run."""
 
 import itertools
-import json
 import random
 import subprocess
 import sys
@@ -80,28 +79,3 @@ def word_frequency(work: Path, rounds: int) -> None:
     require_same_output("word frequency", found)
     rows = [[name, measure.time, f"{100 / measure.seconds:.0f}", measure.memory] for name, measure in found.items()]
     print_table("Word frequency in 100 MB of text", "Target | Time | MB a second | Memory", rows)
-
-
-def json_parsing(work: Path, rounds: int) -> None:
-    """Each program parses its file as often as it is told to, and walks every value."""
-    rng = random.Random(2)
-    words = ["".join(rng.choices("etaoinshrdlucmfwypvbé", k=rng.randint(2, 10))) for _ in range(5000)]
-
-    def order(number: int) -> dict[str, object]:
-        items = [{"name": rng.choice(words), "count": rng.randint(1, 9), "price": rng.randint(1, 99_999) / 100}] * 3
-        note = " ".join(rng.choices(words, k=8)) + rng.choice(["", "", "\n"])
-        return {"id": number, "paid": rng.random() < 0.5, "coupon": None, "note": note, "items": items}
-
-    documents: dict[str, tuple[object, int | None, int]] = {
-        "a message of 300 bytes, 300,000 times": (order(0), None, 300_000),
-        "15 MB of records, indented": ([order(number) for number in range(28_000)], 2, 5),
-        "10 MB of coordinates": ([[rng.uniform(-180, 180), rng.uniform(-90, 90)] for _ in range(250_000)], None, 5),
-    }
-    built = peers.build_all(PROGRAMS / "json", work / "json")
-    path = work / "document.json"
-    found = {}
-    for name, (value, indent, times) in documents.items():
-        path.write_text(json.dumps(value, indent=indent, ensure_ascii=False), "utf-8")
-        found[name] = compare({language: [*command, path, str(times)] for language, command in built.items()}, rounds)
-        require_same_output(name, found[name])
-    print_comparison("`Json::parse` and `JsonNode.Parse`", found)
