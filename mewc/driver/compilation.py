@@ -8,7 +8,7 @@ from mewc.driver.loading import Project, Unit
 from mewc.driver.options import Options
 from mewc.driver.standard import declare_std
 from mewc.driver.timings import Timings
-from mewc.hir.constants import evaluate_constant
+from mewc.hir.bodies.constants import evaluate_all
 from mewc.hir.declarations.declare import declare_library
 from mewc.hir.declarations.world import World
 from mewc.interop.importer import Importer
@@ -61,6 +61,7 @@ class Compilation:
             library = libraries[unit] = Library(unit.name, unit.kind)
             library.references = std + [libraries[reference] for reference in unit.references]
             declare_library(self.world, library, unit.trees)
+            evaluate_all(self.world, library)
         return list(libraries.values())
 
     @property
@@ -73,8 +74,6 @@ class Compilation:
     def check(self, with_libraries: bool = True) -> bool:
         """Binds every body and follows its flow. Gives whether all is well."""
         for library in self.libraries if with_libraries else [self.library]:
-            for constant in library.constants:
-                evaluate_constant(self.world, constant)
             for function in self.functions(library):
                 self.mir.check(function)
         self.timings.lap("check")

@@ -12,7 +12,6 @@ from mewc.driver.compilation import Compilation
 from mewc.driver.loading import Project
 from mewc.driver.options import Options
 from mewc.hir.binder import bind_body
-from mewc.hir.constants import evaluate_constant
 from mewc.hir.declarations.scopes import Scope
 from mewc.mir.lowering.functions import lower_function
 from mewc.mir.nodes import Unreachable
@@ -55,13 +54,7 @@ class Analysis:
             for block in lower_function(self.world, bind_body(self.world, function)).blocks:
                 block.terminator = _NOWHERE  # A loop is a cycle.
 
-    def check_constants(self) -> None:
-        for library in self.compilation.libraries:
-            for constant in list(library.constants):
-                evaluate_constant(self.world, constant)
-
     def findings(self) -> list[Diagnostic]:
-        self.check_constants()
         for function in self.functions:
             self.check(function)
         return in_source_order(self.compilation.findings(), self.world.sources)
@@ -71,7 +64,6 @@ class Analysis:
         path = tree.path_to(offset)
         syntax = next((node for node in path if isinstance(node, (FunctionDeclaration, Accessor))), None)
         if syntax is None and len(path) > 1 and not isinstance(path[1], Statement):
-            self.check_constants()
             return None
         for function in self.functions:
             if self.world.origin(function).syntax is (syntax or tree):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from mewc.hir.declarations.defaults import WrittenDefault
+from mewc.hir.nodes import Literal
 from mewc.symbols.model import (
     CaseSymbol,
     ConstantSymbol,
@@ -94,6 +96,12 @@ def _type_parameters(parameters: list[TypeParameter]) -> str:
 def _literal(value: object, type: Type) -> str:
     if value is None:
         return "()" if type is UNIT else "null"
+    if isinstance(value, WrittenDefault):
+        return str(value)
+    if isinstance(value, CaseSymbol):
+        return f".{value.name}"
+    if isinstance(value, Literal):
+        return _literal(value.value, value.type)
     if isinstance(value, str):
         return quoted(value, '"')
     return quoted(chr(value), "'") if type is CHAR and isinstance(value, int) else str(value).lower()

@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING
 
 import mewc.hir.bodies.assignments as assignments
 import mewc.hir.bodies.cases as cases
+import mewc.hir.bodies.constants as constants
 import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
 import mewc.hir.bodies.limits as limits
 import mewc.hir.bodies.names as names
 import mewc.hir.bodies.pending as pending
-import mewc.hir.constants as constants
 import mewc.hir.declarations.bounds as bounds
 import mewc.hir.declarations.lookup as lookup
 import mewc.hir.declarations.members as members

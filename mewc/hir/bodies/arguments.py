@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 import mewc.hir.bodies.assignments as assignments
+import mewc.hir.bodies.constants as constants
 import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
 import mewc.hir.declarations.lookup as lookup
@@ -14,7 +15,7 @@ from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import counted, listed, signature
 from mewc.symbols.model import FunctionSymbol, LibraryKind, Variable
-from mewc.symbols.types import CHAR, ERROR, UNIT, ArrayType, NamedType, Type, TypeParameter
+from mewc.symbols.types import CHAR, ERROR, ArrayType, Type, TypeParameter
 from mewc.syntax.nodes import Expression as Syntax
 
 _NOWHERE: Final = -1
@@ -192,16 +193,6 @@ def arrange(
             if parameter.is_gathering:
                 argument = hir.ArrayLiteral(type, span, gathered)
             else:
-                argument = default_value(b, parameter.default, type, span)
+                argument = constants.default_for(b, parameter, type, span)
         arranged.append(argument)
     return arranged
-
-
-def default_value(b: Binder, default: object, type: Type, span: int) -> hir.Expression:
-    """What `constants.bind_default` gave, as an expression."""
-    if isinstance(default, hir.Literal):
-        return conversions.coerce(b, hir.Literal(default.type, span, default.value), type)
-    is_host_struct = isinstance(type, NamedType) and type.symbol.host is not None  # Its default is all zeroes.
-    if type.has_error or (default is None and not type.is_nullable and type is not UNIT and not is_host_struct):
-        return hir.Invalid(span, [])
-    return hir.Literal(type, span, default)

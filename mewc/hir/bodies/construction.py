@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import mewc.hir.bodies.access as access
-import mewc.hir.bodies.arguments as arguments
+import mewc.hir.bodies.constants as constants
 import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
-import mewc.hir.constants as constants
 import mewc.hir.declarations.lookup as lookup
 import mewc.hir.declarations.type_names as type_names
 import mewc.hir.nodes as hir
@@ -46,7 +45,7 @@ def bind_object(b: Binder, node: ast.NewObject) -> hir.Expression:
         for field in declared:
             if not given[field.index]:
                 fields.append(field)
-                values.append(arguments.default_value(b, field.default, type.specialize(field.type), node.span))
+                values.append(constants.default_for(b, field, type.specialize(field.type), node.span))
     if not is_valid:
         # The value keeps its type, so that what is done with it is still checked.
         return hir.BlockExpression(type, node.span, [], hir.Invalid(node.span, values))

@@ -5,8 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 import mewc.hir.bodies.access as access
+import mewc.hir.bodies.constants as constants
 import mewc.hir.bodies.pending as pending
-import mewc.hir.constants as constants
 import mewc.hir.declarations.bounds as bounds
 import mewc.hir.declarations.lookup as lookup
 import mewc.hir.declarations.members as members

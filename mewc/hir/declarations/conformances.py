@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import mewc.hir.declarations.codes as codes
+import mewc.hir.declarations.defaults as defaults
 import mewc.hir.declarations.lookup as lookup
 import mewc.hir.declarations.members as members
 import mewc.hir.declarations.type_bodies as type_bodies
@@ -132,8 +133,7 @@ def _connect(world: World, impl: Impl, conformance: Conformance, wanted: Declare
                 error = world.diagnostics.error(codes.IMPLEMENTER_DEFAULT, given.span, title, "Remove it here.")
                 error.note(declared.span, "declared here")
             elif declared.has_default and not given.has_default:
-                given.has_default = True
-                given.default = declared.default
+                defaults.give(given, declared.default)
     elif isinstance(wanted, PropertySymbol):
         if wanted.getter is not None:
             _enter(conformance, wanted.getter, _accessor(world, impl, found, False))

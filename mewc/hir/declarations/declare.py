@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, final
 
-import mewc.hir.constants as constants
 import mewc.hir.declarations.agenda as agenda
 import mewc.hir.declarations.codes as codes
 import mewc.hir.declarations.cycles as cycles
@@ -47,8 +46,6 @@ def declare_library(world: World, library: Library, trees: list[SyntaxTree]) -> 
     declare_files(world, library, trees, list(range(len(trees))))
     world.member_cache.clear()
     cycles.check(world, library)
-    for constant in library.constants:
-        constants.evaluate_constant(world, constant)
     for index, tree in enumerate(trees):
         if index == 0 and library.kind is LibraryKind.PROGRAM:
             _declare_entry(world, world.files[tree.file.id])

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import mewc.hir.constants as constants
 import mewc.hir.declarations.codes as codes
+import mewc.hir.declarations.defaults as defaults
 import mewc.hir.declarations.externals as externals
 import mewc.hir.declarations.modifiers as modifiers
 import mewc.hir.declarations.type_bodies as type_bodies
@@ -162,8 +162,7 @@ def _declare_parameters(
                     codes.BAD_GATHERING, written.default.span, "A gathering parameter has no default"
                 )
         elif written.default is not None:
-            parameter.has_default = True
-            parameter.default = constants.bind_default(world, scope, written.default, type)
+            defaults.declare(world, scope, parameter, written.default)
             defaulted = parameter
         elif defaulted is not None:
             title = f"`{parameter.name}` needs a default, because it follows a parameter that has one"

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, final
 
-import mewc.hir.constants as constants
 import mewc.hir.declarations.codes as codes
+import mewc.hir.declarations.defaults as defaults
 import mewc.hir.declarations.functions as functions
 import mewc.hir.declarations.modifiers as modifiers
 import mewc.hir.declarations.type_names as type_names
@@ -146,8 +146,7 @@ def _declare_field(world: World, scope: Scope, owner: TypeSymbol, declaration: s
     field.index = len(owner.fields)
     field.is_mutable = bool(declaration.modifiers & syntax.MUT)
     if declaration.default is not None:
-        field.has_default = True
-        field.default = constants.bind_default(world, scope, declaration.default, field.type)
+        defaults.declare(world, scope, field, declaration.default)
     _describe(world, scope, field, declaration)
     if _publish(world, field):
         owner.fields.append(field)

@@ -15,6 +15,7 @@ from mewc.symbols.model import Declared, FunctionSymbol, Namespace, Symbol, Type
 from mewc.symbols.types import NamedType, Type, TypeParameter
 
 if TYPE_CHECKING:
+    from mewc.hir.declarations.defaults import WrittenDefault
     from mewc.hir.declarations.impls import Impl
     from mewc.hir.declarations.members import Member
 
@@ -34,6 +35,7 @@ class World:
         self.member_cache: dict[Type, dict[str, list[Member]]] = {}
         self.references: list[tuple[int, Symbol]] | None = None  # Collected only for an editor.
         self.agenda = Agenda()
+        self.written_defaults: list[WrittenDefault] = []
         self.deferred = DeferredFiles()
         # Parts of a type's header that are worked out early if another header needs them.
         self.unshaped: set[TypeSymbol] = set()

@@ -4,16 +4,28 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
+import mewc.hir.declarations.lookup as lookup
 import mewc.hir.nodes as hir
 import mewc.symbols.arithmetic as arithmetic
 import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
+from mewc.hir.declarations.defaults import WrittenDefault
 from mewc.hir.declarations.scopes import Scope
-from mewc.symbols.model import ConstantSymbol, FunctionKind, FunctionSymbol, Visibility
+from mewc.symbols.model import (
+    CaseSymbol,
+    ConstantSymbol,
+    FieldSymbol,
+    FunctionKind,
+    FunctionSymbol,
+    Library,
+    Variable,
+    Visibility,
+)
 from mewc.symbols.operators import Conversion
-from mewc.symbols.types import CHAR, ERROR, STRING, Type
+from mewc.symbols.types import CHAR, ERROR, STRING, UNIT, NamedType, Type
 from mewc.syntax.declarations import ConstDeclaration
 from mewc.syntax.nodes import Expression as Syntax
 from mewc.syntax.operators import UnaryOperator
@@ -137,24 +149,67 @@ def _concat(node: hir.Concat) -> object:
     return "".join(texts)
 
 
-def bind_default(world: World, scope: Scope, written: Syntax, type: Type) -> object:
-    """The value of a literal default. For a place such as `any`, it is an `hir.Literal` that keeps its own type."""
-    b = _binder(world, scope, "", written.span)
-    if not _is_literal(written):
-        if not isinstance(written, ast.ErrorExpression):
-            hint = "It can be a number, `true`, `false`, a character, a string or `null`."
-            b.error(codes.DEFAULT_NOT_LITERAL, written.span, "A default must be a literal", hint)
-        return None
-    value = expressions.check(b, written, type)
-    if isinstance(value, hir.Convert):
-        return value.operand
-    return value.value if isinstance(value, hir.Literal) else None
+def evaluate_all(world: World, library: Library) -> None:
+    """For a library that has just been declared. What `std` declares later is worked out when it is used."""
+    for constant in library.constants:
+        evaluate_constant(world, constant)
+    while world.written_defaults:
+        waiting = world.written_defaults
+        world.written_defaults = []
+        for written in waiting:
+            _settle(world, written)
 
 
-def _is_literal(node: Syntax) -> bool:
+def default_for(b: Binder, holder: Variable | FieldSymbol, type: Type, span: int) -> hir.Expression:
+    """What a parameter or field gets when it is left out. `type` is its type there."""
+    if isinstance(holder.default, WrittenDefault):
+        _settle(b.world, holder.default)
+    default = holder.default
+    if isinstance(default, hir.Literal):
+        return conversions.coerce(b, hir.Literal(default.type, span, default.value), type)
+    if isinstance(default, CaseSymbol):
+        return hir.NewCase(type, span, default, [])
+    is_host_struct = isinstance(type, NamedType) and type.symbol.host is not None  # Its default is all zeroes.
+    if type.has_error or (default is None and not type.is_nullable and type is not UNIT and not is_host_struct):
+        return hir.Invalid(span, [])
+    return hir.Literal(type, span, default)
+
+
+def _settle(world: World, written: WrittenDefault) -> None:
+    holders = written.holders
+    if holders:
+        written.holders = []
+        value = _bind_default(_binder(world, written.scope, "", written.syntax.span), written.syntax, written.type)
+        for holder in holders:
+            holder.default = value
+
+
+def _bind_default(b: Binder, written: Syntax, type: Type) -> object:
+    """A constant's value or a case. For a place such as `any`, it is an `hir.Literal` that keeps its own type."""
+    b.function.result = ERROR
+    if _may_be_default(b, written):
+        value = expressions.check(b, written, type)
+        if isinstance(value, hir.Literal):
+            return value.value
+        if isinstance(value, hir.NewCase):
+            return value.case
+        if isinstance(value, hir.Convert) and isinstance(value.operand, hir.Literal):
+            return value.operand
+        if value.type.has_error:
+            return None
+    if not isinstance(written, ast.ErrorExpression):
+        title = "A default must be a literal, a `const` or a case without values"
+        b.error(codes.DEFAULT_NOT_LITERAL, written.span, title, "A `const` can hold a value that is worked out.")
+    return None
+
+
+def _may_be_default(b: Binder, node: Syntax) -> bool:
     if isinstance(node, ast.Unary) and node.operator is UnaryOperator.NEGATE:
         return isinstance(node.operand, (ast.IntegerLiteral, ast.FloatLiteral))
+    if isinstance(node, ast.Name):
+        return lookup.find(b.world, b.scope, node.name, node.span, lookup.CONSTANTS) is not None
     is_number = isinstance(node, (ast.IntegerLiteral, ast.FloatLiteral))
-    return is_number or isinstance(
+    is_literal = isinstance(
         node, (ast.StringLiteral, ast.CharLiteral, ast.BoolLiteral, ast.NullLiteral, ast.UnitLiteral)
     )
+    return is_number or is_literal or isinstance(node, (ast.MemberAccess, ast.StaticAccess, ast.CaseName))
