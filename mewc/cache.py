@@ -16,6 +16,8 @@ def cache_folder() -> str:
     """Spelled out because importing platformdirs costs more than the rest of an unchanged `mew run`."""
     if chosen := os.environ.get("MEW_CACHE"):
         return os.path.abspath(chosen)
+    if sys.platform == "win32":
+        return os.path.join(os.environ.get("LOCALAPPDATA") or os.path.expanduser(r"~\AppData\Local"), "mewc")
     return os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "mewc")
 
 

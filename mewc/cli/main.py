@@ -37,7 +37,7 @@ def main() -> None:
             os.set_inheritable(getattr(sys, name).fileno(), True)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="surrogateescape")
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape", newline="\n")
     exit_after(lambda: _dispatch(read_arguments(sys.argv[1:])))
 
 
@@ -113,6 +113,10 @@ def run_or_compile(arguments: Arguments) -> int:
         return 0
     command = command_for(record.product, arguments.target) + arguments.program_arguments
     _flush()
+    if sys.platform == "win32":
+        import subprocess
+
+        return (subprocess.call(command) + 2**31) % 2**32 - 2**31
     for number in (_signal.SIGPIPE, _signal.SIGXFSZ):  # Python ignores these, and the program would inherit that.
         _signal.signal(number, _signal.SIG_DFL)
     os.execv(command[0], command)

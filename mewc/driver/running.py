@@ -1,5 +1,7 @@
 """How a built program is started."""
 
+import os
+
 from mewc.driver.paths import is_library, starting_file
 from mewc.errors import MewError
 from mewc.toolchain.dotnet import find_dotnet
@@ -15,8 +17,9 @@ def runnable_file(path: str) -> str:
 def command_for(product: str, target: str) -> list[str]:
     if target != "dotnet":
         return [product]
-    if ":" in product:
-        raise MewError(f".NET cannot start {product}, as its path has a colon; choose another folder with -o")
+    if os.pathsep in product:
+        separator = "colon" if os.pathsep == ":" else "semicolon"
+        raise MewError(f".NET cannot start {product}, as its path has a {separator}; choose another folder with -o")
     if product != product.encode(errors="replace").decode():
         raise MewError(f".NET cannot start {product}, as its path is not UTF-8; choose another folder with -o")
     return [find_dotnet().host, product]

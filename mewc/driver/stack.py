@@ -10,7 +10,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-_STACK_BYTES = 256 << 20  # Address space: only the pages that are used take memory.
+_STACK_BYTES = 255 << 20  # Address space: only the pages that are used take memory. Windows allows no more.
 _DEEPEST_RECURSION = 400_000
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import platform
 import shlex
 import shutil
 import subprocess
@@ -17,7 +18,7 @@ SOURCES: Final = os.path.join(RUNTIME_FOLDER, "c")
 
 # What C leaves open and Mew defines: integers wrap, floats never fuse, and an endless loop or recursion stays one.
 _MEANING: Final = ["-std=c11", "-fwrapv", "-ffp-contract=off", "-fno-finite-loops", "-fno-optimize-sibling-calls"]
-_SPEED: Final = ["-O3", "-fno-math-errno", *(["-msse4.1"] if os.uname().machine == "x86_64" else [])]
+_SPEED: Final = ["-O3", "-fno-math-errno", *(["-msse4.1"] if platform.machine() == "x86_64" else [])]
 _LIBRARIES: Final = ["-lm", "-ldl", "-pthread", "-Wl,--gc-sections,--as-needed"]
 _GC_PROBE: Final = "#include <gc/gc.h>\nint main(void) { GC_set_stackbottom(0, 0); }\n"
 

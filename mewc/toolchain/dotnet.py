@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from mewc.errors import MewError
 from mewc.toolchain.packages import install, package_prefix
 
 OLDEST_VERSION = 10
 REMEDY = "install it from https://dotnet.microsoft.com/download and put it on PATH or in DOTNET_ROOT"
-_FRAMEWORKS = "shared/Microsoft.NETCore.App"
+_FRAMEWORKS = os.path.join("shared", "Microsoft.NETCore.App")
+_HOST = "dotnet.exe" if sys.platform == "win32" else "dotnet"
 
 
 class Dotnet:
@@ -18,7 +20,7 @@ class Dotnet:
     def __init__(self, root: str, version: str) -> None:
         self.root = root
         self.version = version
-        self.host = os.path.join(root, "dotnet")
+        self.host = os.path.join(root, _HOST)
         self.framework = os.path.join(root, _FRAMEWORKS, version)
 
 
@@ -40,7 +42,7 @@ def find_csc() -> list[str]:
     references = os.path.join(references, os.listdir(references)[0])
     compiler = os.path.join(root, "sdk", version, "Roslyn", "bincore", "csc.dll")
     libraries = [f"-r:{references}/{name}" for name in sorted(os.listdir(references)) if name.endswith(".dll")]
-    return [os.path.join(root, "dotnet"), compiler, "-nologo", *libraries]
+    return [os.path.join(root, _HOST), compiler, "-nologo", *libraries]
 
 
 def _require(part: str, package: str, what: str) -> tuple[str, str]:
@@ -58,7 +60,7 @@ def _search(part: str) -> tuple[str, str] | None:
     folders = [os.environ.get("DOTNET_ROOT", ""), *os.environ.get("PATH", "").split(os.pathsep)]
     folders += [package_prefix(package) + "/lib/dotnet" for package in ("dotnet-runtime", "dotnet-sdk")]
     for folder in folders:
-        host = os.path.join(folder, "dotnet")
+        host = os.path.join(folder, _HOST)
         if os.path.isabs(host) and os.path.isfile(host):
             root = os.path.dirname(os.path.realpath(host))
             if version := _newest_version(os.path.join(root, part)):

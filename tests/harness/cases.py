@@ -25,7 +25,7 @@ def is_whole_folder(start):
 
 
 def case_name(start, base):
-    return str((start.parent if is_whole_folder(start) else start.with_suffix("")).relative_to(base))
+    return (start.parent if is_whole_folder(start) else start.with_suffix("")).relative_to(base).as_posix()
 
 
 class Headers:

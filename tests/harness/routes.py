@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import sys
 from dataclasses import dataclass, field
 from unittest import mock
 
@@ -22,7 +23,9 @@ class Route:
 
     def run(self, start, output, args=(), input=""):
         """Compiles with the verifiers on. An assembly is also read and JIT-compiled in full."""
-        if not shutil.which(compiler := self.variables.get("CC", "sh")):
+        if self.target == "native" and sys.platform == "win32":
+            pytest.skip("Windows has no native target")
+        if (compiler := self.variables.get("CC")) and not shutil.which(compiler):
             pytest.skip(f"{compiler} is not installed")
         options = {"target": self.target, "debug": self.debug, "ssa": self.ssa, "output": output, "verify": True}
         with mock.patch.dict(os.environ, self.variables):

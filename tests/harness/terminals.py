@@ -4,12 +4,14 @@ import contextlib
 import os
 import select
 import subprocess
-import tty
+
+import pytest
 
 
 @contextlib.contextmanager
 def under_terminal(command, **options):
     """Gives the process and the descriptor of its terminal's other end."""
+    tty = pytest.importorskip("tty", reason="Windows has no pseudo-terminals")
     ours, theirs = os.openpty()
     tty.setraw(theirs)
     with subprocess.Popen(command, stdin=theirs, stdout=theirs, stderr=theirs, **options) as process:
