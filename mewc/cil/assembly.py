@@ -96,7 +96,7 @@ def _write_helpers(e: Emitter) -> None:
     for number, helper in enumerate(e.waiting_helpers):  # It grows meanwhile.
         e.enter(helper.generics, [])
         name = names.with_arity(f"${helper.name}{number}", len(helper.generics))
-        base = framework.framework_type(e, "System.ValueType" if helper.is_struct else "System.Object")
+        base = helper.base or framework.framework_type(e, "System.ValueType" if helper.is_struct else "System.Object")
         layout = flags.TYPE_EXPLICIT if helper.is_struct else flags.TYPE_BEFORE_FIELD_INIT
         writing.add_generics(e, e.module.add_type(flags.TYPE_SEALED | layout, "", name, base), helper.generics)
         helper.write_members(e)

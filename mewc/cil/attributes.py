@@ -9,7 +9,10 @@ On an `external fn`:
   [il("ldelema", ...)]     These instructions, after the arguments. A token operand is the first type argument.
   [state], [state("thread")]   `fn x() -> T` reads a static field (or a thread's own), and `fn set_x(v: T)` writes it.
   [typeof]                 The System.Type of the first type argument, in the shape that the JIT folds.
-  [libc]                   The C library's function of this name.
+  [stack_address]          The address of a local, as an `i64`.
+  [indirect]               Calls the C function whose address is the last argument.
+  [overriding]             Makes an object of a class below the one that it returns. Each parameter is a `fn() -> T`
+                           that overrides the method of its name.
   [delegate]               Wraps a function value in the .NET delegate type that it returns.
   [catching]               Runs a `fn()`, and gives the exception that ended it, or null.
 

@@ -37,8 +37,14 @@ def emit_call(e: Emitter, call: Call, function: FunctionSymbol) -> None:
         _access_state(e, function, bool(storage))
     elif attributes.find(function.attributes, "typeof") is not None:
         objects.load_type(e, call.types[0])
-    elif attributes.find(function.attributes, "libc") is not None:
-        code.emit_token(op.CALL, request(e, function, LibcImport(function)).methods[0])
+    elif attributes.find(function.attributes, "stack_address") is not None:
+        code.address_local(e.temporary(sig.NATIVE_INT))
+        code.emit(op.CONV_U8)
+    elif attributes.find(function.attributes, "indirect") is not None:
+        native = sig.c_function(types.encode(e, function.result), members.parameter_types(e, function)[:-1])
+        code.emit_token(op.CALLI, e.module.stand_alone_signature(native))
+    elif attributes.find(function.attributes, "overriding") is not None:
+        code.emit_token(op.NEWOBJ, request(e, function, Subclass(e, function)).methods[0])
     elif attributes.find(function.attributes, "catching") is not None:
         code.emit_token(op.CALL, request(e, function, Catcher(function)).methods[0])
     elif attributes.find(function.attributes, "delegate") is not None:
@@ -78,16 +84,37 @@ class State(Helper):
             framework.add_attribute(e, field, framework.framework_type(e, "System.ThreadStaticAttribute"), [], b"")
 
 
-class LibcImport(Helper):
-    def __init__(self, function: FunctionSymbol) -> None:
-        super().__init__(function.name, 0, 1)
+class Subclass(Helper):
+    def __init__(self, e: Emitter, function: FunctionSymbol) -> None:
+        super().__init__(function.name, len(function.parameters), 1 + len(function.parameters))
         self.function = function
+        self.base = types.type_token(e, function.result)
 
     def write_members(self, e: Emitter) -> None:
-        method_flags = writing.HELPER | flags.METHOD_NATIVE
-        signature = members.signature(e, self.function)
-        method = writing.add_bodiless(e, method_flags, flags.PRESERVE_SIGNATURE, self.name, signature)
-        e.module.import_native(method, "libc", self.name)
+        parameters = self.function.parameters
+        code = e.begin_body()
+        code.load_argument(0)
+        code.call(op.CALL, e.module.member_ref(self.base, names.CONSTRUCTOR, sig.method(True, 0, sig.VOID, [])), -1)
+        for index, parameter in enumerate(parameters):
+            code.load_argument(0)
+            code.load_argument(index + 1)
+            field = e.module.add_field(flags.PRIVATE, parameter.name, types.encode(e, parameter.type))
+            code.emit_token(op.STFLD, field)
+        code.leave_method(op.RET)
+        constructor = sig.method(True, 0, sig.VOID, members.parameter_types(e, self.function))
+        writing.add_made_method(e, writing.CONSTRUCTOR, names.CONSTRUCTOR, constructor)
+        for field, parameter in zip(self.fields, parameters, strict=True):
+            action = parameter.type
+            assert isinstance(action, FunctionType)
+            code = e.begin_body()
+            code.load_argument(0)
+            code.emit_token(op.LDFLD, field)
+            code.call(op.CALLVIRT, members.delegate_invoker(e, action), 0)
+            code.leave_method(op.RET)
+            overriding = flags.PUBLIC | flags.METHOD_VIRTUAL | flags.METHOD_HIDE_BY_SIG
+            writing.add_made_method(
+                e, overriding, parameter.name, sig.method(True, 0, types.encode(e, action.result), [])
+            )
 
 
 class Catcher(Helper):

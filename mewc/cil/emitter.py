@@ -62,6 +62,7 @@ class Emitter:
         self.helpers: dict[object, Helper] = {}
         self.waiting_helpers: list[Helper] = []
         self.small_functions: dict[tuple[FunctionSymbol, int], bool] = {}
+        self.unchecked_callers: dict[FunctionSymbol, list[FunctionSymbol]] = {}  # See recursion.py.
 
         # The method being written.
         self.code = Code()

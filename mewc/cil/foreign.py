@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import final
 
 import mewc.cil.calls as calls
 import mewc.cil.ecma.flags as flags
@@ -19,19 +19,15 @@ from mewc.cil.emitter import Emitter
 from mewc.cil.helpers import Helper, request
 from mewc.lir.effects import growth
 from mewc.lir.model import Call
-from mewc.symbols.host import HostAccess, HostType
+from mewc.symbols.host import HostAccess
 from mewc.symbols.model import FunctionSymbol
 from mewc.symbols.types import BOOL, STRING, U8, VOID, Type
-
-_SHARES_STREAMS: Final = ("System.Environment", "System.IO.", "System.Diagnostics.", "System.Net.")
-_RUNS_THREADS: Final = ("System.Threading.", "System.Timers.")
 
 
 def call_dotnet(e: Emitter, call: Call, function: FunctionSymbol) -> None:
     member = function.host
     assert member is not None
     code = e.code
-    _protect_output(e, member.declaring_type)
     parent = types.host_token(e, member.declaring_type)
     parameters = members.parameter_types(e, function)
     is_static = function.receiver is None
@@ -49,17 +45,6 @@ def call_dotnet(e: Emitter, call: Call, function: FunctionSymbol) -> None:
     else:
         field = e.module.member_ref(parent, member.name, sig.FIELD + parameters[0])
         code.emit_token(op.STSFLD, field)
-
-
-def _protect_output(e: Emitter, type: HostType) -> None:
-    """Mew's buffered output has to keep its order against .NET's own, and it serves one thread only."""
-    name = f"{type.namespace}.{type.name}"
-    if name.startswith(_RUNS_THREADS) or not type.assembly.startswith("System"):
-        framework.call_runtime(e, "stop_buffering", sig.VOID, [])
-    elif name == "System.Console":
-        framework.call_runtime(e, "before_console", sig.VOID, [])
-    elif name.startswith(_SHARES_STREAMS):
-        framework.call_runtime(e, "flush", sig.VOID, [])
 
 
 def call_c(e: Emitter, call: Call, function: FunctionSymbol) -> None:

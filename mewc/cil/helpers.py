@@ -12,6 +12,7 @@ class Helper:
         self.name = name
         self.generics: list[TypeParameter] = []
         self.is_struct = False
+        self.base = 0  # The token of a base class, if it has one of its own.
         self.token = 0
         self.fields = [0] * field_count
         self.methods = [0] * method_count

@@ -12,6 +12,7 @@ import mewc.cil.framework as framework
 import mewc.cil.members as members
 import mewc.cil.numbers as numbers
 import mewc.cil.objects as objects
+import mewc.cil.sharing as sharing
 import mewc.cil.structs as structs
 import mewc.cil.text as text
 import mewc.cil.types as types
@@ -128,7 +129,12 @@ def _call(e: Emitter, call: Call) -> None:
     function = call.function
     kind = function.kind
     if kind is FunctionKind.HOST:
+        may_print = sharing.may_print(function)
+        if may_print:
+            sharing.before_call(e)
         foreign.call_dotnet(e, call, function)
+        if may_print:
+            sharing.after_call(e)
     elif kind is FunctionKind.FOREIGN:
         foreign.call_c(e, call, function)
     elif kind is FunctionKind.INTRINSIC and e.is_runtime:

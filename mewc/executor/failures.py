@@ -19,6 +19,10 @@ class Exit(Exception):
         self.code = code
 
 
+class ClosedPipe(Exception):
+    pass
+
+
 def fail(reason: str | None) -> NoReturn:
     raise Failure(reason or "")
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import ctypes
 import ctypes.util
+import functools
 import os
+import sys
 from collections.abc import Callable
 
 from mewc.executor.failures import Failure
@@ -33,20 +35,22 @@ _C_TYPES: dict[str, Value] = {
 def bind(
     function: FunctionSymbol, foreign: ForeignFunction, folder: str, flush: Callable[[], None]
 ) -> Callable[..., Value]:
-    try:
-        target = _load(foreign.library, folder)[foreign.symbol]
-    except AttributeError:
-        raise Failure(f"The C library '{foreign.library}' has no function '{foreign.symbol}'") from None
+    is_standard = foreign.library in ("c", "m")
+    libraries = _standard_libraries() if is_standard else [_load(foreign.library, folder)]
+    target = next((library[foreign.symbol] for library in libraries if hasattr(library, foreign.symbol)), None)
+    if target is None:
+        raise Failure(f"The C library '{foreign.library}' has no function '{foreign.symbol}'")
     target.restype = _C_TYPES[str(function.result)]
     types = [parameter.type for parameter in function.parameters]
-    flush_c_streams = ctypes.CDLL(None).fflush
+    flushers = [library.fflush for library in _standard_libraries()]
 
     def call(*arguments: Value) -> Value:
         arrays: dict[int, tuple[Value, Value]] = {}
         passed = [_to_c(type, value, arrays) for type, value in zip(types, arguments, strict=True)]
         flush()
         result = target(*passed)
-        flush_c_streams(None)
+        for flush_c_streams in flushers:
+            flush_c_streams(None)
         for array, buffer in arrays.values():
             array[:] = buffer
         return result
@@ -67,16 +71,32 @@ def _to_c(type: Type, value: Value, arrays: dict[int, tuple[Value, Value]]) -> V
     return arrays[id(value)][1]
 
 
+@functools.cache
+def _standard_libraries() -> list[ctypes.CDLL]:
+    """The search is that of runtime/dotnet/c_libraries.mew."""
+    names = ["msvcrt", "ucrtbase"] if sys.platform == "win32" else [ctypes.util.find_library("m")]
+    return [ctypes.CDLL(name) for name in names]
+
+
 def _load(library: str, folder: str) -> ctypes.CDLL:
-    if library in ("c", "m"):
-        return ctypes.CDLL(ctypes.util.find_library("m"))
+    ending = {"win32": "dll", "darwin": "dylib"}.get(sys.platform, "so")
+    names = [f"lib{library}.{ending}", f"{library}.{ending}", library]
+    beside = [os.path.join(os.path.abspath(folder), name) for name in names] if folder else []
+    versions = [f"lib{library}.so.{version}" for version in range(_NEWEST_VERSION, -1, -1)] if ending == "so" else []
+    for name in beside + names + versions:
+        try:
+            return _open(name)
+        except OSError as error:
+            if name in beside[:2] and os.path.isfile(name):
+                raise Failure(f"The C library '{library}' could not be loaded: {error}") from None
+    raise Failure(f"The C library '{library}' was not found")
+
+
+def _open(name: str) -> ctypes.CDLL:
+    if sys.platform == "win32":
+        return ctypes.CDLL(name, winmode=0)
     loader = ctypes.CDLL(None)  # ctypes itself would insist on resolving every symbol at once.
     loader.dlopen.restype, loader.dlerror.restype = ctypes.c_void_p, ctypes.c_char_p
-    names = [f"lib{library}.so", f"{library}.so", library]
-    beside = [os.path.join(os.path.abspath(folder), name) for name in names] if folder else []
-    for name in beside + names + [f"lib{library}.so.{version}" for version in range(_NEWEST_VERSION, -1, -1)]:
-        if handle := loader.dlopen(os.fsencode(name), os.RTLD_LAZY):
-            return ctypes.CDLL(name, handle=handle)
-        if name in beside[:2] and os.path.isfile(name):
-            raise Failure(f"The C library '{library}' could not be loaded: {loader.dlerror().decode(errors='replace')}")
-    raise Failure(f"The C library '{library}' was not found")
+    if handle := loader.dlopen(os.fsencode(name), os.RTLD_LAZY):
+        return ctypes.CDLL(name, handle=handle)
+    raise OSError(loader.dlerror().decode(errors="replace"))

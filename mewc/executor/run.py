@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+import contextlib
+import io
 import os
-import signal
 import sys
 import traceback
 from typing import BinaryIO
 
 from mewc.diagnostics.source import span_file_id, span_start
-from mewc.executor.failures import Exit, Failure
+from mewc.executor.failures import ClosedPipe, Exit, Failure
+from mewc.executor.files import IS_WINDOWS
 from mewc.executor.machine import Form, Machine, as_written
 from mewc.executor.system import System
 from mewc.mir.nodes import Function
@@ -19,6 +21,7 @@ from mewc.mir.ssa_verifier import verify_ssa
 from mewc.symbols.model import FunctionSymbol, LibraryKind
 
 _MAX_FRAMES = 500_000  # Python's own. A call through an interface takes two.
+_ENDED_BY_CLOSED_PIPE = 141
 
 
 def run(
@@ -34,22 +37,23 @@ def run(
     form: Form | None = None,
 ) -> int:
     """Gives the exit code. `form` chooses what is run in place of each function, for checking a transformation."""
-    system = System(arguments, stdin or sys.stdin.buffer, stdout or sys.stdout.buffer, stderr or sys.stderr.buffer)
+    if stdin is None:
+        stdin = sys.stdin.buffer if sys.stdin else io.BytesIO()
+    system = System(arguments, stdin, stdout or sys.stdout.buffer, stderr or sys.stderr.buffer)
     if form is None:
         form = as_written if not ssa else _verified_ssa if program.verify else construct
     machine = Machine(program, system, form, library_folder)
     outer_limit = sys.getrecursionlimit()
     sys.setrecursionlimit(_MAX_FRAMES)
     try:
-        try:
-            return _run_to_end(machine, function)
-        finally:
-            sys.setrecursionlimit(outer_limit)
-            system.flush()
-    except BrokenPipeError:
-        if stdout is None:
+        return _run_to_end(machine, function)
+    except ClosedPipe:
+        return _ENDED_BY_CLOSED_PIPE
+    finally:
+        sys.setrecursionlimit(outer_limit)
+        system.close_writers()
+        if stdout is None and system.has_lost_output:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it ends.
-        return 128 + signal.SIGPIPE
 
 
 def _verified_ssa(function: Function) -> SsaFunction:
@@ -60,16 +64,20 @@ def _verified_ssa(function: Function) -> SsaFunction:
 
 def _run_to_end(machine: Machine, function: FunctionSymbol) -> int:
     try:
-        code = machine.callable(function, ())()
-    except Exit as exit:
-        return exit.code & 0xFF
+        try:
+            code = machine.callable(function, ())()
+        except Exit as exit:
+            code = exit.code
+        if not machine.system.close_writers():
+            raise Failure("A file that was left open could not be written")
+        machine.system.flush()
     except Failure as failure:
         return _report(machine, function, failure.reason, failure)
     except RecursionError as overflow:
         return _report(machine, function, "Stack overflow", overflow)
     except MemoryError as exhaustion:
         return _report(machine, function, "Out of memory", exhaustion)
-    return code & 0xFF if type(code) is int else 0
+    return 0 if type(code) is not int else code if IS_WINDOWS else code & 0xFF
 
 
 def _report(machine: Machine, entry: FunctionSymbol, reason: str, error: Exception) -> int:
@@ -86,6 +94,8 @@ def _report(machine: Machine, entry: FunctionSymbol, reason: str, error: Excepti
         users = {id for library in libraries if library.kind is not LibraryKind.STD for id in library.file_ids}
         innermost = next((span for _, span in frames if span_file_id(span) in users), 0)
         places = [_place(machine, innermost)] if innermost else []
+    with contextlib.suppress(Failure):  # The first failure is the one to report.
+        machine.system.flush()
     machine.system.write_error(f"Unhandled error: {reason}\n" + "".join(f"  at {place}\n" for place in places))
     return 1
 

@@ -1,132 +1,90 @@
-"""The intrinsics that reach outside the program: standard streams, files, processes and clocks."""
+"""The intrinsics that reach outside the program: standard streams, processes and clocks, on top of those for files."""
 
 from __future__ import annotations
 
+import codecs
 import errno
 import os
 import time
 from typing import BinaryIO, NoReturn
 
-from mewc.executor.failures import Exit
-
-_MAX_FILE_BYTES = (1 << 31) - 1
-
-
-def _from_system(text: str) -> str:
-    return os.fsencode(text).decode(errors="replace")
+from mewc.executor.failures import ClosedPipe, Exit, Failure
+from mewc.executor.files import IS_WINDOWS, Files, from_system, line_from, to_system
 
 
-class System:
+class System(Files):
     """Each public method is the intrinsic of that name."""
 
     def __init__(self, arguments: list[str], stdin: BinaryIO, stdout: BinaryIO, stderr: BinaryIO) -> None:
+        super().__init__()
         self._arguments = arguments
         self._stdin = stdin
         self._stdout = stdout
         self._stderr = stderr
-        self._is_terminal = stdout.isatty()
-        self._error = 0
+        self._is_unbuffered = stdout.isatty() or IS_WINDOWS
+        self._has_read = False
+        self.has_lost_output = False
 
     def flush(self) -> None:
-        self._stdout.flush()
+        self._put(b"", True)
 
     def write(self, text: str | None) -> None:
         if text:
-            self._stdout.write(text.encode())
-            if self._is_terminal:
-                self.flush()
+            self._put(text.encode(), self._is_unbuffered)
+
+    def _put(self, data: bytes, flushes: bool) -> None:
+        if self.has_lost_output:
+            return
+        try:
+            self._stdout.write(data)
+            if flushes:
+                self._stdout.flush()
+        except OSError as error:
+            self.has_lost_output = True
+            if error.errno == errno.EPIPE or (IS_WINDOWS and error.errno == errno.EINVAL):
+                raise ClosedPipe from None
+            raise Failure(f"Standard output could not be written: {error.strerror}") from None
 
     def write_error(self, text: str | None) -> None:
         self.flush()
         self._stderr.write((text or "").encode())
         self._stderr.flush()
 
-    def input_line(self) -> str | None:
+    def _start_of_input(self) -> bytes:
+        """The first line, if nothing has been read yet."""
         self.flush()
-        line = self._stdin.readline()
-        if line.endswith(b"\n"):
-            return line[:-1].removesuffix(b"\r").decode(errors="replace")
-        return line.decode(errors="replace") or None
+        had_read, self._has_read = self._has_read, True
+        return b"" if had_read else self._stdin.readline().removeprefix(codecs.BOM_UTF8)
 
-    def input_rest(self) -> list[int]:
-        self.flush()
-        return list(self._stdin.read())
+    def input_line(self) -> str | None:
+        return self._attempt(lambda: line_from(self._stdin, self._start_of_input()), None)
+
+    def input_rest(self) -> list[int] | None:
+        return self._attempt(lambda: list(self._start_of_input() + self._stdin.read()), None)
 
     def terminate(self, code: int) -> NoReturn:
         raise Exit(code)
 
     def program_arguments(self) -> list[str]:
-        return [_from_system(argument) for argument in self._arguments]
+        return [from_system(argument) for argument in self._arguments]
 
     def environment_variable(self, name: str) -> str | None:
-        value = os.environb.get(name.encode())
-        return None if value is None else value.decode(errors="replace")
-
-    def last_error(self) -> int:
-        return self._error
-
-    def _note(self, error: OSError) -> None:
-        self._error = error.errno or 0
-
-    def path_kind(self, path: str) -> int:
-        if os.path.isdir(path.encode()):
-            return 3 if os.path.islink(path.encode()) else 2
-        return int(os.path.exists(path.encode()))
-
-    def file_read(self, path: str) -> list[int] | None:
-        self.flush()
-        try:
-            with open(path.encode(), "rb") as file:
-                if os.fstat(file.fileno()).st_size > _MAX_FILE_BYTES:
-                    raise OSError(errno.EFBIG, path)
-                return list(file.read())
-        except OSError as error:
-            self._note(error)
-            return None
-
-    def file_write(self, path: str, data: list[int], append: bool) -> bool:
-        self.flush()
-        try:
-            with open(path.encode(), "ab" if append else "wb") as file:
-                file.write(bytes(data))
-        except OSError as error:
-            self._note(error)
-            return False
-        return True
-
-    def path_remove(self, path: str) -> bool:
-        try:
-            (os.rmdir if self.path_kind(path) == 2 else os.unlink)(path.encode())
-        except OSError as error:
-            self._note(error)
-            return False
-        return True
-
-    def directory_create(self, path: str) -> bool:
-        try:
-            os.mkdir(path.encode())
-        except OSError as error:
-            self._note(error)
-            return False
-        return True
-
-    def directory_names(self, path: str) -> list[str] | None:
-        try:
-            return [name.decode(errors="replace") for name in os.listdir(path.encode())]
-        except OSError as error:
-            self._note(error)
-            return None
+        value = os.environ.get(to_system(name))
+        return None if value is None else from_system(value)
 
     def process_run(self, program: str, arguments: list[str], captured: list[str] | None) -> int:
         import subprocess
 
         self.flush()
-        command = [word.encode() for word in [program, *arguments]]
+        command = [to_system(word) for word in [program, *arguments]]
         output = subprocess.PIPE if captured is not None else _descriptor(self._stdout)
-        try:
-            child = subprocess.run(command, stdout=output, stderr=_descriptor(self._stderr), check=False)
-        except OSError as error:
-            self._note(error)
+
+        def run() -> subprocess.CompletedProcess[bytes]:
+            found = _find_on_windows(program) if IS_WINDOWS else None
+            return subprocess.run(command, executable=found, stdout=output, stderr=_descriptor(self._stderr))
+
+        child = self._attempt(run, None)
+        if child is None:
             return -1
         if captured is not None:
             captured[0] = child.stdout.decode(errors="replace")
@@ -140,11 +98,20 @@ class System:
         return time.time_ns() // 1_000_000
 
     def clock_steady_ns(self) -> int:
-        return time.monotonic_ns()
+        return time.perf_counter_ns()
 
     def clock_sleep(self, ms: int) -> None:
         self.flush()
         time.sleep(ms / 1000)
+
+
+def _find_on_windows(program: str) -> str:
+    """Windows would look in the current directory and beside Python before it looked on `PATH`."""
+    folders = [""] if os.path.dirname(program) else [folder for folder in os.get_exec_path() if folder]
+    for path in [os.path.join(folder, program + ending) for folder in folders for ending in (".exe", "")]:
+        if os.path.isfile(path):
+            return path
+    raise OSError(errno.ENOENT, program)
 
 
 def _descriptor(stream: BinaryIO) -> int:

@@ -10,6 +10,7 @@ static void begin_report(void) {
     static bool is_reporting; /* The flush may fail in its turn. */
     if (!is_reporting) {
         is_reporting = true;
+        mew_save_files();
         mew_flush();
     }
     say("Unhandled error: ");

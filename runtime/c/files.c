@@ -6,7 +6,13 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
-enum { READ_SIZE = 4096 };
+enum { COPY_SIZE = 128 << 10 };
+
+/* In the order of `Cause` in std/causes.mew. The second is any error that is not listed. */
+static const int causes[][2] = {
+    {0}, {0}, {ENOENT}, {EACCES, EPERM}, {EEXIST}, {ENOTDIR}, {EISDIR}, {ENOTEMPTY}, {EFBIG}, {ENOSPC, EDQUOT},
+    {EROFS}, {ENAMETOOLONG}, {ELOOP}, {EMFILE, ENFILE}, {EIO}, {E2BIG}, {ENOEXEC}, {EBUSY, ETXTBSY}, {EXDEV}, {EILSEQ},
+};
 
 static int last_error;
 
@@ -15,7 +21,13 @@ bool mew_record(bool succeeded) {
     return succeeded;
 }
 
-int32_t mew_last_error(void) { return last_error; }
+int32_t mew_last_error(void) {
+    for (size_t i = 0; i < sizeof causes / sizeof *causes; i++)
+        if (causes[i][0] == last_error || causes[i][1] == last_error) return (int32_t)i;
+    return 1;
+}
+
+mew_string mew_last_error_text(void) { return mew_decode_c_string(strerror(last_error)); }
 
 int32_t mew_path_kind(mew_string path) {
     const char *name = mew_c_string(path);
@@ -25,40 +37,68 @@ int32_t mew_path_kind(mew_string path) {
     return lstat(name, &status) == 0 && S_ISLNK(status.st_mode) ? 3 : 2;
 }
 
-bool mew_read_all(int descriptor, mew_buffer *buffer) {
-    struct stat status;
-    /* With one byte to spare, the read that finds the end needs no more room. */
-    size_t more = fstat(descriptor, &status) == 0 && status.st_size > 0 ? (size_t)status.st_size + 1 : READ_SIZE;
-    for (;; more = READ_SIZE) {
-        if (buffer->size == buffer->capacity) {
-            if (more > INT32_MAX - buffer->size) {
-                errno = EFBIG;
-                return false;
-            }
-            mew_buffer_grow(buffer, more);
-        }
-        ssize_t count = mew_read_some(descriptor, buffer->bytes + buffer->size, buffer->capacity - buffer->size);
-        if (count <= 0) return count == 0;
-        buffer->size += (size_t)count;
+static struct stat status_of(mew_string path) {
+    struct stat status = {0};
+    last_error = stat(mew_c_string(path), &status) == 0 ? 0 : errno;
+    return status;
+}
+
+int64_t mew_path_size(mew_string path) { return status_of(path).st_size; }
+
+int64_t mew_path_modified(mew_string path) {
+    struct timespec time = status_of(path).st_mtim;
+    return (int64_t)time.tv_sec * 1000 + time.tv_nsec / 1000000;
+}
+
+/* A directory could be opened for reading, and would fail only later. */
+static int open_file(mew_string path, int flags, struct stat *status) {
+    mew_flush();
+    int descriptor = open(mew_c_string(path), flags | O_CLOEXEC, 0666);
+    if (descriptor >= 0 && fstat(descriptor, status) == 0 && S_ISDIR(status->st_mode)) {
+        close(descriptor);
+        descriptor = -1;
+        errno = EISDIR;
     }
+    mew_record(descriptor >= 0);
+    return descriptor;
 }
 
-mew_bytes mew_file_read(mew_string path) {
-    mew_flush();
-    int descriptor = open(mew_c_string(path), O_RDONLY | O_CLOEXEC);
-    if (!mew_record(descriptor >= 0)) return (mew_bytes){0};
-    mew_buffer content = {0};
-    bool is_read = mew_record(mew_read_all(descriptor, &content));
-    close(descriptor);
-    return is_read ? (mew_bytes){(uint8_t *)content.bytes, (int32_t)content.size} : (mew_bytes){0};
+mew_any mew_file_open(mew_string path) {
+    int descriptor = open_file(path, O_RDONLY, &(struct stat){0});
+    return descriptor < 0 ? (mew_any){0} : mew_new_reader(descriptor);
 }
 
-bool mew_file_write(mew_string path, mew_bytes bytes, bool append) {
-    mew_flush();
-    int descriptor = open(mew_c_string(path), O_WRONLY | O_CREAT | O_CLOEXEC | (append ? O_APPEND : O_TRUNC), 0666);
-    if (!mew_record(descriptor >= 0)) return false;
-    bool is_written = mew_record(mew_write_all(descriptor, (const char *)bytes.items, (size_t)bytes.count));
-    return mew_record(close(descriptor) == 0) && is_written;
+mew_any mew_file_create(mew_string path, bool append) {
+    int descriptor = open_file(path, O_WRONLY | O_CREAT | (append ? O_APPEND : O_TRUNC), &(struct stat){0});
+    return descriptor < 0 ? (mew_any){0} : mew_new_writer(descriptor);
+}
+
+static bool copy_content(int from, const struct stat *source, int to, const struct stat *target) {
+    errno = EBUSY;
+    if (source->st_dev == target->st_dev && source->st_ino == target->st_ino) return false;
+    if (S_ISREG(target->st_mode)) {
+        if (ftruncate(to, 0) != 0) return false;
+        fchmod(to, source->st_mode & 0777); /* Not every file system can. */
+    }
+    char *bytes = mew_allocate_text(COPY_SIZE);
+    ssize_t count;
+    while ((count = mew_read_some(from, bytes, COPY_SIZE)) > 0)
+        if (!mew_write_all(to, bytes, (size_t)count)) return false;
+    return count == 0;
+}
+
+bool mew_file_copy(mew_string from_path, mew_string to_path) {
+    struct stat source, target;
+    int from = open_file(from_path, O_RDONLY, &source);
+    if (from < 0) return false;
+    int to = open_file(to_path, O_WRONLY | O_CREAT, &target);
+    bool is_copied = to >= 0 && mew_record(copy_content(from, &source, to, &target));
+    close(from);
+    return to >= 0 && mew_record(close(to) == 0) && is_copied;
+}
+
+bool mew_path_rename(mew_string from, mew_string to) {
+    return mew_record(rename(mew_c_string(from), mew_c_string(to)) == 0);
 }
 
 bool mew_path_remove(mew_string path) { return mew_record(remove(mew_c_string(path)) == 0); }

@@ -17,11 +17,19 @@ extern char *mew_stack_top;
 MEW_FAILURE void mew_fail_out_of_memory(void);
 MEW_FAILURE void mew_fail_stack_overflow(void);
 
+/* input.c */
+typedef struct {
+    int descriptor;
+    mew_buffer read;
+    size_t taken; /* How much of `read` has been given out. */
+} mew_reader;
+mew_any mew_new_reader(int descriptor);
+
 /* memory.c. The collector reads no static data but this and the free lists. */
 enum { MEW_GROWING_TEXTS = 4 };
 extern struct mew_roots {
     mew_buffer growing[MEW_GROWING_TEXTS];
-    mew_buffer input;
+    mew_reader input;
 } mew_roots;
 /* Makes room for `more` bytes, at least doubling. Strings that view the old bytes stay valid. */
 void mew_buffer_grow(mew_buffer *buffer, size_t more);
@@ -44,15 +52,16 @@ void mew_open_output(void);
 void mew_write_pieces(const mew_string *pieces, size_t count);
 void mew_flush(void);
 void mew_flush_before_c(void);
-/* Ends the process by `signal`, once all output is written. Safe in a signal handler. */
+mew_any mew_new_writer(int descriptor);
+/* Writes what the open files have buffered, and says whether all is well with them. */
+bool mew_save_files(void);
+/* Ends the process by `signal`, once all output is written or a second has passed. Safe in a signal handler. */
 void mew_flush_and_raise(int signal);
 /* These two carry on after interruptions and wait on descriptors that do not block. */
 bool mew_write_all(int descriptor, const char *bytes, size_t size);
 ssize_t mew_read_some(int descriptor, char *bytes, size_t size);
 
 /* files.c */
-/* Appends all that is left to read. */
-bool mew_read_all(int descriptor, mew_buffer *buffer);
 /* Keeps `errno` for mew_last_error unless `succeeded`, which it gives back. */
 bool mew_record(bool succeeded);
 

@@ -79,13 +79,26 @@ mew_string mew_environment_variable(mew_string name);
 /* Files and processes */
 
 int32_t mew_last_error(void);
+mew_string mew_last_error_text(void);
+MEW_INLINE bool mew_paths_have_drives(void) { return false; }
 int32_t mew_path_kind(mew_string path);
-mew_bytes mew_file_read(mew_string path);
-bool mew_file_write(mew_string path, mew_bytes bytes, bool append);
+int64_t mew_path_size(mew_string path);
+int64_t mew_path_modified(mew_string path);
+mew_any mew_file_open(mew_string path);
+mew_string mew_reader_line(mew_any reader);
+int32_t mew_reader_read(mew_any reader, mew_bytes bytes);
+mew_bytes mew_reader_rest(mew_any reader);
+void mew_reader_close(mew_any reader);
+mew_any mew_file_create(mew_string path, bool append);
+void mew_writer_text(mew_any writer, mew_string text);
+void mew_writer_bytes(mew_any writer, mew_bytes bytes);
+bool mew_writer_close(mew_any writer);
+bool mew_file_copy(mew_string from, mew_string to);
+bool mew_path_rename(mew_string from, mew_string to);
 bool mew_path_remove(mew_string path);
 bool mew_directory_create(mew_string path);
 mew_strings mew_directory_names(mew_string path);
-int32_t mew_process_run(mew_string program, mew_strings arguments, mew_strings captured);
+int64_t mew_process_run(mew_string program, mew_strings arguments, mew_strings captured);
 
 /* Time */
 

@@ -27,7 +27,11 @@ static void start_collector(void) {
     GC_set_warn_proc(GC_ignore_warn_proc);
     GC_set_free_space_divisor(1);
     GC_set_min_bytes_allocd(BYTES_BETWEEN_COLLECTIONS);
+    /* This setting would have it collect in steps, which our free lists cannot bear. Children still inherit it. */
+    const char *in_steps = getenv("GC_ENABLE_INCREMENTAL");
+    if (in_steps) unsetenv("GC_ENABLE_INCREMENTAL");
     GC_INIT();
+    if (in_steps) setenv("GC_ENABLE_INCREMENTAL", in_steps, 1);
     GC_expand_hp(BYTES_BETWEEN_COLLECTIONS);
     GC_add_roots(&mew_roots, &mew_roots + 1);
     GC_set_start_callback(drop_free_lists);

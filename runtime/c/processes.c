@@ -2,6 +2,7 @@
 #include "internal.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <spawn.h>
 #include <sys/wait.h>
 
@@ -19,18 +20,21 @@ static bool spawn(pid_t *child, mew_string program, mew_strings arguments, int o
     return mew_record(error == 0);
 }
 
-int32_t mew_process_run(mew_string program, mew_strings arguments, mew_strings captured) {
+int64_t mew_process_run(mew_string program, mew_strings arguments, mew_strings captured) {
     mew_flush();
+    /* While this signal is ignored, the system throws a child's exit code away. */
+    struct sigaction on_child;
+    if (sigaction(SIGCHLD, NULL, &on_child) == 0 && on_child.sa_handler == SIG_IGN) signal(SIGCHLD, SIG_DFL);
     int ends[2] = {-1, STDOUT_FILENO};
     if (captured.items && !mew_record(pipe2(ends, O_CLOEXEC) == 0)) return -1;
     pid_t child;
     bool is_started = spawn(&child, program, arguments, ends[1]);
     if (captured.items) {
         close(ends[1]);
-        mew_buffer output = {0};
-        if (!mew_read_all(ends[0], &output)) mew_fail_out_of_memory();
+        mew_bytes output = is_started ? mew_reader_rest(mew_new_reader(ends[0])) : (mew_bytes){0};
         close(ends[0]);
-        captured.items[0] = mew_decode(output.bytes, output.size);
+        if (is_started && !output.items) mew_fail_out_of_memory();
+        if (is_started) captured.items[0] = mew_text_decode(output, 0, output.count);
     }
     if (!is_started) return -1;
     int status;

@@ -1,10 +1,10 @@
 /* How a program starts and ends: its stack, signals, arguments and environment. */
 #include "internal.h"
 
+#include <fcntl.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
-#include <ucontext.h>
 
 enum { STACK_SIZE = 512 << 20, GUARD_SIZE = 4 << 20, SIGNAL_STACK_SIZE = 256 << 10 };
 
@@ -27,9 +27,9 @@ static void handle_signals(void) {
     sigaction(SIGSEGV, &fault, NULL);
     sigaction(SIGBUS, &fault, NULL);
 
-    /* The handler runs once, so a second Ctrl-C ends a program whose output nobody reads. */
+    /* The handler runs once, so a second Ctrl-C ends the program at once. */
     struct sigaction ending = {.sa_handler = mew_flush_and_raise, .sa_flags = SA_ONSTACK | SA_RESETHAND};
-    static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGABRT};
+    static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGABRT, SIGPIPE};
     for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
         struct sigaction inherited;
         sigaction(endings[i], NULL, &inherited);
@@ -39,11 +39,30 @@ static void handle_signals(void) {
 
 static void run(void) { mew_terminate(program_entry()); }
 
+/* Only glibc has a function for this. */
+static _Noreturn void run_on_stack(char *top) {
+#if defined __x86_64__
+    __asm__ volatile("mov %0, %%rsp; xor %%ebp, %%ebp; call *%1" : : "a"(top), "d"(run) : "memory");
+#elif defined __aarch64__
+    __asm__ volatile("mov sp, %0; blr %1" : : "r"(top), "r"(run) : "x30", "memory");
+#else
+#error "The native target knows how to switch stacks only on x86-64 and AArch64."
+#endif
+    abort();
+}
+
+/* Else the first file that is opened would take its place. Reading the stand-in gives nothing, and writing fails. */
+static void replace_missing_streams(void) {
+    for (int number = 0; number <= STDERR_FILENO; number++)
+        if (fcntl(number, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+}
+
 /* The program gets a stack of its own but stays on the main thread, which some C libraries insist on. */
 void mew_start(int count, char **arguments, int32_t (*entry)(void)) {
     argument_count = count;
     argument_values = arguments;
     program_entry = entry;
+    replace_missing_streams();
     mew_open_output();
 
     size_t size = STACK_SIZE;
@@ -54,16 +73,11 @@ void mew_start(int count, char **arguments, int32_t (*entry)(void)) {
     if (guard == MAP_FAILED || mprotect(guard, GUARD_SIZE, PROT_NONE) != 0) mew_fail_out_of_memory();
     mew_stack_top = guard + size;
     handle_signals();
-
-    static ucontext_t context;
-    getcontext(&context);
-    context.uc_stack = (stack_t){.ss_sp = guard, .ss_size = (size_t)(mew_stack_top - guard)};
-    makecontext(&context, run, 0);
-    setcontext(&context);
-    abort();
+    run_on_stack(mew_stack_top);
 }
 
 void mew_terminate(int32_t code) {
+    if (!mew_save_files()) mew_fail_with(MEW_TEXT("A file that was left open could not be written"), NULL);
     mew_flush();
     exit(code);
 }

@@ -1,14 +1,19 @@
 """`mew run --target mir`."""
 
+import contextlib
 import gc
 import os
 import signal
 import sys
+import threading
 
 from mewc.cli.arguments import Arguments
 from mewc.cli.terminal import in_session
 from mewc.driver.compilation import Compilation
 from mewc.driver.interpreting import interpret
+from mewc.executor.files import open_writers
+
+_GRACE_SECONDS = 1
 
 
 def execute(arguments: Arguments) -> int:
@@ -16,9 +21,11 @@ def execute(arguments: Arguments) -> int:
     if status := in_session(arguments, lambda session: prepared.append(session.checked())):
         return status
     sys.stderr.flush()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-        if signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, _flush_and_die)
+    if sys.platform != "win32":  # There no handler runs while this thread waits, so nothing is buffered.
+        signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # While it is ignored, a child's exit code is thrown away.
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            if signal.getsignal(number) != signal.SIG_IGN:
+                signal.signal(number, _flush_and_die)
     gc.freeze()
     gc.enable()  # The program's own garbage may have cycles.
     return interpret(prepared[0], arguments.program_arguments)
@@ -26,7 +33,13 @@ def execute(arguments: Arguments) -> int:
 
 def _flush_and_die(number: int, _: object) -> None:
     signal.signal(number, signal.SIG_DFL)
-    try:
-        sys.stdout.flush()
-    finally:
-        os.kill(os.getpid(), number)
+    saving = threading.Thread(target=_flush, daemon=True)  # A reader that has stalled is not waited for.
+    saving.start()
+    saving.join(_GRACE_SECONDS)
+    os.kill(os.getpid(), number)
+
+
+def _flush() -> None:
+    for file in [*[writer.file for writer in open_writers.copy()], sys.stdout.buffer]:
+        with contextlib.suppress(OSError, ValueError):
+            file.flush()

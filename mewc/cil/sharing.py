@@ -1,0 +1,49 @@
+"""Keeps Mew's buffered output in order with that of .NET code.
+
+Any .NET call may write to standard output, through a stream that it was given long before, so the runtime library is
+told of each. The exceptions are the types that are known only to compute, where that would cost more than the call.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+import mewc.cil.ecma.signatures as sig
+import mewc.cil.framework as framework
+from mewc.cil.emitter import Emitter
+from mewc.symbols.host import HostAccess
+from mewc.symbols.model import FunctionSymbol
+from mewc.symbols.types import FunctionType, NamedType
+
+_COMPUTING_NAMESPACES: Final = frozenset(
+    ["System.Collections.Generic", "System.Numerics", "System.Buffers.Binary", "System.Runtime.Intrinsics"]
+)
+_COMPUTING_TYPES: Final = frozenset(
+    f"System.{name}"
+    for name in """
+        Math MathF Convert BitConverter Random String Char Boolean Decimal Single Double SByte Int16 Int32 Int64 Byte
+        UInt16 UInt32 UInt64 Guid DateTime DateTimeOffset DateOnly TimeOnly TimeSpan Array Span`1 ReadOnlySpan`1
+        MemoryExtensions Text.StringBuilder Text.Rune Diagnostics.Stopwatch
+    """.split()
+)
+
+
+def may_print(function: FunctionSymbol) -> bool:
+    member = function.host
+    assert member is not None
+    type = member.declaring_type
+    if member.access is HostAccess.ZERO:
+        return False
+    if isinstance(function.owner, NamedType) and function.owner.symbol.is_interface:
+        return True
+    if any([isinstance(parameter.type, FunctionType) for parameter in function.parameters]):
+        return True
+    return type.namespace not in _COMPUTING_NAMESPACES and f"{type.namespace}.{type.name}" not in _COMPUTING_TYPES
+
+
+def before_call(e: Emitter) -> None:
+    framework.call_runtime(e, "before_dotnet_call", sig.VOID, [])
+
+
+def after_call(e: Emitter) -> None:
+    framework.call_runtime(e, "after_dotnet_call", sig.VOID, [])
