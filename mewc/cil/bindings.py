@@ -18,7 +18,7 @@ from mewc.cil.helpers import Helper, request
 from mewc.lir.effects import growth
 from mewc.lir.model import Call
 from mewc.symbols.model import FunctionSymbol
-from mewc.symbols.types import VOID, FunctionType, NamedType
+from mewc.symbols.types import VOID, FunctionType, NamedType, Type
 
 
 def emit_call(e: Emitter, call: Call, function: FunctionSymbol) -> None:
@@ -34,7 +34,12 @@ def emit_call(e: Emitter, call: Call, function: FunctionSymbol) -> None:
             else:
                 code.emit(opcode)
     elif (storage := attributes.find(function.attributes, "state")) is not None:
-        _access_state(e, function, bool(storage))
+        _access_state(e, call, bool(storage))
+    elif attributes.find(function.attributes, "constrained") is not None:
+        code.emit_token(op.CONSTRAINED, types.type_token(e, call.types[0]))
+        code.emit_token(op.CALL, members.method_token(e, function, call.types))
+    elif attributes.find(function.attributes, "compare_to") is not None:
+        _compare_to(e, call.types[0], call.types[1])
     elif attributes.find(function.attributes, "typeof") is not None:
         objects.load_type(e, call.types[0])
     elif attributes.find(function.attributes, "stack_address") is not None:
@@ -64,11 +69,33 @@ def emit_call(e: Emitter, call: Call, function: FunctionSymbol) -> None:
     code.grow(depth - code.depth)
 
 
-def _access_state(e: Emitter, function: FunctionSymbol, is_per_thread: bool) -> None:
+def _compare_to(e: Emitter, type: Type, other: Type) -> None:
+    code = e.code
+    receiver, argument = e.temporary(types.encode(e, type)), e.temporary(types.encode(e, other))
+    assert receiver != argument
+    code.store_local(argument)
+    code.store_local(receiver)
+    code.address_local(receiver)
+    code.load_local(argument)
+    code.emit_token(op.CONSTRAINED, types.type_token(e, type))
+    code.emit_token(op.CALLVIRT, framework.compare_to(e, types.encode(e, other))[1])
+
+
+def _access_state(e: Emitter, call: Call, is_per_thread: bool) -> None:
+    function = call.function
     is_write = function.result is VOID
     name = function.name.removeprefix("set_")
+    outer = e.scope
+    e.enter(function.generics, [])
     type = types.encode(e, function.parameters[0].type if is_write else function.result)
-    field = request(e, ("state", name), State(name, type, is_per_thread)).fields[0]
+    e.scope = outer
+    state = State(name, type, is_per_thread)
+    state.generics = function.generics
+    holder = request(e, ("state", name), state)
+    field = holder.fields[0]
+    if call.types:
+        instance = e.module.type_spec(holder.encoded(types.encode_all(e, call.types)))
+        field = e.module.member_ref(instance, name, sig.FIELD + type)
     e.code.emit_token(op.STSFLD if is_write else op.LDSFLD, field)
 
 

@@ -90,3 +90,9 @@ def fail(e: Emitter, reason: str) -> None:
 
 def _stack_effect(result: bytes, parameters: list[bytes]) -> int:
     return (0 if result == sig.VOID else 1) - len(parameters)
+
+
+def compare_to(e: Emitter, other: bytes) -> tuple[int, int]:
+    """`IComparable<other>`, and its method."""
+    interface = e.module.type_spec(sig.instance(framework_class(e, "System.IComparable`1"), [other]))
+    return interface, e.module.member_ref(interface, "CompareTo", sig.method(True, 0, sig.I32, [FIRST_TYPE_ARGUMENT]))

@@ -64,6 +64,9 @@ INTRINSICS: dict[str, Callable[..., Value]] = {
     "text_length": _length,
     "text_char": lambda text, offset: ord(text[offset]),
     "text_previous": lambda text, offset: offset - 1,
+    "text_advance": lambda text, start, count: start + count if start + count <= len(text) else -1,
+    "text_note": lambda text: None,  # Nothing is gained by one where offsets are positions.
+    "text_keep_note": lambda text, note: None,
     "char_size": lambda char: 1,
     "text_slice": lambda text, start, end: text[start:end],
     "text_find": str.find,
@@ -79,6 +82,7 @@ INTRINSICS: dict[str, Callable[..., Value]] = {
     "buffer_append_slice": lambda buffer, text, start, end: buffer.append(text[start:end]),
     "buffer_text": _buffer_text,
     "buffer_finish": _buffer_text,
+    "buffer_append_finished": list.extend,
     "math_abs": math.fabs,
     "math_floor": _whole(math.floor),
     "math_ceil": _whole(math.ceil),

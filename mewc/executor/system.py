@@ -32,6 +32,9 @@ class System(Files):
         if text:
             self._put(text.encode(), self._is_unbuffered)
 
+    def write_finished(self, buffer: list[str]) -> None:
+        self.write("".join(buffer))
+
     def _put(self, data: bytes, flushes: bool) -> None:
         if self.has_lost_output:
             return

@@ -10,6 +10,9 @@ int32_t mew_text_compare(mew_string a, mew_string b) __attribute__((pure));
 mew_bytes mew_text_encode(mew_string text);
 mew_string mew_text_decode(mew_bytes bytes, int32_t start, int32_t count);
 double mew_text_to_f64(mew_string text);
+int32_t mew_text_advance(mew_string text, int32_t start, int32_t count) __attribute__((pure));
+mew_any mew_text_note(mew_string text);
+void mew_text_keep_note(mew_string text, mew_any note);
 mew_char mew_wide_char(const char *bytes) __attribute__((pure));
 
 MEW_INLINE int32_t mew_text_size(mew_string text) { return (int32_t)text.size; }
@@ -64,6 +67,8 @@ MEW_INLINE mew_string mew_buffer_text(mew_any buffer) {
 }
 
 #define mew_buffer_finish mew_buffer_text
+#define mew_buffer_append_finished(buffer, ...) mew_buffer_append(buffer, mew_buffer_text(__VA_ARGS__))
+#define mew_write_finished(...) mew_write(mew_buffer_text(__VA_ARGS__))
 
 /* The program and its standard streams */
 

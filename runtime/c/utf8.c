@@ -89,14 +89,26 @@ char *mew_c_string(mew_string text) {
 }
 
 /* Every byte starts a character, but for those of the form 10xxxxxx. */
+static bool starts_character(char byte) { return (byte & 0xC0) != 0x80; }
+
+static size_t characters_in_word(const char *bytes) {
+    uint64_t word = word_at(bytes);
+    return 8 - (((word & ~(word << 1) & HIGH_BITS) >> 7) * (HIGH_BITS >> 7) >> 56);
+}
+
 int32_t mew_text_length(mew_string text) {
-    size_t length = text.size, at = 0;
-    for (; text.size - at >= 8; at += 8) {
-        uint64_t word = word_at(text.bytes + at);
-        length -= ((word & ~(word << 1) & HIGH_BITS) >> 7) * (HIGH_BITS >> 7) >> 56;
-    }
-    for (; at < text.size; at++) length -= (text.bytes[at] & 0xC0) == 0x80;
+    size_t length = 0, at = 0;
+    for (; text.size - at >= 8; at += 8) length += characters_in_word(text.bytes + at);
+    for (; at < text.size; at++) length += starts_character(text.bytes[at]);
     return (int32_t)length;
+}
+
+int32_t mew_text_advance(mew_string text, int32_t start, int32_t count) {
+    size_t left = (size_t)count, at = (size_t)start;
+    for (; left >= 8 && text.size - at >= 8; at += 8) left -= characters_in_word(text.bytes + at);
+    for (; at < text.size; at++)
+        if (starts_character(text.bytes[at]) && left-- == 0) return (int32_t)at;
+    return left == 0 ? (int32_t)at : -1;
 }
 
 mew_string mew_chars_to_string(mew_chars chars) {
