@@ -120,7 +120,8 @@ def field_token(e: Emitter, owner: Type, field: FieldSymbol) -> int:
         if isinstance(declared_in, NamedType) and declared_in.symbol is not owner.symbol:
             owner = declared_in.symbol.instantiate(owner.arguments)
         encoded = _encode_declared(e, owner.symbol.type_parameters, [field.type])[0]
-        token = known[key] = e.module.member_ref(types.type_token(e, owner), field.name, sig.FIELD + encoded)
+        name = f"Item{field.index + 1}" if owner.symbol.is_tuple else field.name
+        token = known[key] = e.module.member_ref(types.type_token(e, owner), name, sig.FIELD + encoded)
     return token
 
 

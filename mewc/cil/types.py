@@ -144,6 +144,8 @@ def symbol_token(e: Emitter, symbol: TypeSymbol) -> int:
 
 
 def _reference(e: Emitter, symbol: TypeSymbol) -> int:
+    if symbol.is_tuple:
+        return framework.framework_type(e, names.with_arity("System.ValueTuple", len(symbol.fields)))
     host = host_of(e, symbol)
     if host is not None:
         return (

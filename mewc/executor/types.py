@@ -11,6 +11,7 @@ from mewc.executor.source import Source
 from mewc.executor.values import Box, Value
 from mewc.symbols import known
 from mewc.symbols.model import Conformance, FunctionKind, FunctionSymbol
+from mewc.symbols.tuples import tuple_parts
 from mewc.symbols.types import ANY, BOOL, CHAR, F32, F64, STRING, UNIT, ArrayType, NamedType, Primitive, Type
 
 if TYPE_CHECKING:
@@ -126,6 +127,8 @@ class Types:
             return lambda array: self._array_text(type.element, array)
         if isinstance(type, NamedType) and type.symbol.is_union:
             return lambda union: self._union_text(type, union)
+        if parts := tuple_parts(type):
+            return lambda values: f"({', '.join([self.text[part](values[at]) for at, part in enumerate(parts)])})"
         return lambda value: "" if value is None else str(type)
 
     def _display(self, type: Type) -> Text | None:

@@ -299,12 +299,16 @@ class Try(Expression):
 
 @final
 class BlockExpression(Expression):
-    """Statements and then a value, if there is one: a block as a `match` arm, or temporaries that the binder needs."""
+    """Statements and then a value, if there is one: a block as a branch, or temporaries that the binder needs.
+
+    With no value and the type NEVER, it has to leave.
+    """
 
     def __init__(self, type: Type, span: int, statements: list[Statement], value: Expression | None) -> None:
         super().__init__(type, span)
         self.statements = statements
         self.value = value
+        self.is_else = False  # Of a `let`, for the message if it does not leave.
 
 
 class Pattern:
@@ -334,6 +338,16 @@ class CasePattern(Pattern):
         super().__init__(span)
         self.case = case
         self.payload = payload
+
+
+@final
+class TuplePattern(Pattern):
+    """One pattern for each of `fields`: those of a tuple, or the key and the value of an `Entry`."""
+
+    def __init__(self, span: int, fields: list[FieldSymbol], parts: list[Pattern]) -> None:
+        super().__init__(span)
+        self.fields = fields
+        self.parts = parts
 
 
 @final
@@ -369,6 +383,17 @@ class Let(Statement):
         super().__init__(span)
         self.variable = variable
         self.value = value
+
+
+@final
+class LetPattern(Statement):
+    """`otherwise` has to leave. Without it, the pattern has to match every value."""
+
+    def __init__(self, span: int, pattern: Pattern, value: Expression, otherwise: Block | None) -> None:
+        super().__init__(span)
+        self.pattern = pattern
+        self.value = value
+        self.otherwise = otherwise
 
 
 @final

@@ -8,6 +8,7 @@ import mewc.hir.nodes as hir
 from mewc.symbols.model import FunctionSymbol, Variable
 from mewc.symbols.operators import Conversion
 from mewc.symbols.spelling import spell_constant
+from mewc.symbols.tuples import tuple_parts
 from mewc.symbols.types import I32, VOID, NamedType, Primitive, Type
 
 _CONVERSIONS: Final = {
@@ -104,6 +105,12 @@ class _Printer:
     def statement(self, node: hir.Statement) -> None:
         if isinstance(node, hir.Let):
             self.around(f"let {self.declaration(node.variable)} = ", node.value, ";")
+        elif isinstance(node, hir.LetPattern):
+            self.around(f"let {self.pattern(node.pattern, node.value.type)} = ", node.value, "")
+            if node.otherwise is not None:
+                self.write(" else ")
+                self.statement(node.otherwise)
+            self.write(";")
         elif isinstance(node, hir.Evaluate):
             self.around("", node.expression, "" if isinstance(node.expression, hir.Match) else ";")
         elif isinstance(node, hir.Block):
@@ -206,7 +213,9 @@ class _Printer:
         return True
 
     def construction(self, node: hir.Expression) -> bool:
-        if isinstance(node, hir.NewObject):
+        if isinstance(node, hir.NewObject) and tuple_parts(node.type):
+            self.listed("(", node.values, ")")
+        elif isinstance(node, hir.NewObject):
             self.write(f"new {node.type} {{")
             for index, field in enumerate(node.fields):
                 self.around(f"{',' if index else ''} {field.name}: ", node.values[index], "")
@@ -262,6 +271,9 @@ class _Printer:
             return _literal(type, node.value)
         if isinstance(node, hir.OrPattern):
             return " | ".join([self.pattern(alternative, type) for alternative in node.alternatives])
+        if isinstance(node, hir.TuplePattern) and isinstance(type, NamedType):
+            types = [type.specialize(field.type) for field in node.fields]
+            return f"({', '.join([self.pattern(part, types[index]) for index, part in enumerate(node.parts)])})"
         if not isinstance(node, hir.CasePattern) or not isinstance(type, NamedType):
             return "<error>"
         declared = node.case.payload

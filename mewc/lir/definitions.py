@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from mewc.lir.derived import CaseConstructor, CaseTest, Derived, Hash, derive_same
 from mewc.lir.model import Storage, TypeDefinition
-from mewc.lir.text import UnionText, derive_recursive_text, find_display
+from mewc.lir.text import TupleText, UnionText, derive_recursive_text, find_display
 from mewc.lir.unions import UnionLayout
 from mewc.symbols.model import FunctionSymbol, LibraryKind, TypeSymbol, Visibility
 
@@ -28,6 +28,8 @@ def define(program: LoweredProgram, symbol: TypeSymbol) -> TypeDefinition:
         _define_union(program, definition)
     elif symbol.is_struct:
         definition.storage = Storage.STRUCT
+        if symbol.is_tuple:
+            definition.text = _add(program, definition, TupleText(program.unions, symbol.own_type()))
     else:
         return definition
     if program.usage(symbol.library).is_key(symbol):

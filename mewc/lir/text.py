@@ -1,4 +1,4 @@
-"""The functions that give a union its text."""
+"""The functions that give a union or a tuple its text."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from mewc.lir.made import add_parameter, make_member
 from mewc.lir.model import Op
 from mewc.lir.unions import Unions
 from mewc.mir.values import is_std
-from mewc.symbols.model import CaseSymbol, FunctionKind, FunctionSymbol, TypeSymbol
+from mewc.symbols.model import CaseSymbol, FieldSymbol, FunctionKind, FunctionSymbol, TypeSymbol
 from mewc.symbols.types import ANY, I32, STRING, VOID, NamedType, Type
 
 if TYPE_CHECKING:
@@ -54,20 +54,30 @@ class UnionText(Derived):
         for case in layout.symbol.cases:
             code.place(labels[case.index])
             if case.payload:
-                self._join(code, case)
+                _give_parts(self, code, case.name, case.index, layout.payloads[case.index])
             else:
                 give(code, STRING, case.name)
 
-    def _join(self, code: Code, case: CaseSymbol) -> None:
-        parts: list[Type] = []
-        for field in self.union.payloads[case.index]:
-            code.constant(0, STRING, ", " if parts else case.name + "(")
-            parts.append(STRING)
-            parts.append(_make_joinable(code, self.load_part(code, 0, case.index, field)))
-        code.constant(0, STRING, ")")
+
+@final
+class TupleText(Derived):
+    def __init__(self, unions: Unions, type: NamedType) -> None:
+        super().__init__(unions, type, make_member("$text", type, STRING, True))
+
+    def write(self, code: Code) -> None:
+        _give_parts(self, code, "", -1, self.fields)
+
+
+def _give_parts(derived: Derived, code: Code, name: str, case_index: int, fields: list[FieldSymbol]) -> None:
+    parts: list[Type] = []
+    for field in fields:
+        code.constant(0, STRING, ", " if parts else name + "(")
         parts.append(STRING)
-        code.join(Op.CONCAT, 0, parts)
-        code.leave(0, STRING)
+        parts.append(_make_joinable(code, derived.load_part(code, 0, case_index, field)))
+    code.constant(0, STRING, ")")
+    parts.append(STRING)
+    code.join(Op.CONCAT, 0, parts)
+    code.leave(0, STRING)
 
 
 def _make_joinable(code: Code, type: Type) -> Type:

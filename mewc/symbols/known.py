@@ -95,6 +95,9 @@ NEXT: Final = KnownFunction(ENUMERATOR, "next")
 CURRENT: Final = KnownFunction(ENUMERATOR, "current")
 ARRAY_ENUMERABLE: Final = KnownType("ArrayEnumerable")
 ARRAY_ENUMERABLE_ITEMS: Final = KnownField(ARRAY_ENUMERABLE, "items")
+ENTRY: Final = KnownType("Entry", "std.collections")
+ENTRY_KEY: Final = KnownField(ENTRY, "key")
+ENTRY_VALUE: Final = KnownField(ENTRY, "value")
 
 # Sequences that the optimiser turns into plain loops.
 

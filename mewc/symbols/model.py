@@ -61,6 +61,7 @@ class Library:
         self.functions: list[FunctionSymbol] = []  # Methods, accessors and the entry too, but no lambdas.
         self.constants: list[ConstantSymbol] = []
         self.entry: FunctionSymbol | None = None
+        self.tuples: dict[int, TypeSymbol] = {}  # In `std`, by their number of parts. See `tuples.py`.
 
 
 @final
@@ -128,6 +129,7 @@ class TypeSymbol(Declared):
         self.is_struct = kind is TypeKind.STRUCT or kind is TypeKind.ENUM
         self.is_union = kind is TypeKind.UNION
         self.is_interface = kind is TypeKind.INTERFACE
+        self.is_tuple = False
         self.type_parameters: list[TypeParameter] = []  # The written ones, then associated types, then hidden ones.
         self.self_parameter: TypeParameter | None = None  # An interface's implementer, in its supplied members.
         self.fields: list[FieldSymbol] = []

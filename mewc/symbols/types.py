@@ -151,6 +151,8 @@ class NamedType(Type):
                 written.append(f"{parameter.name} = {argument}")
             elif parameter.projected_from is None:
                 written.append(str(argument))
+        if self.symbol.is_tuple:
+            return f"({', '.join(written)})"
         return f"{self.symbol.name}<{', '.join(written)}>" if written else self.symbol.name
 
 

@@ -6,7 +6,7 @@ from typing import Final, cast
 
 import mewc.syntax.codes as codes
 from mewc.diagnostics.source import span_start
-from mewc.syntax.build_types import make_named_type
+from mewc.syntax.build_types import is_tuple_too_long, make_named_type
 from mewc.syntax.expressions import (
     Assignment,
     Binary,
@@ -35,6 +35,7 @@ from mewc.syntax.expressions import (
     RangeExpression,
     SelfExpression,
     StaticAccess,
+    TupleExpression,
     TypeTest,
     Unary,
     UnitLiteral,
@@ -54,6 +55,7 @@ from mewc.syntax.operators import BinaryOperator, UnaryOperator
 from mewc.syntax.report import report
 from mewc.syntax.stack import EMPTY, Stack
 from mewc.syntax.tokens import SPELLINGS, Kind
+from mewc.syntax.values import give_values, value_of
 
 _BINARY_BY_SPELLING: Final = {operator.value: operator for operator in BinaryOperator}
 _UNARY_BY_SPELLING: Final = {operator.value: operator for operator in UnaryOperator}
@@ -253,6 +255,10 @@ def parenthesized(stack: Stack) -> object:
     return Parenthesized(stack.span(), stack.expression(1))
 
 
+def tuple_expression(stack: Stack) -> object:
+    return ErrorExpression(stack.span()) if is_tuple_too_long(stack) else TupleExpression(stack.span(), stack.items(1))
+
+
 def interpolated_string(stack: Stack) -> object:
     return InterpolatedString(stack.span(), stack.items(1))
 
@@ -301,14 +307,14 @@ def new_sized_array(stack: Stack) -> object:
 
 def value_branch(stack: Stack) -> object:
     """`if_expression` fills in what comes otherwise."""
-    then = stack.expression(4)
+    then = value_of(stack, stack.block(3))
     return IfExpression(stack.span(), stack.optional_pattern(1), stack.expression(2), then, then)
 
 
 def if_expression(stack: Stack) -> object:
     branches: list[IfExpression] = stack.items(0)
     stack.depth += len(branches)
-    otherwise = stack.expression(3)
+    otherwise = value_of(stack, stack.block(2))
     for branch in reversed(branches):
         branch.otherwise = otherwise
         branch.span = _span_from(stack, branch)
@@ -322,13 +328,6 @@ def arm(stack: Stack) -> object:
 
 def match_expression(stack: Stack) -> object:
     node = MatchExpression(stack.span(), stack.expression(1), stack.items(3))
-    node.is_damaged = is_quiet = stack.is_damaged()
-    for match_arm in node.arms:
-        if isinstance(match_arm.body, Block):
-            if not is_quiet:
-                title = "This `match` gives a value, so its arms are expressions, not blocks"
-                hint = "Write the value without braces, or make the `match` a statement of its own."
-                report(stack.tree, codes.BLOCK_ARM_IN_VALUE, match_arm.body.span, title, hint)
-                is_quiet = True
-            match_arm.body = ErrorExpression(match_arm.body.span)
+    node.is_damaged = stack.is_damaged()
+    give_values(stack, node.arms)
     return node

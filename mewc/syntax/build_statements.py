@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 from mewc.diagnostics.source import span_start
-from mewc.syntax.nodes import Block, Statement
+from mewc.syntax.nodes import Block, ErrorPattern, NamePattern, Pattern, Statement, WildcardPattern
 from mewc.syntax.stack import Stack
 from mewc.syntax.statements import (
     Break,
@@ -12,6 +14,7 @@ from mewc.syntax.statements import (
     For,
     If,
     Let,
+    LetPattern,
     Loop,
     MatchStatement,
     Return,
@@ -25,14 +28,37 @@ def block(stack: Stack) -> object:
     return node
 
 
+def open_ended_block(stack: Stack) -> object:
+    statements: list[Statement] = stack.items(1)
+    statements.append(ExpressionStatement(stack.span_of(2), stack.expression(2)))
+    node = Block(stack.span(), statements, stack.span_of(3))
+    node.is_damaged = stack.has_losses()
+    stack.open_ended[node] = None
+    return node
+
+
 def expression_statement(stack: Stack) -> object:
     return ExpressionStatement(stack.span(), stack.expression(0))
 
 
+def _name_of(pattern: Pattern) -> str | None:
+    if isinstance(pattern, NamePattern):
+        return pattern.name
+    return "_" if isinstance(pattern, WildcardPattern) else "" if isinstance(pattern, ErrorPattern) else None
+
+
 def let(stack: Stack) -> object:
-    return Let(
-        stack.span(), stack.name(2), stack.span_of(2), stack.is_written(1), stack.optional_type(3), stack.expression(5)
-    )
+    span, type, value = stack.span(), stack.optional_type(2), stack.expression(4)
+    pattern = cast(Pattern, stack.value(1))
+    otherwise = stack.block(6) if stack.length > 6 else None
+    if otherwise is None and isinstance(pattern, NamePattern):
+        return Let(span, pattern.name, pattern.name_span, pattern.is_mutable, type, value)
+    name = _name_of(pattern)
+    if name == "":
+        stack.losses.append(stack.start)  # The block lacks a variable.
+    if otherwise is None and name is not None:
+        return Let(span, name, pattern.span, False, type, value)
+    return LetPattern(span, pattern, type, value, otherwise)
 
 
 def branch(stack: Stack) -> object:
@@ -59,7 +85,10 @@ def loop(stack: Stack) -> object:
 
 
 def for_statement(stack: Stack) -> object:
-    return For(stack.span(), stack.name(1), stack.span_of(1), stack.expression(3), stack.block(4))
+    pattern = cast(Pattern, stack.value(1))
+    name = None if isinstance(pattern, NamePattern) and pattern.is_mutable else _name_of(pattern)
+    collection, body = stack.expression(3), stack.block(4)
+    return For(stack.span(), name or "", pattern.span, pattern if name is None else None, collection, body)
 
 
 def match_statement(stack: Stack) -> object:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 import mewc.syntax.codes as codes
 from mewc.syntax.expressions import Unary
 from mewc.syntax.nodes import (
@@ -18,6 +20,8 @@ from mewc.syntax.nodes import (
     NamePattern,
     Node,
     OrPattern,
+    TuplePattern,
+    TupleType,
     TypeSyntax,
     UnitType,
     WildcardPattern,
@@ -25,6 +29,8 @@ from mewc.syntax.nodes import (
 from mewc.syntax.operators import UnaryOperator
 from mewc.syntax.report import report
 from mewc.syntax.stack import EMPTY, Stack
+
+MAX_TUPLE_PARTS: Final = 7
 
 
 def make_named_type(stack: Stack, span: int, path: list[Identifier], written: list[Node]) -> TypeSyntax:
@@ -67,6 +73,18 @@ def function_type(stack: Stack) -> object:
     return FunctionType(stack.span(), stack.items(1), stack.optional_type(2))
 
 
+def is_tuple_too_long(stack: Stack) -> bool:
+    count = len(stack.items(1))
+    if count > MAX_TUPLE_PARTS:
+        title = f"A tuple has at most {MAX_TUPLE_PARTS} parts, but this has {count}"
+        report(stack.tree, codes.TOO_MANY_PARTS, stack.span(), title, "Declare a `[struct] type` with named fields.")
+    return count > MAX_TUPLE_PARTS
+
+
+def tuple_type(stack: Stack) -> object:
+    return ErrorType(stack.span()) if is_tuple_too_long(stack) else TupleType(stack.span(), stack.items(1))
+
+
 def unit_type(stack: Stack) -> object:
     return UnitType(stack.span()) if stack.is_written(1) else ErrorType(stack.span())
 
@@ -76,10 +94,18 @@ def error_type(stack: Stack) -> object:
 
 
 def name_pattern(stack: Stack) -> object:
-    name = stack.name(0)
+    span = stack.span()
+    is_mutable = stack.length > 1
+    name = stack.name(stack.length - 1)
     if not name:
-        return ErrorPattern(stack.span())
-    return WildcardPattern(stack.span()) if name == "_" else NamePattern(stack.span(), name)
+        return ErrorPattern(span)
+    if name == "_" and not is_mutable:
+        return WildcardPattern(span)
+    return NamePattern(span, name, stack.span_of(1) if is_mutable else span, is_mutable)
+
+
+def tuple_pattern(stack: Stack) -> object:
+    return ErrorPattern(stack.span()) if is_tuple_too_long(stack) else TuplePattern(stack.span(), stack.items(1))
 
 
 def literal_pattern(stack: Stack) -> object:

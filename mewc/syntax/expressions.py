@@ -113,6 +113,16 @@ class Parenthesized(Expression):
 
 
 @final
+class TupleExpression(Expression):
+    def __init__(self, span: int, parts: list[Expression]) -> None:
+        self.span = span
+        self.parts = parts
+
+    def children(self) -> list[Node]:
+        return [*self.parts]
+
+
+@final
 class MemberAccess(Expression):
     """`target.name<T>`, where the target may turn out to be a namespace."""
 
@@ -360,6 +370,19 @@ class Lambda(Expression):
 
     def children(self) -> list[Node]:
         return [*self.parameters, self.body]
+
+
+@final
+class BlockExpression(Expression):
+    """A branch of a value that has statements. Without a `value` of its own it has to leave."""
+
+    def __init__(self, span: int, block: Block, value: Expression | None) -> None:
+        self.span = span
+        self.block = block
+        self.value = value
+
+    def children(self) -> list[Node]:
+        return present([*self.block.statements, self.value])
 
 
 @final

@@ -131,7 +131,12 @@ def _about_words(place: _Place) -> str:
     if place.kind == Kind.SELF and place.before == Kind.LEFT_PAREN:
         return "A method has `self` without declaring it."
     wants_name = place.takes(Kind.NAME) and not place.takes(Kind.NEW)
-    if is_keyword(place.kind) and wants_name and not place.tokens.starts_line(place.index):
+    if (
+        is_keyword(place.kind)
+        and wants_name
+        and place.kind_back(2) != Kind.FOR
+        and not place.tokens.starts_line(place.index)
+    ):
         return f"`{SPELLINGS[place.kind]}` is a keyword, so it cannot be a name."
     return ""
 
@@ -163,17 +168,14 @@ def _about_branches(place: _Place) -> str:
         return f"A pattern cannot be a range; use a guard, as in `n if {_range_test(place)}`."
     if kind == Kind.FAT_ARROW and place.takes(Kind.COMMA) and place.takes(Kind.RIGHT_BRACE):
         return "End the arm before this one with `,`."
-    if place.before == Kind.FOR and kind == Kind.LEFT_PAREN:
+    if (
+        place.first_kind == Kind.FOR
+        and place.tokens.kinds[place.first + 1] == Kind.LEFT_PAREN
+        and place.index <= place.first + 3
+    ):
         return "Write `for i in 0..n { }`, without parentheses."
-    if place.takes(Kind.ELSE) and not place.takes(Kind.BREAK):
+    if place.takes(Kind.ELSE) and not place.takes(Kind.SEMICOLON):
         return "An `if` that gives a value needs an `else`."
-    if kind == Kind.SEMICOLON and place.takes(Kind.RIGHT_BRACE) and not place.takes(Kind.COMMA):
-        return "Each branch of an `if` that gives a value is one expression, without `;`."
-    is_value = place.after_value and place.first_kind not in (Kind.RETURN, Kind.LET, Kind.FIELD)
-    if kind == Kind.RIGHT_BRACE and is_value and place.takes(Kind.SEMICOLON):
-        if place.first > 1 and place.tokens.kinds[place.first - 2] == Kind.FAT_ARROW:
-            return "An arm gives its value without braces: `pattern => value,`."
-        return "Every statement ends in `;`, and a function gives its value with `return`."
     return ""
 
 

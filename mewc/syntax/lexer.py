@@ -13,8 +13,9 @@ import mewc.syntax.codes as codes
 from mewc.syntax.expressions import ErrorExpression, IntegerLiteral, StringLiteral
 from mewc.syntax.literals import character_literal, read_escape, read_number
 from mewc.syntax.report import mark_garbled, report
-from mewc.syntax.tokens import KEYWORDS, KIND_COUNT, OFFSET_BITS, SPELLINGS, Kind, Tokens
+from mewc.syntax.tokens import CONTEXTUAL_WORDS, KEYWORDS, KIND_COUNT, OFFSET_BITS, SPELLINGS, Kind, Tokens
 from mewc.syntax.tree import Directive, DirectiveKind, SyntaxTree
+from mewc.syntax.words import settle_words
 
 _OTHER: Final = 0
 _SPACE: Final = 1
@@ -41,7 +42,7 @@ _DIRECTIVE: Final = r'#(\w*)[ \t]*(")?'
 _CURLY_TEXT: Final = "[“”„][^“”\"\n]*[“”\"]|[‘’][^‘’'\n]*[‘’']|."
 # `new(...)` calls a method, unless the parentheses hold the element type of an array.
 _CALL_OF_NEW: Final = r"\s*(?:<|\((?![\s(]*fn\b|\s*\)\s*\[))"
-_OUT_VARIABLE: Final = r"\s+(?!(?:as|is)\b)[^\W\d]"
+_BEFORE_PART: Final = [Kind.NAME, Kind.RIGHT_PAREN, Kind.RIGHT_BRACKET, Kind.RIGHT_BRACE, Kind.QUESTION]
 
 
 def _class_of(character: str) -> int:
@@ -76,7 +77,7 @@ class _Word:
         self.text = text
 
 
-_KEYWORD_WORDS: Final = {text: _Word(kind, text) for text, kind in [*KEYWORDS.items(), ("out", Kind.OUT)]}
+_KEYWORD_WORDS: Final = {text: _Word(kind, text) for text, kind in (KEYWORDS | CONTEXTUAL_WORDS).items()}
 
 
 @final
@@ -103,6 +104,7 @@ class _Lexer:
         self.text = tree.file.text + "\0\0"  # so that looking ahead needs no test for the end
         self.tokens = Tokens(tree.file.text)
         self.words = _KEYWORD_WORDS.copy()  # Equal names share one string.
+        self.unsettled: list[int] = []  # The indexes of the words that their neighbours make names or keywords.
         self.holes: list[_Hole] = []
         self.docs: dict[int, list[str]] = {}  # by the index of the token below
 
@@ -128,6 +130,7 @@ class _Lexer:
         while self.holes:
             self.abandon_hole(length, length)
         tokens.add(Kind.END, length, length, None)
+        settle_words(tokens, self.unsettled)
         for index, lines in self.docs.items():
             tokens.docs[tokens.start(index)] = lines
         return tokens
@@ -146,19 +149,18 @@ class _Lexer:
         if word is None:
             word = self.words[spelling] = _Word(Kind.NAME, spelling)
         kind = word.kind
-        if (kind == Kind.NEW or kind == Kind.OUT) and self.is_plain_name(kind, end):
-            kind = Kind.NAME
+        if kind >= Kind.ASYNC:
+            self.unsettled.append(len(self.tokens.kinds))
+        elif kind == Kind.NEW:
+            before = self.tokens.kinds[-1] if self.tokens.kinds else Kind.END
+            if before == Kind.DOUBLE_COLON or before == Kind.FN or before == Kind.DOT:
+                kind = Kind.NAME
+            elif self.may_call_new(end):
+                self.unsettled.append(len(self.tokens.kinds))
         self.tokens.add(kind, start, end, word.text)
         return end
 
-    def is_plain_name(self, kind: int, end: int) -> bool:
-        """`new` may name a method, and `out` is a name anywhere but before an argument."""
-        before = self.tokens.kinds[-1] if self.tokens.kinds else Kind.END
-        if kind == Kind.OUT:
-            starts_argument = before == Kind.LEFT_PAREN or before == Kind.COMMA or before == Kind.COLON
-            return not starts_argument or re.compile(_OUT_VARIABLE).match(self.text, end) is None
-        if before == Kind.DOUBLE_COLON or before == Kind.FN or before == Kind.DOT:
-            return True
+    def may_call_new(self, end: int) -> bool:
         if self.text[end] == " " and self.text[end + 1].isalpha():
             return False
         return re.compile(_CALL_OF_NEW).match(self.text, end) is not None
@@ -198,12 +200,24 @@ class _Lexer:
             value = value * 10 + (code - _ZERO)
             end += 1
             code = ord(text[end])
+        if ord(text[start - 1]) == _DOT and self.names_part():
+            self.tokens.add(Kind.NAME, start, end, text[start:end])
+            return end
         if code < _ASCII and _CLASSES[code] < _DIGIT and code != _DOT:
             self.tokens.add(Kind.NUMBER, start, end, IntegerLiteral(self.file.span(start, end), value, ""))
             return end
         literal, end = read_number(self.tree, start)
         self.tokens.add(Kind.NUMBER, start, end, literal)
         return end
+
+    def names_part(self) -> bool:
+        """The digits in `pair.0` are a member's name."""
+        kinds = self.tokens.kinds
+        return (
+            len(kinds) > 1
+            and kinds[-1] == Kind.DOT
+            and (kinds[-2] in _BEFORE_PART or Kind.ASYNC <= kinds[-2] <= Kind.TRY)
+        )
 
     def other(self, start: int, code: int) -> int:
         if code == _QUOTE or code == _APOSTROPHE:

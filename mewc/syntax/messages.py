@@ -23,7 +23,6 @@ _WORDS: Final = {
     Kind.STRING_END: '`"`',
     Kind.HOLE_OPEN: "`{`",
     Kind.HOLE_CLOSE: "`}`",
-    Kind.OUT: "`out`",
     Kind.TYPE_OPEN: "`<`",
     Kind.TYPE_CLOSE: "`>`",
 }
@@ -70,6 +69,8 @@ def _expected(states: list[int]) -> str:
     if accepts(states, Kind.UNION):
         return "a declaration"
     kinds = [kind for kind in _LANDMARKS if accepts(states, kind)]
+    if Kind.SEMICOLON in kinds and accepts(states, Kind.PLUS):
+        kinds = [kind for kind in kinds if kind != Kind.RIGHT_BRACE and kind != Kind.ELSE]
     if accepts(states, Kind.PLUS):
         kinds = [kind for kind in kinds if kind != Kind.COLON]
     else:

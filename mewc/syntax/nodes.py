@@ -151,6 +151,16 @@ class FunctionType(TypeSyntax):
 
 
 @final
+class TupleType(TypeSyntax):
+    def __init__(self, span: int, parts: list[TypeSyntax]) -> None:
+        self.span = span
+        self.parts = parts
+
+    def children(self) -> list[Node]:
+        return [*self.parts]
+
+
+@final
 class UnitType(TypeSyntax):
     def __init__(self, span: int) -> None:
         self.span = span
@@ -170,9 +180,21 @@ class WildcardPattern(Pattern):
 
 @final
 class NamePattern(Pattern):
-    def __init__(self, span: int, name: str) -> None:
+    def __init__(self, span: int, name: str, name_span: int, is_mutable: bool) -> None:
         self.span = span
         self.name = name
+        self.name_span = name_span
+        self.is_mutable = is_mutable
+
+
+@final
+class TuplePattern(Pattern):
+    def __init__(self, span: int, parts: list[Pattern]) -> None:
+        self.span = span
+        self.parts = parts
+
+    def children(self) -> list[Node]:
+        return [*self.parts]
 
 
 @final

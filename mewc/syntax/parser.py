@@ -20,6 +20,7 @@ from mewc.syntax.stack import EMPTY_RULE, RULE, Slot, Stack
 from mewc.syntax.tables import ERROR, RULES, action_for
 from mewc.syntax.tokens import OFFSET_BITS, OFFSET_MASK, Kind, Tokens
 from mewc.syntax.tree import SyntaxTree
+from mewc.syntax.values import opens_lone_value, report_open_ends
 
 # Later stages recurse over the tree, so its depth is bounded here. Each operator, call or `else if` in a chain counts.
 MAX_DEPTH: Final = 10_000
@@ -58,6 +59,7 @@ def parse_with_tokens(file: SourceFile) -> tuple[SyntaxTree, Tokens]:
     stack = Stack(tree, tokens)
     try:
         _run(stack, tokens)
+        report_open_ends(stack)
     except GiveUp:
         tree.is_damaged = True
         tree.garbled = [(0, len(file.text))]
@@ -82,6 +84,8 @@ def _run(stack: Stack, tokens: Tokens) -> None:
             else:
                 index = join_greater(tokens, index)
                 kind = kinds[index]
+        elif (kind == Kind.IF or kind == Kind.MATCH) and opens_lone_value(stack, tokens, index):
+            kind = Kind.IF_VALUE if kind == Kind.IF else Kind.MATCH_VALUE
         bounds = tokens.bounds[index]
         if _feed(stack, kind, bounds >> OFFSET_BITS, bounds & OFFSET_MASK, tokens.values[index]):
             index += 1

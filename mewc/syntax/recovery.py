@@ -276,6 +276,8 @@ def _finishers(start_states: list[int], most: int) -> list[int]:
         kind = next(kind for kind in _FINISHERS if accepts(states, kind))
         if kind == Kind.END:
             break
+        if kind == Kind.RIGHT_BRACE and accepts(states, Kind.PLUS) and accepts(states, Kind.SEMICOLON):
+            kind = kind if accepts(states, Kind.BREAK) else Kind.SEMICOLON  # Few blocks end in a value.
         advance(states, kind)
         added.append(kind)
     return added

@@ -25,6 +25,23 @@ class Let(Statement):
 
 
 @final
+class LetPattern(Statement):
+    """`let pattern = value else { … };`, where the pattern is more than a name or there is an `else`."""
+
+    def __init__(
+        self, span: int, pattern: Pattern, type: TypeSyntax | None, value: Expression, otherwise: Block | None
+    ) -> None:
+        self.span = span
+        self.pattern = pattern
+        self.type = type
+        self.value = value
+        self.otherwise = otherwise
+
+    def children(self) -> list[Node]:
+        return present([self.pattern, self.type, self.value, self.otherwise])
+
+
+@final
 class ExpressionStatement(Statement):
     def __init__(self, span: int, expression: Expression) -> None:
         self.span = span
@@ -77,15 +94,20 @@ class Loop(Statement):
 
 @final
 class For(Statement):
-    def __init__(self, span: int, name: str, name_span: int, collection: Expression, body: Block) -> None:
+    """It has a `pattern` instead of a name, unless that is one immutable variable."""
+
+    def __init__(
+        self, span: int, name: str, name_span: int, pattern: Pattern | None, collection: Expression, body: Block
+    ) -> None:
         self.span = span
         self.name = name
         self.name_span = name_span
+        self.pattern = pattern
         self.collection = collection
         self.body = body
 
     def children(self) -> list[Node]:
-        return [self.collection, self.body]
+        return present([self.pattern, self.collection, self.body])
 
 
 @final

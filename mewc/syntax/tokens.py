@@ -19,113 +19,120 @@ class Kind:
     STRING_END: Final = 7
     HOLE_OPEN: Final = 8
     HOLE_CLOSE: Final = 9
-    OUT: Final = 10  # `out` before an argument
-    TYPE_OPEN: Final = 11  # a `<` that opens type arguments
-    TYPE_CLOSE: Final = 12
-    IF_VALUE: Final = 13  # an `if` where no statement can start
-    MATCH_VALUE: Final = 14
-    MISSING: Final = 15  # stands for an expression, type or pattern that recovery supplies
-    JOINED: Final = 16  # a `>` that has become part of the next token
-    AS: Final = 17
-    BREAK: Final = 18
-    CONST: Final = 19
-    CONTINUE: Final = 20
-    ELSE: Final = 21
-    EXTERNAL: Final = 22
-    FALSE: Final = 23
-    FIELD: Final = 24
-    FN: Final = 25
-    FOR: Final = 26
-    IF: Final = 27
-    IMPL: Final = 28
-    IN: Final = 29
-    INTERFACE: Final = 30
-    INTERNAL: Final = 31
-    IS: Final = 32
-    LET: Final = 33
-    LOOP: Final = 34
-    MATCH: Final = 35
-    MUT: Final = 36
-    NAMESPACE: Final = 37
-    NEW: Final = 38
-    NULL: Final = 39
-    PUB: Final = 40
-    RETURN: Final = 41
-    SELF: Final = 42
-    STATIC: Final = 43
-    TRUE: Final = 44
-    TYPE: Final = 45
-    UNION: Final = 46
-    USE: Final = 47
-    WHILE: Final = 48
-    LEFT_PAREN: Final = 49
-    RIGHT_PAREN: Final = 50
-    LEFT_BRACKET: Final = 51
-    RIGHT_BRACKET: Final = 52
-    LEFT_BRACE: Final = 53
-    RIGHT_BRACE: Final = 54
-    COMMA: Final = 55
-    SEMICOLON: Final = 56
-    COLON: Final = 57
-    DOUBLE_COLON: Final = 58
-    DOT: Final = 59
-    ELLIPSIS: Final = 60
-    ARROW: Final = 61
-    FAT_ARROW: Final = 62
-    QUESTION: Final = 63
-    BANG: Final = 64
-    TILDE: Final = 65
-    RANGE: Final = 66
-    RANGE_INCLUSIVE: Final = 67
-    STAR: Final = 68
-    SLASH: Final = 69
-    PERCENT: Final = 70
-    PLUS: Final = 71
-    MINUS: Final = 72
-    SHIFT_LEFT: Final = 73
-    SHIFT_RIGHT: Final = 74
-    AMPERSAND: Final = 75
-    CARET: Final = 76
-    PIPE: Final = 77
-    LESS: Final = 78
-    LESS_EQUAL: Final = 79
-    GREATER: Final = 80
-    GREATER_EQUAL: Final = 81
-    EQUAL: Final = 82
-    NOT_EQUAL: Final = 83
-    AND: Final = 84
-    OR: Final = 85
-    ASSIGN: Final = 86
-    STAR_ASSIGN: Final = 87
-    SLASH_ASSIGN: Final = 88
-    PERCENT_ASSIGN: Final = 89
-    PLUS_ASSIGN: Final = 90
-    MINUS_ASSIGN: Final = 91
-    SHIFT_LEFT_ASSIGN: Final = 92
-    SHIFT_RIGHT_ASSIGN: Final = 93
-    AMPERSAND_ASSIGN: Final = 94
-    CARET_ASSIGN: Final = 95
-    PIPE_ASSIGN: Final = 96
+    TYPE_OPEN: Final = 10  # a `<` that opens type arguments
+    TYPE_CLOSE: Final = 11
+    IF_VALUE: Final = 12  # an `if` where no statement can start
+    MATCH_VALUE: Final = 13
+    MISSING: Final = 14  # stands for an expression, type or pattern that recovery supplies
+    JOINED: Final = 15  # a `>` that has become part of the next token
+    AS: Final = 16
+    BREAK: Final = 17
+    CONTINUE: Final = 18
+    ELSE: Final = 19
+    EXTERNAL: Final = 20
+    FALSE: Final = 21
+    FIELD: Final = 22
+    FN: Final = 23
+    FOR: Final = 24
+    IF: Final = 25
+    IMPL: Final = 26
+    IN: Final = 27
+    INTERFACE: Final = 28
+    INTERNAL: Final = 29
+    IS: Final = 30
+    LET: Final = 31
+    LOOP: Final = 32
+    MATCH: Final = 33
+    MUT: Final = 34
+    NAMESPACE: Final = 35
+    NEW: Final = 36
+    NULL: Final = 37
+    PUB: Final = 38
+    RETURN: Final = 39
+    SELF: Final = 40
+    STATIC: Final = 41
+    TRUE: Final = 42
+    TYPE: Final = 43
+    UNION: Final = 44
+    USE: Final = 45
+    WHILE: Final = 46
+    ASYNC: Final = 47  # From here to TRY, each is a keyword only where it could not be a name: see words.py.
+    AWAIT: Final = 48
+    CONST: Final = 49
+    DEFER: Final = 50
+    OUT: Final = 51
+    REF: Final = 52
+    TRY: Final = 53
+    LEFT_PAREN: Final = 54
+    RIGHT_PAREN: Final = 55
+    LEFT_BRACKET: Final = 56
+    RIGHT_BRACKET: Final = 57
+    LEFT_BRACE: Final = 58
+    RIGHT_BRACE: Final = 59
+    COMMA: Final = 60
+    SEMICOLON: Final = 61
+    COLON: Final = 62
+    DOUBLE_COLON: Final = 63
+    DOT: Final = 64
+    ELLIPSIS: Final = 65
+    ARROW: Final = 66
+    FAT_ARROW: Final = 67
+    QUESTION: Final = 68
+    BANG: Final = 69
+    TILDE: Final = 70
+    RANGE: Final = 71
+    RANGE_INCLUSIVE: Final = 72
+    STAR: Final = 73
+    SLASH: Final = 74
+    PERCENT: Final = 75
+    PLUS: Final = 76
+    MINUS: Final = 77
+    SHIFT_LEFT: Final = 78
+    SHIFT_RIGHT: Final = 79
+    AMPERSAND: Final = 80
+    CARET: Final = 81
+    PIPE: Final = 82
+    LESS: Final = 83
+    LESS_EQUAL: Final = 84
+    GREATER: Final = 85
+    GREATER_EQUAL: Final = 86
+    EQUAL: Final = 87
+    NOT_EQUAL: Final = 88
+    AND: Final = 89
+    OR: Final = 90
+    ASSIGN: Final = 91
+    STAR_ASSIGN: Final = 92
+    SLASH_ASSIGN: Final = 93
+    PERCENT_ASSIGN: Final = 94
+    PLUS_ASSIGN: Final = 95
+    MINUS_ASSIGN: Final = 96
+    SHIFT_LEFT_ASSIGN: Final = 97
+    SHIFT_RIGHT_ASSIGN: Final = 98
+    AMPERSAND_ASSIGN: Final = 99
+    CARET_ASSIGN: Final = 100
+    PIPE_ASSIGN: Final = 101
 
 
 # What the grammar calls each kind.
 SPELLINGS: Final = (
     "END NAME NUMBER STRING CHARACTER STRING_START STRING_TEXT STRING_END HOLE_OPEN HOLE_CLOSE "
-    "OUT TYPE_OPEN TYPE_CLOSE IF_VALUE MATCH_VALUE MISSING JOINED "
-    "as break const continue else external false field fn for if impl in interface internal is let "
+    "TYPE_OPEN TYPE_CLOSE IF_VALUE MATCH_VALUE MISSING JOINED "
+    "as break continue else external false field fn for if impl in interface internal is let "
     "loop match mut namespace new null pub return self static true type union use while "
+    "async await const defer out ref try "
     "( ) [ ] { } , ; : :: . ... -> => ? ! ~ .. ..= "
     "* / % + - << >> & ^ | < <= > >= == != && || = *= /= %= += -= <<= >>= &= ^= |="
 ).split()
-KIND_COUNT: Final = 97
+KIND_COUNT: Final = 102
 KEYWORDS: Final = {SPELLINGS[kind]: kind for kind in range(Kind.AS, Kind.WHILE + 1)}
+CONTEXTUAL_WORDS: Final = {SPELLINGS[kind]: kind for kind in range(Kind.ASYNC, Kind.TRY + 1)}
 
 OFFSET_BITS: Final = 27
 OFFSET_MASK: Final = (1 << OFFSET_BITS) - 1
 
 
 def is_keyword(kind: int) -> bool:
-    return Kind.AS <= kind <= Kind.WHILE
+    return Kind.AS <= kind <= Kind.TRY
 
 
 @final

@@ -17,6 +17,7 @@ from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import TARGET
 from mewc.symbols.model import LibraryKind, Variable
+from mewc.symbols.tuples import tuple_parts
 from mewc.symbols.types import ERROR, TypeParameter
 from mewc.syntax.nodes import Expression as Syntax
 
@@ -86,6 +87,10 @@ def _check_writable(b: Binder, place: hir.Expression, span: int) -> None:
             b.error(codes.WRITE_TO_COPY, span, "A lambda has only a copy of a struct's `self`", hint)
     elif isinstance(place, hir.Field):
         field = place.field
+        if tuple_parts(place.receiver.type):
+            hint = "Make a new tuple, or take it apart first: `let (mut a, b) = pair;`."
+            b.error(codes.IMMUTABLE_FIELD, span, "The parts of a tuple cannot be assigned", hint)
+            return
         if not field.is_mutable:
             hint = f"Declare it as `mut field {field.name}`.{why}"
             error = b.error(codes.IMMUTABLE_FIELD, span, f"The field `{field.name}` is not mutable", hint)

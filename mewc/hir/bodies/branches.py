@@ -8,6 +8,7 @@ import mewc.hir.bodies.literals as literals
 import mewc.hir.bodies.patterns as patterns
 import mewc.hir.bodies.pending as pending
 import mewc.hir.bodies.statements as statements
+import mewc.hir.bodies.tuples as tuples
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 from mewc.diagnostics.source import join_spans
@@ -80,6 +81,17 @@ def bind_arm(
     return hir.Arm(bound, condition, value)
 
 
+def bind_block_value(b: Binder, node: ast.BlockExpression, expected: Type | None) -> hir.Expression:
+    lacked_locals = b.may_lack_locals
+    mark = b.enter()
+    bound = statements.bind_in_scope(b, node.span, node.block.statements, node.block.is_damaged)
+    value = None if node.value is None else expressions.bind(b, node.value, expected)
+    b.leave(mark)
+    b.may_lack_locals = lacked_locals
+    block = hir.BlockExpression(NEVER, node.span, bound, value)
+    return block if value is None else _choice(block, [value])
+
+
 def _choice(node: hir.Expression, values: list[hir.Expression]) -> pending.Choice:
     natural = common_type(values)
     is_literal = natural is not NEVER
@@ -104,6 +116,11 @@ def common_type(values: list[hir.Expression]) -> Type | None:
             if widest is None or literals.breadth(type) > literals.breadth(widest):
                 widest = type
             continue
+        if tuples.is_loose(value):
+            for later in values[index + 1 :]:
+                other_type = conversions.natural_type(later)
+                if other_type is not None and not tuples.is_loose(later) and tuples.literals_fit(value, other_type):
+                    return other_type
         if widest is not None and not type.has_error:
             for other in values:
                 if not _goes_with(other, type):
@@ -137,7 +154,7 @@ def resolve(b: Binder, choice: pending.Choice, target: Type | None) -> hir.Expre
     for index in range(len(values)):
         value = values[index]
         if type is VOID or type is NEVER:
-            value = conversions.discard(b, value)
+            value = conversions.discard(b, value) if type is VOID else conversions.settle(b, value)
             if value.type is not VOID and value.type is not NEVER:
                 value = hir.BlockExpression(VOID, value.span, [hir.Evaluate(value.span, value)], None)
             values[index] = value
@@ -152,6 +169,8 @@ def resolve(b: Binder, choice: pending.Choice, target: Type | None) -> hir.Expre
     if isinstance(node, hir.Conditional):
         node.then = values[0]
         node.otherwise = values[1]
+    elif isinstance(node, hir.BlockExpression):
+        node.value = values[0]
     else:
         assert isinstance(node, hir.Match)
         for index in range(len(values)):

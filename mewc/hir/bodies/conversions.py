@@ -9,6 +9,7 @@ import mewc.hir.bodies.function_values as function_values
 import mewc.hir.bodies.lambdas as lambdas
 import mewc.hir.bodies.literals as literals
 import mewc.hir.bodies.pending as pending
+import mewc.hir.bodies.tuples as tuples
 import mewc.hir.declarations.bounds as bounds
 import mewc.hir.nodes as hir
 import mewc.symbols.arithmetic as arithmetic
@@ -156,6 +157,8 @@ def _resolve(b: Binder, value: hir.Expression, target: Type | None) -> hir.Expre
         return branches.resolve(b, value, target)
     if isinstance(value, pending.Case):
         return cases.resolve(b, value, target)
+    if isinstance(value, pending.Tuple):
+        return tuples.resolve(b, value, target)
     if isinstance(value, pending.Lambda):
         return lambdas.resolve(b, value, target)
     assert isinstance(value, pending.Group)
@@ -174,6 +177,8 @@ def abandon(b: Binder, span: int, parts: list[hir.Expression]) -> hir.Expression
 
 def discard(b: Binder, value: hir.Expression) -> hir.Expression:
     """The expression as a statement, where the branches of an `if` or `match` need not agree."""
+    if isinstance(value, hir.BlockExpression) and value.value is None:
+        value.type = VOID  # It need not leave, since nothing waits for its value.
     return branches.resolve(b, value, VOID) if isinstance(value, pending.Choice) else settle(b, value)
 
 
@@ -183,7 +188,7 @@ def natural_type(value: hir.Expression) -> Type | None:
         return None if value.type is NULL else value.type
     if isinstance(value, pending.Number):
         return value.default
-    if isinstance(value, pending.Choice):
+    if isinstance(value, (pending.Choice, pending.Tuple)):
         return value.natural
     return None
 
@@ -243,6 +248,8 @@ def _mismatch_hint(b: Binder, source: Type, target: Type) -> str:
                 if len(case.payload) == 1 and target.specialize(case.payload[0]) is source:
                     return f"Wrap it in a case: `.{case.name}(…)`."
         if isinstance(source, NamedType) and source.symbol is target.symbol:
+            if target.symbol.is_tuple:
+                return "A tuple converts only where it is written out: `(t.0, t.1)`."
             return "Type arguments must match exactly."
         if isinstance(source, TypeParameter) and bounds.is_display(target):
             return 'A `Display` bound is no conversion. Pass the value\'s text instead: `$"{value}"`.'

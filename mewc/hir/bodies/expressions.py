@@ -15,6 +15,7 @@ import mewc.hir.bodies.literals as literals
 import mewc.hir.bodies.names as names
 import mewc.hir.bodies.operators as operators
 import mewc.hir.bodies.propagation as propagation
+import mewc.hir.bodies.tuples as tuples
 import mewc.hir.declarations.bounds as bounds
 import mewc.hir.declarations.members as members
 import mewc.hir.nodes as hir
@@ -127,6 +128,10 @@ def bind(b: Binder, node: Syntax, expected: Type | None) -> hir.Expression:
         return access.bind_static(b, node, VALUE, None, expected)
     if isinstance(node, ast.Propagate):
         return propagation.bind_propagate(b, node)
+    if isinstance(node, ast.TupleExpression):
+        return tuples.bind_tuple(b, node, expected)
+    if isinstance(node, ast.BlockExpression):
+        return branches.bind_block_value(b, node, expected)
     if isinstance(node, ast.TypeTest):
         return casts.bind_type_test(b, node)
     if isinstance(node, ast.NullLiteral):
@@ -170,7 +175,9 @@ def _bind_hole(b: Binder, node: Syntax) -> hir.Expression:
         hint = "This is a function. Call it to get its result."
     elif isinstance(type, NamedType) and type.symbol.library is b.function.library and not type.symbol.is_interface:
         hint = f"Add `impl Display for {type.symbol.name} {{ pub fn display() -> string {{ … }} }}`."
-    elif isinstance(type, ArrayType) or (isinstance(type, NamedType) and type.symbol.is_union):
+    elif isinstance(type, ArrayType) or (
+        isinstance(type, NamedType) and (type.symbol.is_union or type.symbol.is_tuple)
+    ):
         hint = "Something that it holds has no text. Implement `Display` for that."
     elif isinstance(type, NamedType) and conversions.views(b, type, b.world.known_type(known.ENUMERABLE)):
         hint = "Collect the elements with `.to_array()`, which has text if they do."

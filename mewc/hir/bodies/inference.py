@@ -15,6 +15,7 @@ import mewc.hir.bodies.function_values as function_values
 import mewc.hir.bodies.lambdas as lambdas
 import mewc.hir.bodies.literals as literals
 import mewc.hir.bodies.pending as pending
+import mewc.hir.bodies.tuples as tuples
 import mewc.hir.declarations.bounds as bounds
 import mewc.hir.nodes as hir
 from mewc.hir.bodies import codes
@@ -193,6 +194,8 @@ def observe(b: Binder, solver: Solver, value: hir.Expression, pattern: Type) -> 
     elif isinstance(value, pending.Choice):
         for branch in value.values:
             observe(b, solver, branch, pattern)
+    elif isinstance(value, pending.Tuple):
+        tuples.observe(b, solver, value, pattern)
     else:
         if isinstance(value, pending.Lambda) and isinstance(pattern, FunctionType):
             for index in range(min(len(pattern.parameters), len(value.annotations))):

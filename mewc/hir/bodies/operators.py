@@ -9,6 +9,7 @@ import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
 import mewc.hir.bodies.literals as literals
 import mewc.hir.bodies.pending as pending
+import mewc.hir.bodies.tuples as tuples
 import mewc.hir.nodes as hir
 import mewc.symbols.arithmetic as arithmetic
 import mewc.syntax.expressions as ast
@@ -179,7 +180,9 @@ def _beside(b: Binder, value: hir.Expression, other: Type, hint: Type | None) ->
         default = conversions.natural_type(value)
         keeps_default = hint is not F32 and hint is not F64 and conversions.literal_fits(value, default or I32)
         return _alone(b, value, None if keeps_default else hint)
-    if conversions.natural_type(value) is None and (other.has_error or isinstance(other, NamedType)):
+    if (conversions.natural_type(value) is None or tuples.literals_fit(value, other)) and (
+        other.has_error or isinstance(other, NamedType)
+    ):
         return conversions.coerce(b, value, other)
     return conversions.settle(b, value)
 
@@ -189,7 +192,7 @@ def _leads(value: hir.Expression) -> int:
     natural = conversions.natural_type(value)
     if natural is None:
         return -1
-    return literals.breadth(natural) if conversions.is_literal(value) else 5
+    return literals.breadth(natural) if conversions.is_literal(value) else 4 if tuples.is_loose(value) else 5
 
 
 def apply(

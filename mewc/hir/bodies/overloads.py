@@ -22,6 +22,7 @@ from mewc.hir.bodies.pending import PENDING
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import LISTED, listed, signature, type_name
 from mewc.symbols.model import FunctionKind, FunctionSymbol
+from mewc.symbols.tuples import tuple_parts
 from mewc.symbols.types import ANY, CHAR, ERROR, NULL, VOID, FunctionType, NamedType, Primitive, Type, TypeParameter
 
 if TYPE_CHECKING:
@@ -152,6 +153,11 @@ def _fit(b: Binder, value: hir.Expression, type: Type) -> int:
         return _worst_fit(b, value.values, type)
     if isinstance(value, pending.Case):
         return _fit_to_pattern(value, type)
+    if isinstance(value, pending.Tuple):
+        parts = tuple_parts(type)
+        if len(parts) == len(value.parts):
+            return min([_fit(b, value.parts[index], parts[index]) for index in range(len(parts))])
+        return _CONVERTED if value.natural is not None and conversions.converts(b, value.natural, type) else _UNFIT
     if not isinstance(type, FunctionType):
         has_own_type = not isinstance(value, pending.Lambda) or None not in value.annotations
         return _CONVERTED if has_own_type and type is ANY else _UNFIT
@@ -183,6 +189,8 @@ def _fit_to_pattern(value: hir.Expression, pattern: Type) -> int:
         return _EXACT if has_case else _UNFIT
     if isinstance(value, pending.Lambda) and isinstance(pattern, FunctionType):
         return _EXACT if len(value.annotations) == len(pattern.parameters) else _UNFIT
+    if isinstance(value, pending.Tuple) and len(value.parts) == len(tuple_parts(pattern)):
+        return _EXACT
     if isinstance(pattern, TypeParameter) or value.type.has_error or isinstance(value, pending.Choice):
         return _CONVERTED
     if isinstance(value, pending.Group):

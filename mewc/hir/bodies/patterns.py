@@ -11,7 +11,8 @@ import mewc.syntax.nodes as syntax
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import listed
-from mewc.symbols.model import Variable
+from mewc.symbols import known
+from mewc.symbols.model import FieldSymbol, Variable
 from mewc.symbols.types import BOOL, ERROR, NULL, STRING, UNIT, NamedType, Type
 
 
@@ -39,6 +40,8 @@ def _bind(
         return hir.AnyPattern(node.span, variable)
     if isinstance(node, syntax.WildcardPattern):
         return hir.AnyPattern(node.span, None)
+    if isinstance(node, syntax.TuplePattern):
+        return _bind_tuple(b, node, type, variables, earlier)
     if isinstance(node, syntax.LiteralPattern):
         return _bind_literal(b, node, type)
     if isinstance(node, syntax.OrPattern):
@@ -59,13 +62,14 @@ def _variable(
 ) -> Variable:
     for variable in earlier or []:
         if variable.name == node.name and variable not in variables:
-            b.world.record(node.span, variable)
+            b.world.record(node.name_span, variable)
+            variable.is_mutable = variable.is_mutable or node.is_mutable
             if variable.type is not type and not variable.type.has_error and not type.has_error:
                 title = f"`{node.name}` is `{type}` here, but `{variable.type}` in the first alternative"
                 error = b.error(codes.UNEVEN_ALTERNATIVES, node.span, title, "Give each alternative its own arm.")
                 error.note(variable.span, "first bound here")
             return variable
-    return Variable(node.name, node.span, type, False)
+    return Variable(node.name, node.name_span, type, node.is_mutable)
 
 
 def _bind_case(
@@ -87,6 +91,33 @@ def _bind_case(
     for argument in written:
         _bind(b, argument, ERROR, variables, earlier)
     return hir.InvalidPattern(node.span)
+
+
+def _bind_tuple(
+    b: Binder, node: syntax.TuplePattern, type: Type, variables: list[Variable], earlier: list[Variable] | None
+) -> hir.Pattern:
+    written = node.parts
+    fields = _fields_by_position(type)
+    if isinstance(type, NamedType) and len(fields) == len(written):
+        parts = [
+            _bind(b, written[index], type.specialize(fields[index].type), variables, earlier)
+            for index in range(len(written))
+        ]
+        return hir.TuplePattern(node.span, fields, parts)
+    if fields:
+        title = f"`{type}` has {len(fields)} parts, but this pattern has {len(written)}"
+        b.error(codes.BAD_PATTERN, node.span, title, "Write `_` for each part that you do not need.")
+    elif not type.has_error:
+        b.error(codes.BAD_PATTERN, node.span, f"`{type}` is not a tuple, so it has no parts to match")
+    for part in written:
+        _bind(b, part, ERROR, variables, earlier)
+    return hir.InvalidPattern(node.span)
+
+
+def _fields_by_position(type: Type) -> list[FieldSymbol]:
+    if known.ENTRY.matches(type):
+        return [known.ENTRY_KEY.of(type), known.ENTRY_VALUE.of(type)]
+    return type.symbol.fields if isinstance(type, NamedType) and type.symbol.is_tuple else []
 
 
 def _bind_literal(b: Binder, node: syntax.LiteralPattern, type: Type) -> hir.Pattern:
@@ -124,7 +155,7 @@ def _bind_alternatives(
             hint = "Every alternative must bind the same names. Write `_` for a value that you do not need."
             b.error(codes.UNEVEN_ALTERNATIVES, written.span, title, hint)
         is_even = is_even and not uneven
-        strays.update({each.name: each for each in own if each.name not in [known.name for known in first]})
+        strays.update({each.name: each for each in own if each.name not in [bound.name for bound in first]})
     variables.extend(first)
     variables.extend(strays.values())
     return hir.OrPattern(node.span, alternatives) if is_even else hir.InvalidPattern(node.span)

@@ -64,7 +64,7 @@ class BinaryNumber(Number):
 
 @final
 class Choice(hir.Expression):
-    """An `if` or `match` whose branches, `values`, have yet to be given one type."""
+    """An `if`, `match` or block whose branches, `values`, have yet to be given one type."""
 
     def __init__(
         self, node: hir.Expression, values: list[hir.Expression], natural: Type | None, is_literal: bool
@@ -74,6 +74,17 @@ class Choice(hir.Expression):
         self.values = values
         self.natural = natural
         self.is_literal = is_literal
+
+
+@final
+class Tuple(hir.Expression):
+    """Each part takes its type from its own place. It `is_loose` if a number among them could still take another."""
+
+    def __init__(self, span: int, parts: list[hir.Expression], natural: Type | None, is_loose: bool) -> None:
+        super().__init__(PENDING, span)
+        self.parts = parts
+        self.natural = natural
+        self.is_loose = is_loose
 
 
 class Deferred(hir.Expression):

@@ -6,6 +6,7 @@ import mewc.hir.bodies.assignments as assignments
 import mewc.hir.bodies.branches as branches
 import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
+import mewc.hir.bodies.patterns as patterns
 import mewc.hir.declarations.bounds as bounds
 import mewc.hir.declarations.type_names as type_names
 import mewc.hir.nodes as hir
@@ -28,13 +29,17 @@ def bind_block(b: Binder, node: Block) -> hir.Block:
 
 def bind_statements(b: Binder, span: int, written: list[Statement], is_damaged: bool) -> hir.Block:
     lacked_locals = b.may_lack_locals
-    if is_damaged:
-        b.may_lack_locals = b.frame.is_incomplete = True
     mark = b.enter()
-    bound = [_bind(b, statement, span) for statement in written]
+    bound = bind_in_scope(b, span, written, is_damaged)
     b.leave(mark)
     b.may_lack_locals = lacked_locals
     return hir.Block(span, bound)
+
+
+def bind_in_scope(b: Binder, span: int, written: list[Statement], is_damaged: bool) -> list[hir.Statement]:
+    if is_damaged:
+        b.may_lack_locals = b.frame.is_incomplete = True
+    return [_bind(b, statement, span) for statement in written]
 
 
 def _bind(b: Binder, node: Statement, block_span: int) -> hir.Statement:
@@ -60,6 +65,8 @@ def _bind(b: Binder, node: Statement, block_span: int) -> hir.Statement:
         return hir.While(node.span, None, _bind_loop_body(b, node.body))
     if isinstance(node, Block):
         return bind_block(b, node)
+    if isinstance(node, ast.LetPattern):
+        return _bind_let_pattern(b, node, block_span)
     is_break = isinstance(node, ast.Break)
     if b.frame.loop_depth > 0:
         return hir.Break(node.span) if is_break else hir.Continue(node.span)
@@ -103,10 +110,26 @@ def _bind_let(b: Binder, node: ast.Let, block_span: int) -> hir.Statement:
     if tree.garbled and tree.is_garbled(node.span) and declared is None:
         value = hir.Invalid(value.span, [value])  # The parser guessed at this line, so its type is a guess too.
     variable = Variable(node.name, node.name_span, declared or value.type, node.is_mutable)
-    end = span_end(node.span)
-    variable.scope = make_span(span_file_id(block_span), end, max(end, span_end(block_span)))
+    variable.scope = _rest_of(block_span, node)
     b.declare(variable)
     return hir.Let(node.span, variable, value)
+
+
+def _rest_of(block_span: int, node: Statement) -> int:
+    end = span_end(node.span)
+    return make_span(span_file_id(block_span), end, max(end, span_end(block_span)))
+
+
+def _bind_let_pattern(b: Binder, node: ast.LetPattern, block_span: int) -> hir.Statement:
+    if node.type is None:
+        value = expressions.bind_value(b, node.value)
+    else:
+        value = expressions.check(b, node.value, type_names.resolve(b.world, b.scope, node.type))
+    otherwise = None if node.otherwise is None else bind_block(b, node.otherwise)
+    type = ERROR if value.type is NEVER else value.type
+    return hir.LetPattern(
+        node.span, patterns.bind_pattern(b, node.pattern, type, _rest_of(block_span, node)), value, otherwise
+    )
 
 
 def _report_valueless(b: Binder, node: ast.Let, value: hir.Expression) -> None:
@@ -210,8 +233,12 @@ def _bind_for(b: Binder, node: ast.For) -> hir.Statement:
     variable.scope = node.body.span
     b.bound_without_let.add(variable)
     mark = b.enter()
-    b.declare(variable)
+    pattern = None if node.pattern is None else patterns.bind_pattern(b, node.pattern, element, node.body.span)
+    if pattern is None:
+        b.declare(variable)
     body = _bind_loop_body(b, node.body)
+    if pattern is not None:
+        body.statements.insert(0, hir.LetPattern(pattern.span, pattern, hir.Read(pattern.span, variable), None))
     b.leave(mark)
     return hir.For(node.span, variable, collection, body)
 

@@ -186,11 +186,10 @@ def _has_text(world: World, type: Type, assumed: list[Type], needs_bound: bool) 
     for interface in interfaces(world, type):
         if is_display(interface):
             return True
-    if not symbol.is_union:
+    if not symbol.is_union and not symbol.is_tuple:
         return False
     assumed.append(type)
-    for case in symbol.cases:
-        for part in case.payload:
-            if not _has_text(world, type.specialize(part), assumed, needs_bound):
-                return False
+    for part in symbol.part_types():
+        if not _has_text(world, type.specialize(part), assumed, needs_bound):
+            return False
     return True

@@ -12,6 +12,7 @@ import mewc.hir.declarations.type_headers as type_headers
 import mewc.syntax.nodes as syntax
 from mewc.hir.declarations.scopes import Scope
 from mewc.symbols.model import Namespace, Symbol, TypeSymbol
+from mewc.symbols.tuples import tuple_type
 from mewc.symbols.types import ERROR, PRIMITIVES_BY_NAME, UNIT, VOID, NamedType, Type, TypeParameter, function_type
 
 if TYPE_CHECKING:
@@ -42,6 +43,8 @@ def resolve(world: World, scope: Scope, written: syntax.TypeSyntax, allow_void: 
         parameters = tuple([resolve(world, scope, parameter) for parameter in written.parameters])
         result = VOID if written.result is None else resolve(world, scope, written.result, True)
         return function_type(parameters, result)
+    if isinstance(written, syntax.TupleType):
+        return tuple_type(scope.file.library, tuple([resolve(world, scope, part) for part in written.parts]))
     if isinstance(written, syntax.AssociatedType):
         return _resolve_associated(world, scope, written)
     return UNIT if isinstance(written, syntax.UnitType) else ERROR

@@ -67,6 +67,8 @@ def deliver(state: Lowering, node: hir.Expression, destination: Destination, spa
         statements.lower_statements(state, node.statements)
         if node.value is not None:
             deliver(state, node.value, destination, span)
+        elif node.type is NEVER:
+            statements.require_leaving(state, node)
         elif destination.returns:
             functions.leave(state, span, None)
     elif isinstance(node, hir.Assign) and destination is NOWHERE:

@@ -47,6 +47,20 @@ def report_coverage(world: World, node: hir.Match, tree: DecisionTree) -> None:
         fixes.add_arms(error, world.files[span_file_id(node.span)].tree, node.span, patterns)
 
 
+def report_let(world: World, node: hir.LetPattern, tree: DecisionTree) -> None:
+    if tree.has_gap:
+        missing: list[str] = []
+        _find_gaps(tree, tree.root, {}, missing)
+        title = "This pattern does not match " + (
+            f"every `{node.value.type}`" if missing[0] == "_" else f"`{missing[0]}`"
+        )
+        hint = "Say what happens then, with `let pattern = value else { … };`, `if let` or `match`."
+        world.diagnostics.error(codes.PATTERN_CAN_FAIL, node.pattern.span, title, hint)
+    elif node.otherwise is not None and not tree.leaves[1]:
+        hint = "The pattern matches every value. Remove the `else`."
+        world.diagnostics.warning(codes.UNREACHABLE_ARM, node.otherwise.span, "This `else` can never run", hint)
+
+
 def _find_gaps(tree: DecisionTree, decision: Decision | None, chosen: dict[Part, object], missing: list[str]) -> None:
     """`chosen` has the key that each part was found to have on the way here."""
     if len(missing) > _MOST_GAPS:
@@ -84,7 +98,8 @@ def _left_out(split: Split) -> list[object]:
 
 def _spell(part: Part, chosen: dict[Part, object]) -> str:
     if part not in chosen:
-        return "_"
+        components = [_spell(component, chosen) for component in part.components]
+        return f"({', '.join(components)})" if any([text != "_" for text in components]) else "_"
     key = chosen[part]
     if not (isinstance(part.type, NamedType) and part.type.symbol.is_union):
         return spell_constant(part.type, key)

@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import Final, final
 
 import mewc.hir.nodes as hir
-from mewc.symbols.model import CaseSymbol, Variable
+from mewc.symbols.model import CaseSymbol, FieldSymbol, Variable
 from mewc.symbols.types import BOOL, UNIT, NamedType, Primitive, Type
 
 # Covering a match is NP-hard, so the work is limited: to this many steps, and so many more for each arm.
@@ -24,14 +24,26 @@ class TooComplex(Exception):
 
 @final
 class Part:
-    """The subject, or one value in the payload of another part."""
+    """The subject, or one value inside another part: in the payload of a `case`, or in a tuple's `field`."""
 
     def __init__(self, type: Type, parent: Part | None, case: CaseSymbol | None, index: int) -> None:
         self.type = type
         self.parent = parent
         self.case = case
         self.index = index
+        self.field: FieldSymbol | None = None
+        self.components: list[Part] = []  # Of a tuple that some pattern takes apart.
         self._payloads: dict[int, list[Part]] | None = None
+
+    def take_apart(self, fields: list[FieldSymbol]) -> list[Part]:
+        whole = self.type
+        assert isinstance(whole, NamedType)
+        if not self.components:
+            for field in fields:
+                component = Part(whole.specialize(field.type), self, None, len(self.components))
+                component.field = field
+                self.components.append(component)
+        return self.components
 
     def payload(self, case: CaseSymbol) -> list[Part]:
         if self._payloads is None:
@@ -96,6 +108,10 @@ class _Row:
         if isinstance(pattern, hir.AnyPattern):
             if pattern.variable is not None:
                 self.bindings = Binding(pattern.variable, part, self.bindings)
+        elif isinstance(pattern, hir.TuplePattern):
+            components = part.take_apart(pattern.fields)
+            for index in range(len(components)):
+                self.require(components[index], pattern.parts[index])
         elif part.type is not UNIT or isinstance(pattern, hir.OrPattern):
             self.parts.append(part)
             self.patterns.append(pattern)
@@ -228,6 +244,10 @@ def is_sound(pattern: hir.Pattern, type: Type) -> bool:
         for index in range(len(declared)):
             inner = pattern.payload[index]
             if not isinstance(inner, hir.AnyPattern) and not is_sound(inner, type.specialize(declared[index])):
+                return False
+    elif isinstance(pattern, hir.TuplePattern) and isinstance(type, NamedType):
+        for index in range(len(pattern.parts)):
+            if not is_sound(pattern.parts[index], type.specialize(pattern.fields[index].type)):
                 return False
     elif isinstance(pattern, hir.OrPattern):
         for alternative in pattern.alternatives:

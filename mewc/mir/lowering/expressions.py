@@ -37,7 +37,7 @@ from mewc.mir.values import MAX_PARTS, address_of, division_check, joins_directl
 from mewc.symbols import arithmetic, known
 from mewc.symbols.model import Variable
 from mewc.symbols.operators import Binary, Conversion
-from mewc.symbols.types import I32, NamedType, RefType
+from mewc.symbols.types import I32, STRING, NamedType, RefType
 
 
 def lower(state: Lowering, node: hir.Expression) -> Expression:
@@ -181,5 +181,19 @@ def _push_parts(state: Lowering, node: hir.Concat) -> None:
         if isinstance(part, hir.Concat):
             _push_parts(state, part)
         else:
-            value = lower(state, part)
-            state.builder.pending.append(value if joins_directly(value.type) else Text(value.span, value))
+            _push_text(state, lower(state, part))
+
+
+def _push_text(state: Lowering, value: Expression) -> None:
+    """A tuple's parts are joined where it stands, so that it needs no string of its own."""
+    pending = state.builder.pending
+    type = value.type
+    span = value.span
+    if not (isinstance(type, NamedType) and type.symbol.is_tuple):
+        pending.append(value if joins_directly(type) else Text(span, value))
+        return
+    whole = state.builder.stable(value)
+    for field in type.symbol.fields:
+        pending.append(Constant(STRING, span, ", " if field.index > 0 else "("))
+        _push_text(state, Field(type.specialize(field.type), span, repeat(whole, span), field, Check.NONE))
+    pending.append(Constant(STRING, span, ")"))

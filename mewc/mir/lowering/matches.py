@@ -10,7 +10,7 @@ import mewc.mir.lowering.expressions as expressions
 from mewc.diagnostics.source import NO_SPAN
 from mewc.mir import codes
 from mewc.mir.builder import compare, integer, new_block
-from mewc.mir.lowering.coverage import report_coverage
+from mewc.mir.lowering.coverage import report_coverage, report_let
 from mewc.mir.lowering.decisions import Decision, DecisionTree, Leaf, Part, Split, TooComplex, is_sound
 from mewc.mir.lowering.state import Destination, Lowering
 from mewc.mir.nodes import (
@@ -20,9 +20,11 @@ from mewc.mir.nodes import (
     Constant,
     Declare,
     Expression,
+    Field,
     Invalid,
     IsNull,
     Local,
+    NewObject,
     Payload,
     Read,
     Switch,
@@ -30,13 +32,16 @@ from mewc.mir.nodes import (
 )
 from mewc.mir.values import is_union, repeat
 from mewc.symbols.operators import Binary
-from mewc.symbols.types import BOOL, CHAR, I32, NEVER, NamedType, Primitive
+from mewc.symbols.tuples import tuple_parts
+from mewc.symbols.types import BOOL, CHAR, I32, NEVER, VOID, NamedType, Primitive
 
 
 def lower_match(state: Lowering, node: hir.Match, destination: Destination) -> None:
-    subject = state.builder.stable(expressions.lower(state, node.subject))
+    subject = _lower_subject(state, node.subject)
     after = new_block("next")
     tree = _decide(state, node)
+    if tree is not None and node.is_written and state.reports_flow:
+        report_coverage(state.world, node, tree)
     if tree is None:
         _lower_unsound(state, node, destination, after)
     else:
@@ -44,6 +49,41 @@ def lower_match(state: Lowering, node: hir.Match, destination: Destination) -> N
     state.builder.enter(after)
     if (tree is None or tree.has_gap) and not after.is_reached:
         state.explain_dead_code()  # The arms that are missing may well go on.
+
+
+def lower_let(state: Lowering, node: hir.LetPattern) -> None:
+    """A match whose first arm does nothing but bind, and whose second is the `else`."""
+    arms = [hir.Arm(node.pattern, None, hir.BlockExpression(VOID, node.span, [], None))]
+    otherwise = node.otherwise
+    if otherwise is not None:
+        leave = hir.BlockExpression(NEVER, otherwise.span, otherwise.statements, None)
+        leave.is_else = True
+        arms.append(hir.Arm(hir.AnyPattern(otherwise.span, None), None, leave))
+    match = hir.Match(VOID, node.span, node.value, arms, False)
+    subject = _lower_subject(state, node.value)
+    after = new_block("next")
+    tree = _decide(state, match)
+    if tree is None:
+        _lower_unsound(state, match, branches.NOWHERE, after)
+    else:
+        if state.reports_flow:
+            report_let(state.world, node, tree)
+        _MatchWriter(state, match, tree, subject).write(branches.NOWHERE, after)
+    state.builder.enter(after)
+
+
+def _lower_subject(state: Lowering, node: hir.Expression) -> Expression:
+    """A stable value. The tuple in `match (a, b)` is made only for a pattern that binds all of it."""
+    if isinstance(node, hir.NewObject) and tuple_parts(node.type):
+        parts = [_lower_subject(state, value) for value in node.values]
+        return NewObject(node.type, node.span, node.fields, parts)
+    return state.builder.stable(expressions.lower(state, node))
+
+
+def _repeat_subject(subject: Expression, span: int) -> Expression:
+    if isinstance(subject, NewObject):
+        return NewObject(subject.type, span, subject.fields, [_repeat_subject(part, span) for part in subject.values])
+    return repeat(subject, span)
 
 
 def _decide(state: Lowering, node: hir.Match) -> DecisionTree | None:
@@ -60,8 +100,6 @@ def _decide(state: Lowering, node: hir.Match) -> DecisionTree | None:
         hint = "Split it into smaller matches, one inside another."
         state.world.diagnostics.error(codes.MATCH_TOO_COMPLEX, node.subject.span, title, hint)
         return None
-    if node.is_written and state.reports_flow:
-        report_coverage(state.world, node, tree)
     return tree
 
 
@@ -215,9 +253,15 @@ class _MatchWriter:
                 self.builder.emit(Declare(span, local, self._value(binding.part, span)))
 
     def _value(self, part: Part, span: int) -> Expression:
-        if part.parent is None or part.case is None:
-            return repeat(self.subject, span)
-        return Payload(part.type, span, self._value(part.parent, span), part.case, part.index)
+        if part.parent is None:
+            return _repeat_subject(self.subject, span)
+        whole = self._value(part.parent, span)
+        if part.case is not None:
+            return Payload(part.type, span, whole, part.case, part.index)
+        assert part.field is not None
+        if isinstance(whole, NewObject):
+            return whole.values[part.index]
+        return Field(part.type, span, whole, part.field, Check.NONE)
 
 
 def _role(pattern: hir.Pattern) -> str:

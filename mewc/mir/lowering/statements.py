@@ -7,11 +7,12 @@ import mewc.mir.lowering.branches as branches
 import mewc.mir.lowering.expressions as expressions
 import mewc.mir.lowering.functions as functions
 import mewc.mir.lowering.loops as loops
+import mewc.mir.lowering.matches as matches
 from mewc.diagnostics.source import NO_SPAN
 from mewc.mir import codes
 from mewc.mir.builder import new_block
 from mewc.mir.lowering.state import Destination, Lowering
-from mewc.mir.nodes import Block
+from mewc.mir.nodes import Block, Unreachable
 
 
 def lower_statements(state: Lowering, statements: list[hir.Statement]) -> None:
@@ -43,6 +44,8 @@ def _lower_statement(state: Lowering, node: hir.Statement) -> None:
         loops.lower_while(state, node)
     elif isinstance(node, hir.Block):
         lower_statements(state, node.statements)
+    elif isinstance(node, hir.LetPattern):
+        matches.lower_let(state, node)
     elif state.loop is not None:  # A `break` or `continue` outside a loop has been reported.
         state.builder.jump(node.span, state.loop.done if isinstance(node, hir.Break) else state.loop.again)
 
@@ -71,6 +74,21 @@ def _lower_if(state: Lowering, node: hir.If, after: Block) -> None:
         else:
             _lower_statement(state, alternative)
             builder.jump(NO_SPAN, after)
+
+
+def require_leaving(state: Lowering, node: hir.BlockExpression) -> None:
+    if not state.builder.block.is_reached:
+        return
+    last = node.statements[-1] if node.statements else None
+    if state.reports_flow and not (isinstance(last, hir.Evaluate) and isinstance(last.expression, hir.Invalid)):
+        ways = "`return`, `break`, `continue` or a call such as `panic`"
+        if node.is_else:
+            title, hint = "This `else` can reach its end, where the pattern has bound nothing", f"Leave with {ways}."
+        else:
+            title, hint = "This branch can end without a value", f"End it in a value without `;`, or leave with {ways}."
+        state.world.diagnostics.error(codes.BLOCK_GOES_ON, node.span, title, hint)
+    state.builder.end(Unreachable(node.span))
+    state.explain_dead_code()
 
 
 def _report_unreachable(state: Lowering, statement: hir.Statement) -> None:
