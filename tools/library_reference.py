@@ -33,10 +33,10 @@ class Section:
     interfaces: list[str] = field(default_factory=list)
     members: list[tuple[list[str], str]] = field(default_factory=list)
 
-    def add(self, member: ast.Declaration, text: str) -> None:
+    def add(self, member: ast.Declaration, text: str, condition: str = "") -> None:
         written = signature(member, text)
         if member.doc:
-            self.members.append(([written], " ".join(member.doc.split())))
+            self.members.append(([written], " ".join(member.doc.split()) + condition))
         elif self.members and f"fn {member.name}(" in self.members[-1][0][0]:
             self.members[-1][0].append(written)
         else:
@@ -62,8 +62,12 @@ def read_sections() -> dict[str, dict[str, Section]]:
 
 
 def add_declaration(sections: dict[str, Section], declaration: ast.Declaration, text: str) -> None:
+    condition = ""
     if isinstance(declaration, ast.ImplDeclaration):
-        section = sections[text[declaration.target.start : declaration.target.end].partition("<")[0]]
+        name, _, parameters = text[declaration.target.start : declaration.target.end].partition("<")
+        section = sections[name]
+        if ":" in parameters:
+            condition = f" Only where `{parameters[:-1]}`."
         if declaration.interface is not None:
             section.interfaces.append(text[declaration.interface.start : declaration.interface.end])
             return
@@ -79,7 +83,7 @@ def add_declaration(sections: dict[str, Section], declaration: ast.Declaration, 
     if section.is_public and not isinstance(declaration, ast.UnionDeclaration):
         for member in declaration.members:
             if member.modifiers & ast.PUB or isinstance(declaration, ast.InterfaceDeclaration):
-                section.add(member, text)
+                section.add(member, text, condition)
 
 
 def overloads(signatures: list[str]) -> str:

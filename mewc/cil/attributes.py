@@ -9,7 +9,7 @@ On an `external fn`:
   [il("ldelema", ...)]     These instructions, after the arguments. A token operand is the first type argument.
   [state], [state("thread")]   `fn x() -> T` reads a static field (or a thread's own), and `fn set_x(v: T)` writes it.
                            A generic one has a field for each type.
-  [constrained]            A static abstract member of an interface, called on the interface's first type argument.
+  [same_type]              Whether its two type arguments are one type, which the JIT folds before it inlines.
   [compare_to]             `a.CompareTo(b)`, for a `T` that is known to implement `IComparable<U>`.
   [typeof]                 The System.Type of the first type argument, in the shape that the JIT folds.
   [stack_address]          The address of a local, as an `i64`.

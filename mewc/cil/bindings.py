@@ -35,9 +35,11 @@ def emit_call(e: Emitter, call: Call, function: FunctionSymbol) -> None:
                 code.emit(opcode)
     elif (storage := attributes.find(function.attributes, "state")) is not None:
         _access_state(e, call, bool(storage))
-    elif attributes.find(function.attributes, "constrained") is not None:
-        code.emit_token(op.CONSTRAINED, types.type_token(e, call.types[0]))
-        code.emit_token(op.CALL, members.method_token(e, function, call.types))
+    elif attributes.find(function.attributes, "same_type") is not None:
+        objects.load_type(e, call.types[0])
+        objects.load_type(e, call.types[1])
+        compared = [framework.framework_class(e, "System.Type")] * 2
+        framework.call_framework(e, "System.Type", "op_Equality", sig.BOOL, compared)
     elif attributes.find(function.attributes, "compare_to") is not None:
         _compare_to(e, call.types[0], call.types[1])
     elif attributes.find(function.attributes, "typeof") is not None:

@@ -22,6 +22,7 @@ import mewc.cil.writing as writing
 from mewc.cil.ecma.code import Label
 from mewc.cil.emitter import Emitter
 from mewc.lir.model import Literal, Storage, TypeDefinition
+from mewc.symbols import known
 from mewc.symbols.model import Declared, FunctionKind, FunctionSymbol, LibraryKind, PropertySymbol, Visibility
 
 MAX_FIELDS: Final = writing.MAX_PARAMETERS  # The constructor takes them all.
@@ -202,6 +203,10 @@ def _add_overrides(e: Emitter, definition: TypeDefinition, token: int) -> dict[F
         e.module.add_interface(token, types.type_token(e, conformance.interface))
         for required, method in conformance.methods.items():
             slots.append((method, members.method_of(e, conformance.interface, required)))
+            if known.COMPARE.matches(required):  # The runtime library's generic operators know no `std`.
+                comparable, compare_to = framework.compare_to(e, types.encode(e, conformance.interface.arguments[0]))
+                e.module.add_interface(token, comparable)
+                slots.append((method, compare_to))
     if definition.text is not None:
         e.module.add_interface(token, framework.runtime_type(e, "Printable"))
         slots.append(

@@ -11,7 +11,7 @@ import mewc.cil.names as names
 import mewc.cil.types as types
 from mewc.cil.emitter import Emitter
 from mewc.symbols import known
-from mewc.symbols.types import CHAR, I32, NamedType, Primitive, Type, TypeParameter
+from mewc.symbols.types import CHAR, I32, Primitive, Type, TypeParameter
 
 HELPER: Final = flags.ASSEMBLY | flags.STATIC | flags.METHOD_HIDE_BY_SIG
 CONSTRUCTOR: Final = flags.PUBLIC | flags.METHOD_CONSTRUCTOR | flags.METHOD_HIDE_BY_SIG
@@ -52,10 +52,5 @@ def add_generics(e: Emitter, owner: int, parameters: list[TypeParameter]) -> Non
     for number, parameter in enumerate(parameters):
         token = e.module.add_generic_parameter(owner, number, names.parameter_name(parameter))
         for bound in parameter.bounds:
-            if not _is_display(bound):
+            if not known.is_built_in_bound(bound):
                 e.module.add_bound(token, types.type_token(e, bound))
-
-
-def _is_display(bound: NamedType) -> bool:
-    """Every type that has text meets this bound, which .NET cannot be told."""
-    return known.DISPLAY.matches(bound)

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import mewc.mir.nodes as mir
 from mewc.diagnostics.model import InternalError
-from mewc.executor.types import find_method, is_boxed, takes_address
+from mewc.executor.types import is_boxed, takes_address
+from mewc.symbols.conformance import find_method
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.types import RefType, Type
 

@@ -14,6 +14,7 @@ from mewc.executor.source import Source
 from mewc.executor.system import System
 from mewc.executor.types import Types
 from mewc.executor.values import Value
+from mewc.hir.bodies.generic_operators import instance_of
 from mewc.mir.nodes import Function
 from mewc.mir.program import Program
 from mewc.mir.ssa import SsaFunction
@@ -80,6 +81,8 @@ class Machine:
         return self._instances[key]
 
     def _build(self, function: FunctionSymbol, arguments: tuple[Type, ...]) -> Callable[..., Value]:
+        if known.is_generic_operator(function):
+            function, arguments = instance_of(self.program.world, function, arguments), ()
         if function.has_body():
             return self.load(translate(self, self.program.body(function), function, arguments, False))
         if function.foreign is not None:

@@ -10,7 +10,8 @@ from mewc.executor.numbers import double_text, single_text
 from mewc.executor.source import Source
 from mewc.executor.values import Box, Value
 from mewc.symbols import known
-from mewc.symbols.model import Conformance, FunctionKind, FunctionSymbol
+from mewc.symbols.conformance import find_conformance, find_method
+from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.tuples import tuple_parts
 from mewc.symbols.types import ANY, BOOL, CHAR, F32, F64, STRING, UNIT, ArrayType, NamedType, Primitive, Type
 
@@ -48,25 +49,6 @@ def is_boxed(type: Type) -> bool:
 
 def takes_address(method: FunctionSymbol) -> bool:
     return method.receiver is not None and method.receiver.is_by_reference
-
-
-def find_conformance(type: Type, interface: Type) -> Conformance | None:
-    if isinstance(type, NamedType):
-        for conformance in type.symbol.conformances:
-            if type.specialize(conformance.interface) is interface:
-                return conformance
-    return None
-
-
-def find_method(
-    type: Type, member: FunctionSymbol, arguments: tuple[Type, ...]
-) -> tuple[FunctionSymbol, tuple[Type, ...]] | None:
-    """The method that `type` itself declares for an interface's member, with its type arguments."""
-    assert member.owner is not None
-    conformance = find_conformance(type, member.owner.substitute(member.generics, arguments))
-    if conformance is None or member not in conformance.methods or not isinstance(type, NamedType):
-        return None
-    return conformance.methods[member], type.arguments + arguments[len(arguments) - len(member.type_parameters) :]
 
 
 def has_type(box: Box | None, type: Type) -> bool:

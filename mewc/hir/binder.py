@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import mewc.hir.bodies.generic_operators as generic_operators
 import mewc.hir.bodies.statements as statements
 import mewc.hir.nodes as hir
 from mewc.hir.bodies.state import Binder
@@ -15,6 +16,8 @@ def bind_body(world: World, function: FunctionSymbol) -> hir.Function:
     field = function.accessor_of
     if isinstance(field, FieldSymbol):
         return _field_accessor(function, field)
+    if function in world.instantiated:
+        return generic_operators.bind_instance(world, function)
     origin = world.origin(function)
     b = Binder(world, origin.scope, function)
     if function.receiver is not None:

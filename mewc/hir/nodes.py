@@ -253,6 +253,7 @@ class PropertyTarget(Expression):
         super().__init__(type, span)
         self.getter = getter
         self.setter = setter
+        self.arguments: list[Expression] = []  # An indexer's keys, which run once, after the receiver.
         self.type_arguments = type_arguments
         self.receiver = receiver
 

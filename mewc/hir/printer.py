@@ -172,6 +172,8 @@ class _Printer:
             self.listed("(", node.arguments, ")")
         elif isinstance(node, hir.PropertyTarget):
             self.callee(node.setter, node.type_arguments, node.receiver)
+            if node.arguments:
+                self.listed("[", node.arguments, "]")
         elif isinstance(node, hir.Invoke):
             self.operand(node.callee, "")
             self.listed("(", node.arguments, ")")

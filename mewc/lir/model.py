@@ -306,6 +306,10 @@ class Program:
         """For a function of any Mew library that has a body."""
         raise NotImplementedError
 
+    def instance(self, function: FunctionSymbol, types: tuple[Type, ...]) -> FunctionSymbol | None:
+        """For an intrinsic of `std/operators.mew`, the plain function that stands for it with these closed types."""
+        raise NotImplementedError
+
     def array_text(self) -> FunctionSymbol:
         """The function, generic in the element, that TEXT calls for an array that is not null."""
         raise NotImplementedError

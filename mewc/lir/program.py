@@ -7,6 +7,7 @@ from typing import final
 import mewc.lir.bodies as bodies
 import mewc.lir.definitions as definitions
 import mewc.mir.program
+from mewc.hir.bodies.generic_operators import instance_of
 from mewc.lir.closures import Closures
 from mewc.lir.derived import Derived, Equalities
 from mewc.lir.frame import Frame
@@ -15,7 +16,9 @@ from mewc.lir.slots import MAX_UNSHARED_LOCALS, share_slots
 from mewc.lir.supplied import Companions, is_replaceable
 from mewc.lir.unions import Unions
 from mewc.lir.usage import Usage
+from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Library, LibraryKind, TypeSymbol
+from mewc.symbols.types import Type
 
 
 @final
@@ -72,6 +75,9 @@ class LoweredProgram(Program):
 
             verify(self, method)
         return method
+
+    def instance(self, function: FunctionSymbol, types: tuple[Type, ...]) -> FunctionSymbol | None:
+        return instance_of(self.mir.world, function, types) if known.is_generic_operator(function) else None
 
     def array_text(self) -> FunctionSymbol:
         return self.mir.world.std_function("array_text")

@@ -19,7 +19,7 @@ from mewc.symbols.types import NamedType, RefType, Type
 
 def is_replaceable(function: FunctionSymbol) -> bool:
     """A library cannot know what its users will replace."""
-    if function.kind is not FunctionKind.SUPPLIED or function.receiver is None:
+    if function.kind is not FunctionKind.SUPPLIED or function.receiver is None or function.is_conditional:
         return False
     return function.is_replaced or function.library.kind is not LibraryKind.PROGRAM
 

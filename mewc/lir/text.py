@@ -9,8 +9,8 @@ from mewc.lir.derived import Derived, give, is_joinable, load_payload
 from mewc.lir.made import add_parameter, make_member
 from mewc.lir.model import Op
 from mewc.lir.unions import Unions
-from mewc.mir.values import is_std
-from mewc.symbols.model import CaseSymbol, FieldSymbol, FunctionKind, FunctionSymbol, TypeSymbol
+from mewc.symbols import known
+from mewc.symbols.model import CaseSymbol, FieldSymbol, FunctionSymbol, TypeSymbol
 from mewc.symbols.types import ANY, I32, STRING, VOID, NamedType, Type
 
 if TYPE_CHECKING:
@@ -19,10 +19,8 @@ if TYPE_CHECKING:
 
 def find_display(symbol: TypeSymbol) -> FunctionSymbol | None:
     for conformance in symbol.conformances:
-        if is_std(conformance.interface.symbol, "Display"):
-            for member, method in conformance.methods.items():
-                if member.kind is FunctionKind.REQUIRED:
-                    return method
+        if known.DISPLAY.matches(conformance.interface):
+            return conformance.methods[conformance.interface.symbol.methods[0]]
     return None
 
 

@@ -54,6 +54,9 @@ def _call(body: Body, instruction: Call) -> None:
     types = _type_arguments(body, instruction)
     count = instruction.argument_count()
     result = body.layout(instruction.type)
+    instance = body.unit.program.instance(symbol, types)
+    if instance is not None:
+        symbol, types = instance, ()
     if symbol.kind is FunctionKind.INTRINSIC:
         _intrinsic(body, symbol.name, count, result)
         return

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mewc.symbols.model import CaseSymbol, Declared, FieldSymbol, FunctionSymbol, LibraryKind, TypeSymbol
+from mewc.symbols.model import CaseSymbol, Declared, FieldSymbol, FunctionKind, FunctionSymbol, LibraryKind, TypeSymbol
 from mewc.symbols.types import STRING, NamedType, Type
 
 
@@ -98,6 +98,67 @@ ARRAY_ENUMERABLE_ITEMS: Final = KnownField(ARRAY_ENUMERABLE, "items")
 ENTRY: Final = KnownType("Entry", "std.collections")
 ENTRY_KEY: Final = KnownField(ENTRY, "key")
 ENTRY_VALUE: Final = KnownField(ENTRY, "value")
+
+# The bounds that types can meet without an `impl`, and what their operators call.
+
+COMPARABLE: Final = KnownType("Comparable")
+COMPARE: Final = KnownFunction(COMPARABLE, "compare")
+EQUATABLE: Final = KnownType("Equatable")
+NUMBER: Final = KnownType("Number")
+GENERIC_ADD: Final = KnownFunction(_INTRINSICS, "generic_add")
+GENERIC_SUBTRACT: Final = KnownFunction(_INTRINSICS, "generic_subtract")
+GENERIC_MULTIPLY: Final = KnownFunction(_INTRINSICS, "generic_multiply")
+GENERIC_DIVIDE: Final = KnownFunction(_INTRINSICS, "generic_divide")
+GENERIC_REMAINDER: Final = KnownFunction(_INTRINSICS, "generic_remainder")
+GENERIC_NEGATE: Final = KnownFunction(_INTRINSICS, "generic_negate")
+GENERIC_CAST: Final = KnownFunction(_INTRINSICS, "generic_cast")
+GENERIC_EQUAL: Final = KnownFunction(_INTRINSICS, "generic_equal")
+GENERIC_LESS: Final = KnownFunction(_INTRINSICS, "generic_less")
+GENERIC_AT_MOST: Final = KnownFunction(_INTRINSICS, "generic_at_most")
+GENERIC_GREATER: Final = KnownFunction(_INTRINSICS, "generic_greater")
+GENERIC_AT_LEAST: Final = KnownFunction(_INTRINSICS, "generic_at_least")
+GENERIC_COMPARE: Final = KnownFunction(_INTRINSICS, "generic_compare")
+IS_NUMBER: Final = KnownFunction(_INTRINSICS, "is_number")
+IS_FLOAT: Final = KnownFunction(_INTRINSICS, "is_float")
+COMPARE_NUMBERS: Final = KnownFunction(_INTRINSICS, "compare_numbers")
+CHECKED_LITERAL: Final = KnownFunction(_INTRINSICS, "checked_literal")
+TEXT_COMPARE: Final = KnownFunction(_INTRINSICS, "text_compare")
+
+
+def is_built_in_bound(type: Type) -> bool:
+    """Meeting such a bound is no proof of implementing it, so it gives no conversion and .NET is not told of it."""
+    return DISPLAY.matches(type) or COMPARABLE.matches(type) or EQUATABLE.matches(type) or NUMBER.matches(type)
+
+
+def is_generic_operator(function: FunctionSymbol) -> bool:
+    """Whether it is an intrinsic whose body the compiler writes, once its types are closed."""
+    if function.kind is not FunctionKind.INTRINSIC or function.namespace != _INTRINSICS:
+        return False
+    return function.name.startswith("generic_") or IS_NUMBER.matches(function) or IS_FLOAT.matches(function)
+
+
+# `a[k]`, `a[i..j]` and `{value:format}`.
+
+INDEXED: Final = KnownType("Indexed")
+AT: Final = KnownFunction(INDEXED, "at")
+INDEXED_MUT: Final = KnownType("IndexedMut")
+PUT: Final = KnownFunction(INDEXED_MUT, "put")
+ARRAY_SLICE: Final = KnownFunction("std.collections", "array_slice")
+LIST_SLICE: Final = KnownFunction("std.collections", "list_slice")
+STRING_SLICE: Final = KnownFunction("std", "string_slice")
+FORMAT: Final = KnownType("Format")
+FORMAT_FILL: Final = KnownField(FORMAT, "fill")
+FORMAT_ALIGN: Final = KnownField(FORMAT, "align")
+FORMAT_WIDTH: Final = KnownField(FORMAT, "width")
+FORMAT_PLUS: Final = KnownField(FORMAT, "plus")
+FORMAT_GROUPED: Final = KnownField(FORMAT, "grouped")
+FORMAT_TEXT: Final = KnownFunction("std", "format_text")
+FORMAT_CHAR: Final = KnownFunction("std", "format_char")
+FORMAT_GENERIC: Final = KnownFunction("std", "format_generic")
+FORMAT_SIGNED: Final = KnownFunction("std", "format_signed")
+FORMAT_UNSIGNED: Final = KnownFunction("std", "format_unsigned")
+FORMAT_FIXED: Final = KnownFunction("std", "format_fixed")
+FORMAT_NUMBER_TEXT: Final = KnownFunction("std", "format_number_text")
 
 # Sequences that the optimiser turns into plain loops.
 

@@ -115,6 +115,7 @@ class Declared(Symbol):
         self.visibility = visibility
         self.namespace = ""
         self.owner: Type | None = None  # The type that a member belongs to, over that type's own parameters.
+        self.is_conditional = False  # A member of `impl Box<T: Bound>`. Its owner is over that block's parameters.
         self.is_static = False  # Reached by `T::name`, or at top level.
         self.doc = ""
         # Not 0 for a private declaration whose name another file of the library uses too: it tells them apart.

@@ -16,6 +16,8 @@ from mewc.syntax.expressions import (
     Cast,
     ErrorExpression,
     FieldInitializer,
+    Format,
+    Formatted,
     IfExpression,
     Index,
     InterpolatedString,
@@ -261,6 +263,11 @@ def tuple_expression(stack: Stack) -> object:
 
 def interpolated_string(stack: Stack) -> object:
     return InterpolatedString(stack.span(), stack.items(1))
+
+
+def hole(stack: Stack) -> object:
+    format = stack.value(2)
+    return Formatted(stack.span(), stack.expression(1), format) if isinstance(format, Format) else stack.value(1)
 
 
 def bool_literal(stack: Stack) -> object:

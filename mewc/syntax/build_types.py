@@ -10,6 +10,7 @@ from mewc.syntax.nodes import (
     ArrayType,
     AssociatedBinding,
     AssociatedType,
+    BoundedType,
     CasePattern,
     ErrorPattern,
     ErrorType,
@@ -63,6 +64,10 @@ def associated_type(stack: Stack) -> object:
 
 def associated_binding(stack: Stack) -> object:
     return AssociatedBinding(stack.span(), stack.name(0), stack.span_of(0), stack.type(2))
+
+
+def bounded_type(stack: Stack) -> object:
+    return BoundedType(stack.span(), stack.name(0), stack.span_of(0), stack.items(2))
 
 
 def array_type(stack: Stack) -> object:

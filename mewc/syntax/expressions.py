@@ -71,6 +71,35 @@ class UnitLiteral(Expression):
 
 
 @final
+class Format(Node):
+    """`:>8,.2`, whose `name` is what follows the colon. `align` is a space for none, and `=` for a `0` alone."""
+
+    def __init__(self, span: int, name: str) -> None:
+        self.span = span
+        self.name = name
+        self.fill = " "
+        self.align = " "
+        self.has_plus = False
+        self.width = 0
+        self.is_grouped = False
+        self.precision = -1
+        self.base = "d"
+
+
+@final
+class Formatted(Expression):
+    """A hole that has a format."""
+
+    def __init__(self, span: int, value: Expression, format: Format) -> None:
+        self.span = span
+        self.value = value
+        self.format = format
+
+    def children(self) -> list[Node]:
+        return [self.value, self.format]
+
+
+@final
 class InterpolatedString(Expression):
     """The text between holes is a `StringLiteral`, never an empty one."""
 

@@ -214,8 +214,6 @@ def _about_expressions(place: _Place) -> str:
     constructed = _constructed_type(place)
     if constructed:
         return f"Call `{constructed}::new(...)`, or give its fields: `new {constructed} {{ field: value }}`."
-    if kind == Kind.COLON and place.takes(Kind.HOLE_CLOSE):
-        return "A hole takes no format; for decimals, call `fixed(2)` on an `f64`."
     if kind == Kind.FAT_ARROW and place.after_value:
         return "Write a lambda as `|x| value`."
     return ""

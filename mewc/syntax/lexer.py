@@ -10,6 +10,7 @@ import re
 from typing import Final, final
 
 import mewc.syntax.codes as codes
+import mewc.syntax.formats as formats
 from mewc.syntax.expressions import ErrorExpression, IntegerLiteral, StringLiteral
 from mewc.syntax.literals import character_literal, read_escape, read_number
 from mewc.syntax.report import mark_garbled, report
@@ -33,6 +34,7 @@ _STAR: Final = 42
 _DOT: Final = 46
 _SLASH: Final = 47
 _ZERO: Final = 48
+_COLON: Final = 58
 _BACKSLASH: Final = 92
 _LEFT_BRACE: Final = 123
 _RIGHT_BRACE: Final = 125
@@ -86,6 +88,8 @@ class _Hole:
         self.string_start = string_start
         self.start = start
         self.open_braces = 0
+        self.open_brackets = 0  # Round and square ones.
+        self.is_lambda = False
 
 
 def tokenize(tree: SyntaxTree) -> Tokens:
@@ -171,6 +175,9 @@ class _Lexer:
         code = ord(text[end])
         if first == _SLASH and (code == _SLASH or code == _STAR):
             return self.line_comment(start) if code == _SLASH else self.block_comment(start)
+        if first == _COLON and self.holes and (close := self.format_end(start)) >= 0:
+            self.tokens.add(Kind.HOLE_CLOSE, start, close + 1, formats.read_format(self.tree, start, close))
+            return self.interpolated_text(self.holes.pop().string_start, close + 1)
         kind = _LONGER[first]
         while code < _ASCII and _LONGER[kind * _ASCII + code] != 0:
             kind = _LONGER[kind * _ASCII + code]
@@ -186,10 +193,23 @@ class _Lexer:
                     self.tokens.add(Kind.HOLE_CLOSE, start, end, None)
                     return self.interpolated_text(hole.string_start, end)
                 hole.open_braces -= 1
+            elif kind == Kind.LEFT_PAREN or kind == Kind.LEFT_BRACKET:
+                hole.open_brackets += 1
+            elif kind == Kind.RIGHT_PAREN or kind == Kind.RIGHT_BRACKET:
+                hole.open_brackets -= 1
+            elif kind == Kind.PIPE and hole.open_braces + hole.open_brackets == 0:
+                hole.is_lambda = hole.is_lambda or self.tokens.kinds[-1] in (Kind.HOLE_OPEN, Kind.ASSIGN)
             elif kind == Kind.SEMICOLON and hole.open_braces == 0 and text[end] != "}":
                 self.abandon_hole(start, start)
         self.tokens.add(kind, start, end, None)
         return end
+
+    def format_end(self, colon: int) -> int:
+        """Inside brackets a `:` follows the name of an argument or field, and in a lambda that of a parameter."""
+        hole = self.holes[-1]
+        if hole.open_braces > 0 or hole.open_brackets > 0 or hole.is_lambda:
+            return -1
+        return formats.format_end(self.text, colon)
 
     def number(self, start: int) -> int:
         text = self.text

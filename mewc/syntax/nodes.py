@@ -76,6 +76,20 @@ class Block(Statement):
 
 
 @final
+class BoundedType(TypeSyntax):
+    """`T: Number` among the type arguments of an `impl`."""
+
+    def __init__(self, span: int, name: str, name_span: int, bounds: list[TypeSyntax]) -> None:
+        self.span = span
+        self.name = name
+        self.name_span = name_span
+        self.bounds = bounds
+
+    def children(self) -> list[Node]:
+        return [*self.bounds]
+
+
+@final
 class AssociatedBinding(Node):
     """`Item = i32` among type arguments."""
 

@@ -56,7 +56,6 @@ def tree_of(text):
         ("let v = if a { 1 }^;", "needs an `else`"),
         ("if a ^and b { }", "`&&`"),
         ("f(x ^=> x);", "`|x| value`"),
-        ('f($"{x^:2}");', "no format"),
         ('f($"^{x");\ng();', "hole is not closed"),
         ('f(^"abc);\r\ng();', "string is not closed"),
         ('f(^"abc”);', "curly quote"),

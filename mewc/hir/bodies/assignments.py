@@ -5,6 +5,7 @@ from __future__ import annotations
 import mewc.hir.bodies.access as access
 import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
+import mewc.hir.bodies.indexing as indexing
 import mewc.hir.bodies.literals as literals
 import mewc.hir.bodies.names as names
 import mewc.hir.bodies.operators as operators
@@ -32,7 +33,8 @@ def bind_assignment(b: Binder, node: ast.Assignment) -> hir.Expression:
             return hir.Invalid(node.span, [value])
         return hir.Assign(node.span, target, value, False)
     if isinstance(target, hir.PropertyTarget) and target.getter is None:
-        b.error(codes.MISSING_ACCESSOR, target.span, "This property cannot be read", "It can only be set with `=`.")
+        title = f"This {'element' if target.arguments else 'property'} cannot be read"
+        b.error(codes.MISSING_ACCESSOR, target.span, title, "It can only be set with `=`.")
         return hir.Invalid(node.span, [expressions.check(b, node.value, ERROR)])
     operator = operators.operation(written)
     old = hir.OldValue(type, target.span)
@@ -57,16 +59,20 @@ def _bind_target(b: Binder, node: Syntax) -> hir.Expression:
         target = access.bind_member(b, node, TARGET)
     elif isinstance(node, ast.StaticAccess):
         target = access.bind_static(b, node, TARGET, None, None)
+    elif isinstance(node, ast.Index):
+        target = indexing.bind_index(b, node, TARGET)
     else:
         target = expressions.bind(b, node, ERROR)
-        is_place = isinstance(node, ast.Index)
+        is_place = False
     if is_place and isinstance(target, (hir.Read, hir.Field, hir.Element, hir.PropertyTarget)):
         _check_writable(b, target, target.span)
         return target
     if not target.type.has_error:
-        hint = "Only a `mut` variable, a `mut` field, a property with `set` or an array element can be assigned."
+        hint = "Only a `mut` variable, a `mut` field, a property with `set` or an element can be assigned."
         if isinstance(target, hir.Length):
             hint = "An array keeps the length that it was made with. A `List` can grow."
+        elif isinstance(node, ast.Index):
+            hint = "A slice is a copy. Assign to its elements one by one."
         elif isinstance(target, pending.Group):
             hint = "This is a function."
         elif isinstance(target, hir.Literal) and is_place:

@@ -9,6 +9,7 @@ import mewc.hir.bodies.arguments as arguments
 import mewc.hir.bodies.cases as cases
 import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
+import mewc.hir.bodies.generic_operators as generic_operators
 import mewc.hir.bodies.inference as inference
 import mewc.hir.bodies.limits as limits
 import mewc.hir.bodies.names as names
@@ -24,6 +25,7 @@ from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import CALL
 from mewc.hir.bodies.wording import counted, signature, type_name
+from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, FunctionSymbol, LibraryKind
 from mewc.symbols.types import NEVER, VOID, FunctionType, Type
 from mewc.syntax.declarations import Declaration
@@ -171,8 +173,11 @@ def make_call(
     values: list[hir.Expression],
 ) -> hir.Expression:
     kind = function.kind
-    if kind is FunctionKind.REQUIRED and receiver is not None and _is_built_in_display(b, function, receiver.type):
-        return hir.Concat(span, [receiver])
+    if kind is FunctionKind.REQUIRED and receiver is not None:
+        if _is_built_in_display(b, function, receiver.type):
+            return hir.Concat(span, [receiver])
+        if known.COMPARE.matches(function):
+            return generic_operators.compare(b, span, receiver, values[0])
     if kind is FunctionKind.HOST and not b.world.is_dotnet and b.function.library.kind is not LibraryKind.STD:
         lookup.report_needs_dotnet(b.world, span, f"`{function.name}`")
     result = function.result

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
+import mewc.hir.bodies.generic_operators as generic_operators
 import mewc.hir.bodies.literals as literals
+import mewc.hir.bodies.pending as pending
 import mewc.hir.declarations.bounds as bounds
+import mewc.hir.declarations.built_in_bounds as built_in_bounds
 import mewc.hir.declarations.type_names as type_names
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
@@ -57,6 +60,9 @@ def bind_cast(b: Binder, node: ast.Cast) -> hir.Expression:
     natural = conversions.natural_type(operand)
     if natural is None or target.has_error:
         return conversions.coerce(b, operand, target)
+    if (natural.is_open or target.is_open) and built_in_bounds.is_number(natural) and built_in_bounds.is_number(target):
+        number = operand if isinstance(operand, pending.Number) else conversions.settle(b, operand)
+        return generic_operators.cast(b, node.span, number, target)
     if conversions.is_literal(operand) and conversions.literal_fits(operand, target):
         return conversions.coerce(b, operand, target)
     operand = conversions.settle(b, operand)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
+import mewc.hir.bodies.pending as pending
 import mewc.hir.declarations.lookup as lookup
 import mewc.hir.nodes as hir
 import mewc.symbols.arithmetic as arithmetic
@@ -167,6 +168,8 @@ def default_for(b: Binder, holder: Variable | FieldSymbol, type: Type, span: int
     default = holder.default
     if isinstance(default, hir.Literal):
         return conversions.coerce(b, hir.Literal(default.type, span, default.value), type)
+    if isinstance(default, pending.Whole):  # For a `T: Number`.
+        return conversions.coerce(b, pending.Whole(span, default.default, default.value), type)
     if isinstance(default, CaseSymbol):
         return hir.NewCase(type, span, default, [])
     is_host_struct = isinstance(type, NamedType) and type.symbol.host is not None  # Its default is all zeroes.
@@ -188,7 +191,10 @@ def _bind_default(b: Binder, written: Syntax, type: Type) -> object:
     """A constant's value or a case. For a place such as `any`, it is an `hir.Literal` that keeps its own type."""
     b.function.result = ERROR
     if _may_be_default(b, written):
-        value = expressions.check(b, written, type)
+        value = expressions.bind(b, written, type)
+        if isinstance(value, pending.Whole) and type.is_open and conversions.literal_fits(value, type):
+            return value
+        value = conversions.coerce(b, value, type)
         if isinstance(value, hir.Literal):
             return value.value
         if isinstance(value, hir.NewCase):

@@ -8,6 +8,7 @@ import mewc.hir.bodies.casts as casts
 import mewc.hir.bodies.function_values as function_values
 import mewc.hir.bodies.lambdas as lambdas
 import mewc.hir.bodies.literals as literals
+import mewc.hir.bodies.narrowing as narrowing
 import mewc.hir.bodies.pending as pending
 import mewc.hir.bodies.tuples as tuples
 import mewc.hir.declarations.bounds as bounds
@@ -26,6 +27,7 @@ from mewc.symbols.types import (
     BOOL,
     CHAR,
     ERROR,
+    F32,
     F64,
     NEVER,
     NULL,
@@ -62,8 +64,8 @@ def converts(b: Binder, source: Type, target: Type) -> bool:
         return target is ANY or (isinstance(source, Primitive) and widens(source, target))
     if not isinstance(target, NamedType) or not (target.symbol.is_interface or target.symbol.host is not None):
         return False
-    if isinstance(source, TypeParameter) and bounds.is_display(target):
-        # The bound is met by types that have text without implementing it. Only `self` converts, with a check.
+    if isinstance(source, TypeParameter) and known.is_built_in_bound(target):
+        # The bound is met by types that do not implement it. Only `self` converts, with a check.
         return source is target.symbol.self_parameter
     return target in views(b, source, target.symbol)
 
@@ -95,6 +97,9 @@ def coerce(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
     if source.has_error or target.has_error:
         return hir.Invalid(value.span, [value])
     if not converts(b, source, target):
+        narrowed = narrowing.as_f32(b, value) if target is F32 else None
+        if narrowed is not None:
+            return narrowed
         _report_mismatch(b, value, target)
         return hir.Invalid(value.span, [value])
     if source is NULL:
@@ -103,7 +108,7 @@ def coerce(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
         return numeric(value, target, value.span)
     if isinstance(source, ArrayType) and isinstance(target, NamedType) and target.symbol.host is None:
         return _as_enumerable(b, value, source, target)
-    if isinstance(source, TypeParameter) and bounds.is_display(target):
+    if isinstance(source, TypeParameter) and known.is_built_in_bound(target):
         return hir.Convert(target, value.span, Conversion.DOWNCAST, coerce(b, value, ANY))
     return hir.Convert(target, value.span, Conversion.UPCAST, value)
 
@@ -150,7 +155,7 @@ def _resolve(b: Binder, value: hir.Expression, target: Type | None) -> hir.Expre
     if isinstance(value, pending.Number):
         if target is not None and target.has_error:
             return hir.Invalid(value.span, [])
-        if isinstance(target, Primitive) and literals.can_take(value, target):
+        if target is not None and literals.can_take(value, target):
             return literals.give_type(b, value, target)
         return literals.give_type(b, value, value.default)
     if isinstance(value, pending.Choice):
@@ -253,6 +258,8 @@ def _mismatch_hint(b: Binder, source: Type, target: Type) -> str:
             return "Type arguments must match exactly."
         if isinstance(source, TypeParameter) and bounds.is_display(target):
             return 'A `Display` bound is no conversion. Pass the value\'s text instead: `$"{value}"`.'
+        if known.is_built_in_bound(target) and not bounds.is_display(target) and bounds.meets(b.world, source, target):
+            return f"`{source}` meets `{target.symbol.name}` only as the bound of a type parameter."
         if target.symbol.is_interface and source is not VOID:
             return f"`{source}` does not implement `{target}`."
     if isinstance(target, ArrayType):

@@ -10,6 +10,8 @@ import mewc.hir.bodies.cases as cases
 import mewc.hir.bodies.casts as casts
 import mewc.hir.bodies.construction as construction
 import mewc.hir.bodies.conversions as conversions
+import mewc.hir.bodies.formats as formats
+import mewc.hir.bodies.indexing as indexing
 import mewc.hir.bodies.lambdas as lambdas
 import mewc.hir.bodies.literals as literals
 import mewc.hir.bodies.names as names
@@ -17,7 +19,6 @@ import mewc.hir.bodies.operators as operators
 import mewc.hir.bodies.propagation as propagation
 import mewc.hir.bodies.tuples as tuples
 import mewc.hir.declarations.bounds as bounds
-import mewc.hir.declarations.members as members
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
@@ -30,7 +31,6 @@ from mewc.symbols.types import (
     ANY,
     BOOL,
     CHAR,
-    ERROR,
     I32,
     NEVER,
     NULL,
@@ -93,13 +93,13 @@ def bind(b: Binder, node: Syntax, expected: Type | None) -> hir.Expression:
     if isinstance(node, ast.StringLiteral):
         return hir.Literal(STRING, node.span, node.value)
     if isinstance(node, ast.Index):
-        return _bind_index(b, node)
+        return indexing.bind_index(b, node, VALUE)
     if isinstance(node, ast.Parenthesized):
         return bind(b, node.inner, expected)
     if isinstance(node, ast.FloatLiteral):
         return literals.bind_float(b, node, node.span, False)
     if isinstance(node, ast.InterpolatedString):
-        return hir.Concat(node.span, [_bind_hole(b, part) for part in node.parts])
+        return formats.bind_interpolation(b, node)
     if isinstance(node, ast.BoolLiteral):
         return hir.Literal(BOOL, node.span, node.value)
     if isinstance(node, ast.Unary):
@@ -147,22 +147,7 @@ def bind(b: Binder, node: Syntax, expected: Type | None) -> hir.Expression:
     return hir.Invalid(node.span, [])
 
 
-def _bind_index(b: Binder, node: ast.Index) -> hir.Expression:
-    array = bind_value(b, node.target)
-    type = array.type
-    if isinstance(type, ArrayType):
-        return hir.Element(type.element, node.span, array, check(b, node.index, I32))
-    if not type.has_error:
-        hint = ""
-        if type is STRING:
-            hint = "Take its characters first: `.chars()[i]`."
-        elif members.find(b.world, b.scope, type, "get"):
-            hint = "Use its `get` and `set` methods."
-        b.error(codes.NOT_AN_ARRAY, node.target.span, f"Only arrays can be indexed, and this is `{type}`", hint)
-    return hir.Invalid(node.span, [array, check(b, node.index, ERROR)])
-
-
-def _bind_hole(b: Binder, node: Syntax) -> hir.Expression:
+def bind_hole(b: Binder, node: Syntax) -> hir.Expression:
     value = conversions.settle(b, bind(b, node, None))
     type = value.type
     if type is NULL:

@@ -14,9 +14,11 @@ import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.function_values as function_values
 import mewc.hir.bodies.lambdas as lambdas
 import mewc.hir.bodies.literals as literals
+import mewc.hir.bodies.number_inference as number_inference
 import mewc.hir.bodies.pending as pending
 import mewc.hir.bodies.tuples as tuples
 import mewc.hir.declarations.bounds as bounds
+import mewc.hir.declarations.built_in_bounds as built_in_bounds
 import mewc.hir.nodes as hir
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.pending import PENDING
@@ -52,6 +54,7 @@ class Solver:
         self.is_from_literal = [False] * count
         self.wanted: Solver | None = None  # What the expected type alone would give.
         self.waiting: list[tuple[hir.Expression, Type]] = []
+        self.numbers: dict[int, list[hir.Expression]] | None = None  # The arguments for each `T: Number`.
         self.is_trial = False  # Only weighing an overload, so nothing may be bound.
         self.is_excused = False  # A mistake has been reported that explains a failure.
         self.needs_check = True  # False where the arguments all come from a type that met its bounds already.
@@ -145,8 +148,19 @@ def known(solver: Solver, pattern: Type) -> Type | None:
 
 def hint(solver: Solver, pattern: Type) -> Type | None:
     """The type that an argument will probably have to be."""
+    if _open_number(solver, pattern) >= 0:
+        return None  # As between overloads, each argument stands for itself.
     found = _fill(solver, pattern, solver.wanted)
     return ERROR if found is None and solver.is_excused else found
+
+
+def _open_number(solver: Solver, pattern: Type) -> int:
+    """The index of a `T: Number` that the arguments have yet to decide, or -1."""
+    if isinstance(pattern, TypeParameter) and pattern.bounds and built_in_bounds.is_number(pattern):
+        index = _index(solver, pattern)
+        if index >= 0 and not solver.is_firm[index]:
+            return index
+    return -1
 
 
 def unify(b: Binder, solver: Solver, pattern: Type, actual: Type, is_exact: bool) -> None:
@@ -181,6 +195,9 @@ def observe(b: Binder, solver: Solver, value: hir.Expression, pattern: Type) -> 
     """Takes note of what an argument says about the type arguments."""
     if not pattern.is_open:
         return
+    if _open_number(solver, pattern) >= 0 and (value.type is not PENDING or isinstance(value, pending.Number)):
+        solver.numbers = solver.numbers or {}
+        solver.numbers.setdefault(_open_number(solver, pattern), []).append(value)
     if value.type is not PENDING:
         unify(b, solver, pattern, value.type, False)
     elif isinstance(value, pending.Number):
@@ -211,8 +228,14 @@ def observe(b: Binder, solver: Solver, value: hir.Expression, pattern: Type) -> 
 
 
 def solve(b: Binder, solver: Solver) -> None:
-    _follow_bounds(b, solver)
     wanted = solver.wanted
+    if solver.numbers is not None:
+        for position, values in solver.numbers.items():
+            if not solver.is_firm[position]:
+                common = number_inference.common_type(values, None if wanted is None else wanted.types[position])
+                solver.types[position] = common or solver.types[position]
+        solver.numbers = None
+    _follow_bounds(b, solver)
     if wanted is not None:
         # Generics are invariant, so where the place spells out an argument, no other choice could be accepted there.
         for index in range(len(solver.types)):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from typing import Final
 
+import mewc.hir.bodies.generic_operators as generic_operators
 import mewc.hir.bodies.pending as pending
 import mewc.hir.nodes as hir
 import mewc.symbols.arithmetic as arithmetic
@@ -74,13 +75,17 @@ def combine(span: int, operator: Binary, left: pending.Number, right: pending.Nu
 
 def can_take(number: pending.Number, type: Type) -> bool:
     """Whether a literal of this kind belongs to that type, range aside."""
-    return isinstance(type, Primitive) and (type.is_float or (is_numeric(type) and not number.default.is_float))
+    if not isinstance(type, Primitive):
+        return not number.default.is_float and generic_operators.is_generic_number(type)
+    return type.is_float or (is_numeric(type) and not number.default.is_float)
 
 
 def value_as(number: pending.Number, type: Type) -> object:
     """The value in that type, or None if it does not fit."""
-    if not isinstance(type, Primitive) or not can_take(number, type):
+    if not can_take(number, type):
         return None
+    if not isinstance(type, Primitive):
+        return value_as(number, I64)
     if type.is_float:
         return _fraction(number, type)
     value = _whole(number, number.default if type is CHAR else type if type.bits >= 32 else I32)
@@ -89,8 +94,14 @@ def value_as(number: pending.Number, type: Type) -> object:
     return None if type is CHAR and not arithmetic.is_code_point(value) else value
 
 
-def give_type(b: Binder, number: pending.Number, type: Primitive) -> hir.Expression:
+def give_type(b: Binder, number: pending.Number, type: Type) -> hir.Expression:
     value = value_as(number, type)
+    if not isinstance(type, Primitive):
+        if isinstance(value, int):
+            return generic_operators.literal(b, number.span, value, type)
+        return b.invalid(
+            codes.OUT_OF_RANGE, number.span, f"This number is out of range for `{type}`", "Cast it with `as`."
+        )
     if value is not None:
         return hir.Literal(type, number.span, value)
     if type is CHAR:

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Final
 import mewc.hir.bodies.access as access
 import mewc.hir.bodies.constants as constants
 import mewc.hir.bodies.pending as pending
-import mewc.hir.declarations.bounds as bounds
 import mewc.hir.declarations.lookup as lookup
 import mewc.hir.declarations.members as members
 import mewc.hir.declarations.type_names as type_names
@@ -16,7 +15,17 @@ import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder, Local
 from mewc.hir.bodies.uses import CALL, PATH
-from mewc.symbols.model import CaseSymbol, ConstantSymbol, FunctionKind, FunctionSymbol, Namespace, Symbol, TypeSymbol
+from mewc.symbols import known
+from mewc.symbols.model import (
+    CaseSymbol,
+    ConstantSymbol,
+    FunctionKind,
+    FunctionSymbol,
+    LibraryKind,
+    Namespace,
+    Symbol,
+    TypeSymbol,
+)
 from mewc.symbols.operators import Conversion
 from mewc.symbols.types import ERROR, PRIMITIVES_BY_NAME, FunctionType, NamedType, Type, TypeParameter
 from mewc.syntax.nodes import TypeSyntax
@@ -48,7 +57,7 @@ def bind_name(b: Binder, node: ast.Name, use: int) -> hir.Expression:
         receiver = b.function.receiver
         found = members.find(b.world, b.scope, owner if receiver is None else receiver.type, name)
         chosen = access.choose(found, use) if found else found
-        if chosen and (use != CALL or access.is_callable(chosen[0])):
+        if chosen and (use != CALL or access.is_callable(chosen[0])) and not _comes_last(b, chosen):
             return _own_member(b, node, chosen, use)
     symbols = _find(b, None, name, node.name_span, use)
     if symbols is not None:
@@ -59,6 +68,14 @@ def bind_name(b: Binder, node: ast.Name, use: int) -> hir.Expression:
         return _own_member(b, node, access.choose(found, use), use)
     _report_unknown(b, node, use)
     return hir.Invalid(node.span, [])
+
+
+def _comes_last(b: Binder, chosen: list[Member]) -> bool:
+    """What `std` supplies to every sequence, such as `max`, hides no function or constant inside a program's own."""
+    is_supplied = all(
+        [members.is_supplied(each.symbol) and each.symbol.library.kind is LibraryKind.STD for each in chosen]
+    )
+    return is_supplied and b.function.library.kind is not LibraryKind.STD
 
 
 def _read(b: Binder, node: ast.Name, local: Local) -> hir.Expression:
@@ -109,7 +126,7 @@ def bind_written_self(b: Binder, span: int) -> hir.Expression:
 def bind_self_value(b: Binder, span: int) -> hir.Expression:
     value = bind_written_self(b, span)
     type = value.type
-    if isinstance(type, TypeParameter) and not bounds.is_display(type.bounds[0]):
+    if isinstance(type, TypeParameter) and not known.is_built_in_bound(type.bounds[0]):
         return hir.Convert(type.bounds[0], span, Conversion.UPCAST, value)
     return value
 

@@ -7,9 +7,11 @@ from typing import Final
 import mewc.hir.bodies.casts as casts
 import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
+import mewc.hir.bodies.generic_operators as generic_operators
 import mewc.hir.bodies.literals as literals
 import mewc.hir.bodies.pending as pending
 import mewc.hir.bodies.tuples as tuples
+import mewc.hir.declarations.built_in_bounds as built_in_bounds
 import mewc.hir.nodes as hir
 import mewc.symbols.arithmetic as arithmetic
 import mewc.syntax.expressions as ast
@@ -17,7 +19,7 @@ from mewc.hir.bodies import codes
 from mewc.hir.bodies.pending import PENDING
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import type_name
-from mewc.symbols.model import TypeSymbol
+from mewc.symbols import known
 from mewc.symbols.operators import Binary, Unary
 from mewc.symbols.types import (
     BOOL,
@@ -30,7 +32,6 @@ from mewc.symbols.types import (
     STRING,
     U32,
     U64,
-    UNIT,
     NamedType,
     Primitive,
     Type,
@@ -110,6 +111,10 @@ def bind_unary(b: Binder, node: ast.Unary, expected: Type | None) -> hir.Express
             result = None if type is U64 else I64 if type is U32 else result
         elif type.is_float:
             result = None
+    elif written is not UnaryOperator.COMPLEMENT and generic_operators.is_generic_number(type):
+        if written is UnaryOperator.PLUS:
+            return hir.BlockExpression(type, node.span, [], operand)
+        return generic_operators.call_known(b, node.span, known.GENERIC_NEGATE, (type,), [operand])
     elif written is UnaryOperator.COMPLEMENT and casts.is_enum(type):
         bits = _enum_bits(operand)
         return conversions.numeric(hir.UnaryOperation(bits.type, node.span, operator, bits), type, node.span)
@@ -228,6 +233,8 @@ def apply(
         result = _on_numbers(span, operator, is_comparison, left, right)
     else:
         result = _on_others(b, span, operator, left, right)
+        if result is None and not _is_equality(operator):
+            result = generic_operators.binary(b, span, operator, left, right)
     if result is not None:
         return result
     title = f"`{operator.value}` does not apply to `{type_name(type)}` and `{type_name(right.type)}`"
@@ -270,7 +277,8 @@ def _on_others(
     if type is not other:
         return None
     if _is_equality(operator):
-        return hir.BinaryOperation(BOOL, span, operator, left, right) if _incomparable_part(type) is None else None
+        is_comparable = built_in_bounds.incomparable_part(type) is None
+        return generic_operators.equality(b, span, operator, left, right) if is_comparable else None
     if (type is BOOL and _is_bitwise(operator)) or (type is STRING and arithmetic.is_ordering(operator)):
         return hir.BinaryOperation(BOOL, span, operator, left, right)
     if _is_bitwise(operator) and casts.is_enum(type):
@@ -296,41 +304,6 @@ def _compare_with_null(
     return test if operator is Binary.EQUAL else hir.UnaryOperation(BOOL, span, Unary.NOT, test)
 
 
-def _incomparable_part(type: Type) -> Type | None:
-    """The type itself, or one among the parts of a union or struct, that `==` cannot compare."""
-    return _find_incomparable(type, None, set())
-
-
-def _find_incomparable(type: Type, within: TypeSymbol | None, seen: set[TypeSymbol]) -> Type | None:
-    # Each declaration is looked at once, with its parameters taken as comparable, and the arguments at each use.
-    if isinstance(type, Primitive):
-        is_comparable = type is BOOL or type is STRING or type is UNIT or literals.is_numeric(type) or type.has_error
-        return None if is_comparable else type
-    if isinstance(type, TypeParameter):
-        return type if within is None else None
-    if casts.is_enum(type):
-        return None
-    if not isinstance(type, NamedType) or type.is_nullable or type.symbol.host is not None:
-        return type
-    symbol = type.symbol
-    for parameter, argument in zip(symbol.type_parameters, type.arguments, strict=True):
-        found = _find_incomparable(argument, within, seen) if argument.is_open or _holds(symbol, parameter) else None
-        if found is not None:
-            return found
-    if symbol not in seen:
-        seen.add(symbol)
-        for part in symbol.part_types():
-            found = _find_incomparable(part, symbol, seen)
-            if found is not None:
-                return found
-    return None
-
-
-def _holds(symbol: TypeSymbol, parameter: TypeParameter) -> bool:
-    """Not so for the `T` of an `Id<T>` that is only a number."""
-    return any([part.is_open and part.substitute([parameter], (UNIT,)) is not part for part in symbol.part_types()])
-
-
 def _hint(operator: Binary, left: Type, right: Type) -> str:
     if literals.is_numeric(left) and literals.is_numeric(right):
         if left is F32 or left is F64 or right is F32 or right is F64:
@@ -342,12 +315,23 @@ def _hint(operator: Binary, left: Type, right: Type) -> str:
         return 'To join text with other values, interpolate: `$"{a}{b}"`.'
     if left is BOOL and right is not BOOL and arithmetic.is_ordering(operator):
         return "Comparisons do not chain. Write `a < b && b < c`."
+    if built_in_bounds.is_number(left) and built_in_bounds.is_number(right):
+        if is_shift(operator) or _is_bitwise(operator):
+            return "`Number` gives no bit operators, since floats have none."
+        return "Cast one side with `as`, so that both have one type."
+    if isinstance(left, TypeParameter) and not _is_equality(operator) and (left is right or literals.is_numeric(right)):
+        is_ordering = arithmetic.is_ordering(operator) and left is right
+        return f"Give it a bound that has it: `{left}: {f'Comparable<{left}>' if is_ordering else 'Number'}`."
+    if arithmetic.is_ordering(operator) and left is right and isinstance(left, NamedType) and left.symbol.host is None:
+        return (
+            "Each of its parts needs an order." if left.symbol.is_tuple else f"Implement `Comparable<{left}>` for it."
+        )
     if _is_equality(operator) and left is right and expressions.is_value(left):
-        part = _incomparable_part(left)
+        part = built_in_bounds.incomparable_part(left)
         if part is not left:
             return f"It can hold `{part}`, which cannot be compared. Test its shape with `match` or `if let`."
         if isinstance(left, TypeParameter):
-            return "A type parameter has no `==`. Take a function that compares, or a bound that has one."
+            return f"Give it the bound that has `==`: `{left}: Equatable`."
         if isinstance(left, NamedType) and not left.symbol.is_interface and left.symbol.host is None:
             return "Compare the fields that matter, or declare the type as a `[struct]`."
     return ""

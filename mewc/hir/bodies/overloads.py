@@ -12,6 +12,7 @@ import mewc.hir.bodies.function_values as function_values
 import mewc.hir.bodies.inference as inference
 import mewc.hir.bodies.lambdas as lambdas
 import mewc.hir.bodies.literals as literals
+import mewc.hir.bodies.narrowing as narrowing
 import mewc.hir.bodies.pending as pending
 import mewc.hir.declarations.members as members
 import mewc.hir.nodes as hir
@@ -23,7 +24,19 @@ from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import LISTED, listed, signature, type_name
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.tuples import tuple_parts
-from mewc.symbols.types import ANY, CHAR, ERROR, NULL, VOID, FunctionType, NamedType, Primitive, Type, TypeParameter
+from mewc.symbols.types import (
+    ANY,
+    CHAR,
+    ERROR,
+    F32,
+    NULL,
+    VOID,
+    FunctionType,
+    NamedType,
+    Primitive,
+    Type,
+    TypeParameter,
+)
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.members import Member
@@ -141,6 +154,8 @@ def _weigh(
 def _fit(b: Binder, value: hir.Expression, type: Type) -> int:
     if value.type is type:
         return _EXACT
+    if type is F32 and narrowing.as_f32(b, value) is not None:
+        return _AS_CHAR  # Likewise only where nothing else will do.
     if value.type is not PENDING or type.has_error:
         return _CONVERTED if conversions.converts(b, value.type, type) else _UNFIT
     if isinstance(value, pending.Number):

@@ -16,6 +16,7 @@ from mewc.syntax.nodes import Expression
 from mewc.syntax.statements import Let
 
 if TYPE_CHECKING:
+    from mewc.hir.bodies.pending import Number
     from mewc.hir.declarations.world import World
 
 
@@ -62,6 +63,7 @@ class Binder:
         self.widened_results: dict[Expression, Type] = {}  # By lambda. See `inference._open`.
         self.initialized: Let | None = None  # The `let` whose value is being bound.
         self.bound_without_let: set[Variable] = set()  # By `for` and patterns, where `mut` cannot be written.
+        self.long_literals: dict[Variable, Number] = {}  # See `narrowing`.
         self.may_lack_locals = False  # A syntax error may have swallowed a `let`.
 
     def enter(self) -> Local | None:

@@ -7,6 +7,7 @@ import mewc.hir.bodies.branches as branches
 import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
 import mewc.hir.bodies.patterns as patterns
+import mewc.hir.bodies.pending as pending
 import mewc.hir.declarations.bounds as bounds
 import mewc.hir.declarations.type_names as type_names
 import mewc.hir.nodes as hir
@@ -18,7 +19,7 @@ from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import listed
 from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable
-from mewc.symbols.types import BOOL, ERROR, I32, NEVER, NULL, STRING, VOID, ArrayType, NamedType, Type
+from mewc.symbols.types import BOOL, ERROR, F64, I32, NEVER, NULL, STRING, VOID, ArrayType, NamedType, Type
 from mewc.syntax.nodes import Block, Pattern, Statement
 from mewc.syntax.nodes import Expression as Syntax
 
@@ -94,6 +95,7 @@ def _bind_let(b: Binder, node: ast.Let, block_span: int) -> hir.Statement:
     outer = b.initialized
     b.initialized = node
     value = expressions.bind(b, node.value, declared)
+    number = value if isinstance(value, pending.Number) and declared is None and not node.is_mutable else None
     if declared is None and value.type is PENDING:
         value = conversions.settle(b, value)
     if (declared is None and not expressions.is_value(value.type)) or (declared is VOID and value.type is VOID):
@@ -112,6 +114,8 @@ def _bind_let(b: Binder, node: ast.Let, block_span: int) -> hir.Statement:
     variable = Variable(node.name, node.name_span, declared or value.type, node.is_mutable)
     variable.scope = _rest_of(block_span, node)
     b.declare(variable)
+    if number is not None and value.type is F64:
+        b.long_literals[variable] = number
     return hir.Let(node.span, variable, value)
 
 

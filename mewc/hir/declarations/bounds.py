@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 import mewc.hir.declarations.agenda as agenda
+import mewc.hir.declarations.built_in_bounds as built_in_bounds
 import mewc.hir.declarations.codes as codes
 import mewc.hir.declarations.impls as impls
 from mewc.hir.declarations.agenda import Task
@@ -63,6 +64,12 @@ def meets(world: World, type: Type, bound: NamedType) -> bool:
         return True
     if is_display(bound):
         return _has_text(world, type, [], needs_bound=True)
+    if known.NUMBER.matches(bound):
+        return built_in_bounds.is_number(type) or has_failed_bound(world, type)
+    if known.EQUATABLE.matches(bound):
+        return built_in_bounds.incomparable_part(type) is None or has_failed_bound(world, type)
+    if known.COMPARABLE.matches(bound) and bound.arguments[0] is type and built_in_bounds.is_ordered(world, type):
+        return True
     return bound in interfaces(world, type) or meets_but_for_mistake(world, type)
 
 
@@ -121,7 +128,7 @@ def _check_one(
         return
     wanted = bound.symbol.name if is_unprojected else str(bound)
     title = f"`{argument}` does not implement `{wanted}`, as `{parameter}` requires"
-    error = world.diagnostics.error(codes.BOUND_NOT_MET, span, title, _bound_hint(argument, wanted))
+    error = world.diagnostics.error(codes.BOUND_NOT_MET, span, title, _bound_hint(argument, bound, wanted))
     error.note(parameter.span, "the bound is declared here")
 
 
@@ -135,10 +142,16 @@ def explain_unknown(world: World, span: int) -> None:
         world.diagnostics.error(codes.CIRCULAR_ASSOCIATED_TYPE, span, title, hint)
 
 
-def _bound_hint(argument: Type, wanted: str) -> str:
+def _bound_hint(argument: Type, bound: NamedType, wanted: str) -> str:
     if isinstance(argument, TypeParameter):
         return f"Give it the same bound: `{argument}: {wanted}`."
-    if isinstance(argument, ArrayType):
+    if known.NUMBER.matches(bound):
+        return "Only the ten number types meet `Number`."
+    if known.EQUATABLE.matches(bound):
+        return f"`{built_in_bounds.incomparable_part(argument)}` has no `==`."
+    if known.COMPARABLE.matches(bound) and isinstance(argument, NamedType) and argument.symbol.is_tuple:
+        return "A tuple is comparable when all its parts are."
+    if isinstance(argument, ArrayType) and known.ENUMERABLE.matches(bound):
         return "An array converts to `Enumerable<T>` but meets no bound. Take the interface as the parameter's type."
     if isinstance(argument, NamedType) and argument.symbol.library.kind is LibraryKind.PROGRAM:
         return "" if argument.symbol.is_interface else f"Add `impl {wanted} for {argument.symbol.name} {{ … }}`."
@@ -175,7 +188,8 @@ def _has_text(world: World, type: Type, assumed: list[Type], needs_bound: bool) 
     if isinstance(type, ArrayType):
         return _has_text(world, type.element, assumed, needs_bound)
     if isinstance(type, TypeParameter):
-        return not needs_bound or any([is_display(bound) for bound in type.bounds]) or has_failed_bound(world, type)
+        is_bounded = any([is_display(bound) or known.NUMBER.matches(bound) for bound in type.bounds])
+        return not needs_bound or is_bounded or has_failed_bound(world, type)
     if not isinstance(type, NamedType):
         return False
     symbol = type.symbol

@@ -45,7 +45,7 @@ def match_members(world: World, impl: Impl, conformance: Conformance) -> None:
     required = [method.accessor_of or method for method in interface.symbol.methods]
     for name in dict.fromkeys([*[member.name for member in required], *implementer.members]):
         for wanted in members.declared_in(world, interface, name):
-            if wanted.is_static or not lookup.can_see(implementer.library, wanted.library):
+            if wanted.is_static or wanted.is_conditional or not lookup.can_see(implementer.library, wanted.library):
                 continue
             if members.is_supplied(wanted) and not _is_replaceable(wanted, implementer):
                 continue
@@ -80,6 +80,8 @@ def _find_match(
     """The block's own members come first, then the type's."""
     for candidate in [*impl.members, *implementer.members.get(wanted.name, [])]:
         if candidate.name != wanted.name or candidate.is_static or candidate.library is not implementer.library:
+            continue
+        if candidate.is_conditional:
             continue
         if isinstance(wanted, FunctionSymbol):
             if isinstance(candidate, FunctionSymbol) and _has_signature(interface, wanted, candidate):
@@ -167,6 +169,8 @@ def _report_unmatched(world: World, interface: NamedType, member: Declared, miss
             continue
         if wanted in missing:
             missing.remove(wanted)
+        elif wanted.is_conditional:
+            return  # It cannot be replaced, only hidden.
         elif members.is_supplied(wanted) and (wanted.library.kind is LibraryKind.STD or not _is_public(wanted)):
             return  # It hides the interface's member, whatever its signature.
         title = f"`{member.name}` does not match its declaration in `{interface}`"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import mewc.hir.declarations.codes as codes
+import mewc.hir.declarations.conditions as conditions
 import mewc.hir.declarations.defaults as defaults
 import mewc.hir.declarations.externals as externals
 import mewc.hir.declarations.modifiers as modifiers
@@ -14,7 +15,7 @@ import mewc.hir.declarations.type_names as type_names
 import mewc.syntax.declarations as syntax
 from mewc.hir.declarations.scopes import Origin, Scope
 from mewc.symbols.model import FunctionKind, FunctionSymbol, LibraryKind, Variable, Visibility
-from mewc.symbols.types import VOID, NamedType, Type
+from mewc.symbols.types import VOID, NamedType, Type, TypeParameter
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.world import World
@@ -48,7 +49,9 @@ def new_symbol(scope: Scope, name: str, span: int, visibility: Visibility, kind:
         function.visibility = Visibility.PUBLIC
     function.namespace = scope.file.namespace.full_name
     owner = function.owner = scope.owner
-    if isinstance(owner, NamedType) and owner.symbol.library is library and kind is not FunctionKind.SUPPLIED:
+    if scope.is_conditional:
+        function.is_conditional = function.is_extension = True
+    elif isinstance(owner, NamedType) and owner.symbol.library is library and kind is not FunctionKind.SUPPLIED:
         function.is_extension = owner.symbol.is_interface and kind is not FunctionKind.REQUIRED
         if not function.is_extension:
             owner.symbol.methods.append(function)
@@ -66,10 +69,15 @@ def declare_receiver(function: FunctionSymbol) -> None:
     if isinstance(receiver_type, NamedType):
         symbol = receiver_type.symbol
         function.generics = symbol.type_parameters
+        implementer = symbol.self_parameter
+        if function.is_conditional:
+            function.generics = conditions.parameters_of(receiver_type)
+            implementer = TypeParameter("Self", symbol.span)
+            implementer.bounds = [receiver_type]
         if function.kind is FunctionKind.SUPPLIED:
-            assert symbol.self_parameter is not None
-            function.generics = [*symbol.type_parameters, symbol.self_parameter]
-            receiver_type = symbol.self_parameter
+            assert implementer is not None
+            function.generics = [*function.generics, implementer]
+            receiver_type = implementer
     if not function.is_static:
         receiver = function.receiver = new_parameter("self", function.span, receiver_type, False)
         receiver.is_by_reference = receiver_type.is_struct or function.kind is FunctionKind.SUPPLIED

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, final
 
 import mewc.hir.declarations.agenda as agenda
 import mewc.hir.declarations.codes as codes
+import mewc.hir.declarations.conditions as conditions
 import mewc.hir.declarations.conformances as conformances
 import mewc.hir.declarations.lookup as lookup
 import mewc.hir.declarations.modifiers as modifiers
@@ -17,6 +18,7 @@ import mewc.syntax.nodes as nodes
 from mewc.hir.declarations.agenda import Task
 from mewc.hir.declarations.scopes import Scope
 from mewc.hir.declarations.unification import can_unify
+from mewc.symbols import known
 from mewc.symbols.model import Conformance, Declared, FunctionKind, TypeSymbol
 from mewc.symbols.types import ERROR, VOID, NamedType, Type
 
@@ -109,7 +111,13 @@ def _name_parameters(world: World, impl: Impl, symbol: TypeSymbol) -> None:
     count = type_names.written_count(symbol.type_parameters)
     if written.arguments and len(written.arguments) != count:
         type_names.report_arity(world, symbol, len(written.arguments), written.span)
+    has_bounds = False
     for index, argument in enumerate(written.arguments):
+        if isinstance(argument, nodes.BoundedType):
+            has_bounds = True
+            if index < count:
+                types[argument.name] = symbol.type_parameters[index]
+            continue
         parameter: Type = symbol.type_parameters[index] if index < count else ERROR
         if _is_new_name(world, impl.scope, argument, str(parameter)) and isinstance(argument, nodes.NamedType):
             types[argument.name] = parameter
@@ -126,6 +134,12 @@ def _name_parameters(world: World, impl: Impl, symbol: TypeSymbol) -> None:
     for own in symbol.type_parameters:
         if own not in renamed:
             types.setdefault(own.name, own)
+    if has_bounds and impl.declaration.interface is None:
+        conditions.narrow(world, impl.scope, symbol, written.arguments)
+    elif has_bounds:
+        title = "An `impl` of an interface covers every instantiation, so it takes no bounds"
+        hint = f"Put them on the declaration of `{symbol.name}`."
+        world.diagnostics.error(codes.MISPLACED_BOUND, written.span, title, hint)
 
 
 def _is_new_name(world: World, scope: Scope, written: nodes.TypeSyntax, declared_name: str) -> bool:
@@ -214,6 +228,9 @@ def _may_implement(world: World, impl: Impl, interface: TypeSymbol) -> bool:
     symbol = impl.target
     if interface.host is not None:
         title, hint = f"A Mew type cannot implement the .NET interface `{interface.name}`", ""
+    elif known.NUMBER.is_symbol(interface) or known.EQUATABLE.is_symbol(interface):
+        title = f"`{interface.name}` cannot be implemented"
+        hint = "The number types meet `Number`, and whatever has `==`, such as a `[struct]`, meets `Equatable`."
     elif symbol is not None and symbol.is_interface:
         title, hint = "An interface cannot implement another", "Implement both on each type."
     elif symbol is None or symbol.library is not impl.scope.file.library:

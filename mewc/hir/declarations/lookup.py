@@ -10,6 +10,7 @@ from mewc.diagnostics.model import Diagnostic
 from mewc.diagnostics.source import span_file_id
 from mewc.hir.declarations.scopes import Scope
 from mewc.symbols.model import Declared, FunctionSymbol, Library, LibraryKind, Namespace, Symbol, TypeSymbol, Visibility
+from mewc.symbols.types import NamedType
 from mewc.syntax.nodes import Identifier
 
 if TYPE_CHECKING:
@@ -130,6 +131,8 @@ def is_visible(scope: Scope, declared: Declared) -> bool:
         return True
     if declared.owner is None:
         return span_file_id(declared.span) == scope.file.tree.file.id
+    if isinstance(declared.owner, NamedType) and isinstance(scope.owner, NamedType):
+        return declared.owner.symbol is scope.owner.symbol
     return declared.owner is scope.owner
 
 

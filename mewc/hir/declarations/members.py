@@ -5,6 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 import mewc.hir.declarations.bounds as bounds
+import mewc.hir.declarations.built_in_bounds as built_in_bounds
+import mewc.hir.declarations.conditions as conditions
 import mewc.hir.declarations.lookup as lookup
 from mewc.hir.declarations.scopes import Scope
 from mewc.symbols import known
@@ -22,6 +24,8 @@ class Member:
     def __init__(self, symbol: Declared, parameters: list[TypeParameter], type_arguments: tuple[Type, ...]) -> None:
         self.symbol = symbol
         self.parameters = parameters
+        if symbol.is_conditional and isinstance(symbol.owner, NamedType):
+            self.parameters = conditions.parameters_of(symbol.owner)
         self.type_arguments = type_arguments
         self.replacement: Declared | None = None  # The type's own member, which is used wherever it can be seen.
 
@@ -133,7 +137,28 @@ def _candidates(world: World, type: Type, name: str) -> list[Member]:
         by_name = world.member_cache[type] = {}
     found = by_name.get(name)
     if found is None:
-        found = by_name[name] = _gather(world, type, name) or _NONE
+        existing = [member for member in _gather(world, type, name) if _exists(world, member)]
+        found = by_name[name] = _with_built_in_order(world, type, name, existing) or _NONE
+    return found
+
+
+def _exists(world: World, member: Member) -> bool:
+    return not member.symbol.is_conditional or conditions.are_met(world, member.symbol, member.type_arguments)
+
+
+def unmet(world: World, scope: Scope, type: Type, name: str) -> Member | None:
+    """A member that the type would have if its type arguments met that member's bounds."""
+    for member in _gather(world, type, name):
+        if lookup.is_visible(scope, member.symbol) and not _exists(world, member):
+            return member
+    return None
+
+
+def _with_built_in_order(world: World, type: Type, name: str, found: list[Member]) -> list[Member]:
+    """Numbers, `char` and tuples have `compare` without an `impl`."""
+    if name == known.COMPARE.name and not found and world.has_std and built_in_bounds.is_ordered(world, type):
+        compare = world.known_function(known.COMPARE)
+        return [Member(compare, compare.generics, (type,))]
     return found
 
 

@@ -31,6 +31,7 @@ class Scope:
         self.file = file
         self.owner = owner
         self.parent = parent
+        self.is_conditional = False  # An `impl` with bounds of its own.
         self.types: dict[str, Type] = {}
 
     def type_named(self, name: str) -> Type | None:

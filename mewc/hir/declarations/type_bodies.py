@@ -164,6 +164,7 @@ def _declare_property(
         modifiers.check_attributes(world, declaration, [], "a property")
     else:
         modifiers.check_plain(world, declaration, syntax.MUT, "a property")
+    property.is_conditional = scope.is_conditional
     property.type = type_names.resolve(world, scope, declaration.type)
     _describe(world, scope, property, declaration)
     if declaration.getter is not None:

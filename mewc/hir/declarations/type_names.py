@@ -47,6 +47,9 @@ def resolve(world: World, scope: Scope, written: syntax.TypeSyntax, allow_void: 
         return tuple_type(scope.file.library, tuple([resolve(world, scope, part) for part in written.parts]))
     if isinstance(written, syntax.AssociatedType):
         return _resolve_associated(world, scope, written)
+    if isinstance(written, syntax.BoundedType):
+        hint = f"Write it where `{written.name}` is declared, as in `fn name<{written.name}: …>(…)`."
+        world.diagnostics.error(codes.MISPLACED_BOUND, written.span, "A bound cannot stand here", hint)
     return UNIT if isinstance(written, syntax.UnitType) else ERROR
 
 

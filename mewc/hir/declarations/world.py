@@ -35,6 +35,9 @@ class World:
         self.member_cache: dict[Type, dict[str, list[Member]]] = {}
         self.references: list[tuple[int, Symbol]] | None = None  # Collected only for an editor.
         self.agenda = Agenda()
+        # The functions that stand for a generic operator on closed types, and for each, which that is.
+        self.instances: dict[tuple[FunctionSymbol, tuple[Type, ...]], FunctionSymbol] = {}
+        self.instantiated: dict[FunctionSymbol, tuple[FunctionSymbol, tuple[Type, ...]]] = {}
         self.written_defaults: list[WrittenDefault] = []
         self.deferred = DeferredFiles()
         # Parts of a type's header that are worked out early if another header needs them.

@@ -45,6 +45,12 @@ def _assign_property(
             receiver = builder.stable(receiver)
             getter_arguments.append(repeat(receiver, receiver.span))
         builder.pending.append(receiver)
+    for argument in target.arguments:
+        key = expressions.lower(state, argument)
+        if node.is_compound:
+            key = builder.stable(key)
+            getter_arguments.append(repeat(key, key.span))
+        builder.pending.append(key)
     old_value: Expression = Invalid(target.type, target.span)
     if node.is_compound and target.getter is not None:
         old_value = Call(target.type, target.span, target.getter, target.type_arguments, getter_arguments, check)
