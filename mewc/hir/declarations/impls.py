@@ -140,6 +140,7 @@ def _name_parameters(world: World, impl: Impl, symbol: TypeSymbol) -> None:
         title = "An `impl` of an interface covers every instantiation, so it takes no bounds"
         hint = f"Put them on the declaration of `{symbol.name}`."
         world.diagnostics.error(codes.MISPLACED_BOUND, written.span, title, hint)
+        world.failed_bounds.update(symbol.type_parameters)
 
 
 def _is_new_name(world: World, scope: Scope, written: nodes.TypeSyntax, declared_name: str) -> bool:

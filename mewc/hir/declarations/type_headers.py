@@ -119,8 +119,10 @@ def _add_bound(
                 title = f"`{hidden}` would name the associated types of two bounds"
                 hint = f"Give one of them a type, as in `{interface.name}<{associated.name} = U>`."
                 world.diagnostics.error(codes.CLASHING_BOUNDS, written.span, title, hint)
-            bound.hidden[associated.name] = hidden
-            parameters.append(hidden)
+                bound.hidden[associated.name] = ERROR
+            else:
+                bound.hidden[associated.name] = hidden
+                parameters.append(hidden)
     entry.bounds.append(bound)
 
 
