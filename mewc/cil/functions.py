@@ -8,7 +8,6 @@ import mewc.cil.debugging as debugging
 import mewc.cil.ecma.flags as flags
 import mewc.cil.framework as framework
 import mewc.cil.instructions as instructions
-import mewc.cil.recursion as recursion
 import mewc.cil.writing as writing
 from mewc.cil.emitter import Emitter
 from mewc.lir.model import Call, Method, Op
@@ -31,7 +30,6 @@ def add_function(
         code = e.begin_body()
         if e.check_limit(len(method.locals), MAX_LOCALS, "locals in one function"):
             e.first_argument = 1 if function.receiver is None and not method_flags & flags.STATIC else 0
-            recursion.check_stack_if_needed(e, method)
             instructions.translate(e, method)
         il = code.finish()
         is_kernel = not e.is_debug and code.has_nested_loops() and _is_predictable(e, method, _KERNEL_DEPTH)

@@ -12,6 +12,7 @@ import mewc.cil.framework as framework
 import mewc.cil.members as members
 import mewc.cil.numbers as numbers
 import mewc.cil.objects as objects
+import mewc.cil.recursion as recursion
 import mewc.cil.sharing as sharing
 import mewc.cil.structs as structs
 import mewc.cil.text as text
@@ -29,6 +30,7 @@ def translate(e: Emitter, method: Method) -> None:
     e.labels = [Label() for _ in method.labels]
     body = method.instructions
     is_plain = not e.is_debug and e.trace is None
+    stack_check = recursion.place_of_check(e, method)
     index = 0
     while index < len(body):
         instruction = body[index]
@@ -37,6 +39,8 @@ def translate(e: Emitter, method: Method) -> None:
             _mark_exactly(e, instruction)
         elif instruction.statement:
             debugging.mark(e, instruction.statement)
+        if index - 1 == stack_check:
+            recursion.check_stack(e)
         if _access(e, instruction) or _control(e, instruction):
             continue
         if numbers.is_comparison(instruction.op):
