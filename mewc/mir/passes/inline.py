@@ -57,6 +57,8 @@ class _Inliner(Splicer):
             return self._length(call.arguments[0], call.span) or call
         if not symbol.has_body() or symbol.is_noreturn:
             return call
+        if symbol.attributes and any([attribute.name == "apart" for attribute in symbol.attributes]):
+            return call  # The runtime library keeps what is rare out of what must be compiled at every start.
         limit = self._size_limit(call)
         return self.inline_if_within(call, limit) if limit > 0 else call
 
