@@ -1,7 +1,8 @@
 """Builds a struct that holds other structs, such as a `Result` of a small union, one plain field at a time.
 
 The JIT keeps a flat struct in registers. Given a constructor call for a nested one, it makes a zeroed copy on the stack
-for every use, and moves it with wide loads that stall on the narrow stores before them.
+for every use, and moves it with wide loads that stall on the narrow stores before them. In a debug build it gives
+each constructor call a copy of its own, which makes frames large, so there any small struct is built this way.
 """
 
 from __future__ import annotations
@@ -38,10 +39,10 @@ def _add_paths(e: Emitter, type: Type, path: list[int], paths: list[list[int]]) 
 
 
 def is_built_by_parts(e: Emitter, type: Type) -> bool:
-    if not isinstance(type, NamedType) or e.is_debug:
+    if not isinstance(type, NamedType):
         return False
     for field in _fields(e, type):
-        if _fields(e, type.specialize(field.type)):
+        if e.is_debug or _fields(e, type.specialize(field.type)):
             paths: list[list[int]] = []
             _add_paths(e, type, [], paths)
             return len(paths) <= _MOST_PARTS

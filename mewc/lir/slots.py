@@ -1,4 +1,7 @@
-"""Lets the locals of a very long method share slots, since .NET allows 65,535 and keeps about 1,000 in registers."""
+"""Lets the locals of a long method share slots.
+
+.NET allows 65,535 and keeps about 1,000 in registers, and each takes room in every frame of a deep recursion.
+"""
 
 from __future__ import annotations
 
@@ -7,7 +10,7 @@ from typing import Final
 from mewc.lir.model import Label, Method, Op, Slot, SlotAccess, jump_targets
 from mewc.symbols.types import Type
 
-MAX_UNSHARED_LOCALS: Final = 1000
+MAX_UNSHARED_LOCALS: Final = 200
 _MAX_LABELS_SPANNED: Final = 32  # Keeps the work linear.
 
 
