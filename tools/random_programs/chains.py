@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random_programs.expressions as expressions
-from random_programs.model import BOOL, I32, STRING, Kind, Type, Writer, array_of, option_of, result_of
+from random_programs.model import BOOL, I32, PRIMITIVES, STRING, Kind, Type, Writer, array_of, option_of, result_of
 
 
 def _element_type(w: Writer) -> Type:
@@ -33,6 +33,8 @@ def sequence(w: Writer, element: Type, depth: int, links: int) -> str:
         if element == I32 and w.chance(0.5):
             return f"({counted(w, depth)})"
         return expressions.expression(w, array_of(element), 0) + (".to_list()" if w.chance(0.2) else "")
+    if w.chance(0.2):
+        return _with_bounds(w, element, depth, sequence(w, element, depth, links - 1))
     link = w.pick("map map map filter filter take skip take_while chain flat_map reversed sorted_by stored".split())
     source = _element_type(w) if link in ("map", "flat_map") else element
     before = sequence(w, source, depth, links - 1)
@@ -54,6 +56,20 @@ def sequence(w: Writer, element: Type, depth: int, links: int) -> str:
         case _:
             argument = ""
     return f"{before}.{link}({argument})"
+
+
+def _with_bounds(w: Writer, element: Type, depth: int, before: str) -> str:
+    """The operations that need an order or equality, and those that pair elements, taken apart again."""
+    pair = w.fresh("a")
+    choices = [
+        f"enumerate().filter(|{pair}| note({pair}.0) != 1).map(|{pair}| {pair}.1)",
+        f"zip({sequence(w, I32, depth, w.random.randint(0, 1))}).map(|{pair}| note({pair}).0)",
+        f"chunks({w.random.randint(1, 3)}).flat_map<{element}>(|{pair}| note({pair}))",
+        f"sorted_by_key({expressions.lambda_of(w, [element], w.pick([I32, STRING]), 1)})",
+    ]
+    if element in PRIMITIVES:
+        choices += ["distinct()"] + ["sorted()"] * (element != BOOL)
+    return f"{before}.{w.pick(choices)}"
 
 
 def some_sequence(w: Writer, depth: int) -> tuple[str, Type]:

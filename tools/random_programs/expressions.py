@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import random_programs.chains as chains
+import random_programs.generics as generics
 import random_programs.patterns as patterns
 import random_programs.statements as statements
 from random_programs.literals import literal
@@ -291,7 +292,8 @@ def _downcast(w: Writer, type: Type, depth: int) -> str | None:
 
 
 def interpolation(w: Writer, type: Type, depth: int) -> str:
-    holes = [f"{{{expression(w, w.printable_type(), depth)}}}" for _ in range(w.random.randint(1, 3))]
+    shown = [w.printable_type() for _ in range(w.random.randint(1, 3))]
+    holes = [f"{{{expression(w, each, depth)}{generics.format_for(w, each) * w.chance(0.25)}}}" for each in shown]
     return f'$"{w.pick([" ", ":", "", "{{}}"]).join(holes)}"'
 
 
@@ -303,6 +305,16 @@ def _join(w: Writer, type: Type, depth: int) -> str:
 
 def _chain(w: Writer, type: Type, depth: int) -> str | None:
     return chains.chain(w, type, depth) if type.kind is not Kind.FUNCTION and w.scope.repeats < 2 else None
+
+
+def _bounded(w: Writer, type: Type, depth: int) -> str:
+    return (generics.number if type in NUMBERS else generics.comparison if type == BOOL else generics.text)(
+        w, type, depth
+    )
+
+
+def _element(w: Writer, type: Type, depth: int) -> str | None:
+    return generics.element(w, type, depth) if w.chance(0.3) else None
 
 
 _COMMON: list[Maker] = [
@@ -317,11 +329,12 @@ _COMMON: list[Maker] = [
     _propagate,
     _downcast,
     _chain,
+    _element,
 ]
 _BY_KIND: dict[Kind, list[Maker]] = {
-    Kind.INTEGER: [_arithmetic] * 6 + [_unary, _cast, _cast, _measure, _measure],
-    Kind.FLOAT: [_arithmetic] * 5 + [_unary, _cast, _cast],
-    Kind.BOOL: [*[_comparison] * 8, *[_logic] * 3, _type_test],
+    Kind.INTEGER: [_arithmetic] * 6 + [_unary, _cast, _cast, _measure, _measure, _bounded],
+    Kind.FLOAT: [_arithmetic] * 5 + [_unary, _cast, _cast, _bounded],
+    Kind.BOOL: [*[_comparison] * 8, *[_logic] * 3, _type_test, _bounded, _bounded],
     Kind.CHAR: [_cast, _cast],
-    Kind.STRING: [interpolation, interpolation, _join, _join],
+    Kind.STRING: [interpolation, interpolation, _join, _join, _bounded],
 }

@@ -20,10 +20,12 @@ def common_type(values: list[hir.Expression], expected: Type | None) -> Type | N
     has_fraction = any([isinstance(value, pending.Number) and value.default.is_float for value in values])
     if not typed and not has_fraction and expected is not None and generic_operators.is_generic_number(expected):
         return expected
+    candidates = _BEST_FIRST
     if has_fraction and expected is F64 and F32 not in typed:
         candidates = [F64]
-    else:
-        candidates = _BEST_FIRST if typed else []
+    elif not typed:  # Literals alone keep their default, unless `-1` stands beside one that only a `u64` holds.
+        has_u64 = any([isinstance(value, pending.Number) and value.default is U64 for value in values])
+        candidates = [U64, F32] if has_u64 and not has_fraction else []
     for candidate in candidates:
         if all([_takes(candidate, value) for value in values]):
             return candidate
