@@ -149,7 +149,9 @@ class Project:
     def _search(self, folder: str, pattern: str) -> list[str]:
         found = self.inputs.searches.get((folder, pattern))
         if found is None:
-            found = self.inputs.searches[folder, pattern] = matching_files(folder, pattern)
+            found = self.inputs.searches[folder, pattern] = matching_files(
+                folder, pattern, unsaved=(*self.files.overlays,)
+            )
         return found
 
     def _follow_directives(self, tree: SyntaxTree, unit: Unit) -> list[str]:

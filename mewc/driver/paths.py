@@ -36,8 +36,13 @@ def is_library(start: str) -> bool:
     return os.path.basename(start) == LIBRARY_FILE or start in (STD_START, RUNTIME_START)
 
 
-def matching_files(folder: str, pattern: str, skip_unreadable: bool = False) -> list[str]:
-    """Sorted. `*` and `?` match within a name and `**` any depth of folders, but none enters a folder named `.x`."""
+def matching_files(
+    folder: str, pattern: str, skip_unreadable: bool = False, unsaved: tuple[str, ...] = ()
+) -> list[str]:
+    """Sorted. `*` and `?` match within a name and `**` any depth of folders, but none enters a folder named `.x`.
+
+    The files in `unsaved` are an editor's, and count though they may not be on disk yet.
+    """
     if "\0" in pattern:
         return []
     *folder_parts, last = pattern.split("/")
@@ -46,8 +51,9 @@ def matching_files(folder: str, pattern: str, skip_unreadable: bool = False) -> 
     places = ["/" if pattern.startswith("/") else folder]
     for part in folder_parts:
         places = list(dict.fromkeys(found for place in places for found in _folders(place, part, skip_unreadable)))
-    paths = [os.path.join(place, name) for place in places for name in _names(place, last)]
-    return list(dict.fromkeys(os.path.realpath(path) for path in sorted(paths) if os.path.isfile(path)))
+    paths = [os.path.join(place, name) for place in places for name in _names(place, last, unsaved)]
+    real = dict.fromkeys(os.path.realpath(path) for path in sorted(paths))
+    return [path for path in real if os.path.isfile(path) or path in unsaved]
 
 
 def _refuse(error: OSError) -> None:
@@ -65,10 +71,12 @@ def _folders(parent: str, part: str, skip_unreadable: bool) -> list[str]:
     return found
 
 
-def _names(folder: str, part: str) -> list[str]:
+def _names(folder: str, part: str, unsaved: tuple[str, ...] = ()) -> list[str]:
     if "*" not in part and "?" not in part:
         return [part]
     import fnmatch
 
-    names = fnmatch.filter(os.listdir(folder), part.replace("[", "[[]"))
+    real = os.path.realpath(folder) if unsaved else folder
+    names = os.listdir(folder) + [name for home, name in map(os.path.split, unsaved) if home == real]
+    names = fnmatch.filter(names, part.replace("[", "[[]"))
     return [name for name in names if not name.startswith("._")]  # macOS leaves `._a.mew` beside `a.mew`.

@@ -71,6 +71,20 @@ class Analysis:
                 return function
         return None
 
+    def functions_in(self, tree: SyntaxTree, start: int, end: int) -> list[FunctionSymbol]:
+        """Those that lie between two offsets, at least in part."""
+        return [
+            function
+            for function in self.functions
+            if (syntax := self.world.origin(function).syntax) and span_file_id(syntax.span) == tree.file.id
+            if syntax is tree or (syntax.start <= end and start <= syntax.end)
+        ]
+
+    def names_in(self, tree: SyntaxTree) -> dict[int, Symbol]:
+        """What each name of a file means, by span, as far as it has been bound."""
+        file_id = tree.file.id
+        return {span: symbol for span, symbol in self.references if symbol.name and span_file_id(span) == file_id}
+
     def scope_at(self, tree: SyntaxTree, offset: int) -> Scope:
         """The scope of the innermost declaration around a place."""
         depths = {node: depth for depth, node in enumerate(tree.path_to(offset))}

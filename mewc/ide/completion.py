@@ -7,6 +7,7 @@ from mewc.hir.declarations import bounds, lookup, members, type_names
 from mewc.hir.declarations.scopes import Scope
 from mewc.ide.analysis import Analysis, covers
 from mewc.ide.cursor import Cursor
+from mewc.ide.signatures import find_call
 from mewc.symbols.model import FunctionSymbol, Namespace, Symbol, TypeSymbol, Variable
 from mewc.symbols.types import I32, PRIMITIVES_BY_NAME, ArrayType, NamedType
 from mewc.syntax.expressions import CaseName, NewObject
@@ -25,9 +26,8 @@ def complete(analysis: Analysis, cursor: Cursor) -> tuple[list[Symbol], list[str
         return [], []
     before = cursor.kind_back(1)
     if before in _DECLARING:
-        return [], ["mut"] if before == Kind.LET else ["field"] if before == Kind.MUT and cursor.kind_back(
-            2
-        ) != Kind.LET else []
+        starts_field = before == Kind.MUT and cursor.kind_back(2) != Kind.LET
+        return [], ["mut"] if before == Kind.LET else ["field"] if starts_field else []
     # Past the end of the last item, as in a block that is still open, the cursor belongs to that item.
     is_inside = (
         len(cursor.tree.path_to(cursor.offset)) > 1
@@ -56,7 +56,12 @@ def complete(analysis: Analysis, cursor: Cursor) -> tuple[list[Symbol], list[str
         own = members.all_of(analysis.world, scope, scope.owner) if scope.owner and function else []
         has_self = function is not None and function.receiver is not None
         own = [member for member in own if has_self or member.is_static]
-    return [*_variables(analysis, cursor, function, place), *own, *top_level, *types], list(KEYWORDS)
+    return [*_variables(analysis, cursor, function, place), *own, *top_level, *types], [
+        *KEYWORDS,
+        "const",
+        "defer",
+        "try",
+    ]
 
 
 def _is_open(cursor: Cursor) -> bool:
@@ -108,6 +113,8 @@ def _after_separator(analysis: Analysis, cursor: Cursor, scope: Scope) -> list[S
         interfaces = bounds.interfaces(analysis.world, type_names.resolve(analysis.world, scope, node.owner))
         parameters = [parameter for interface in interfaces for parameter in interface.symbol.type_parameters]
         return [Symbol(parameter.name, 0) for parameter in parameters if parameter.is_associated]
+    if (type is None or type.has_error) and isinstance(node, CaseName):
+        return _cases_of_parameter(analysis, cursor)
     if type is None:
         return _in_namespace(analysis, cursor, scope)
     if isinstance(node, (CaseName, CasePattern)):
@@ -117,6 +124,18 @@ def _after_separator(analysis: Analysis, cursor: Cursor, scope: Scope) -> list[S
         member for member in members.all_of(analysis.world, scope, type) if member.is_static == wants_static
     ]
     return [Variable("count", 0, I32, False), *found] if isinstance(type, ArrayType) and not wants_static else found
+
+
+def _cases_of_parameter(analysis: Analysis, cursor: Cursor) -> list[Symbol]:
+    """While a call lacks its later arguments, the binder expects no type of the earlier ones."""
+    overloads, _ = find_call(analysis, cursor) or ([], 0)
+    types = [
+        parameter.type
+        for function, index in overloads
+        if isinstance(function, FunctionSymbol)
+        for parameter in function.parameters[index : index + 1]
+    ]
+    return [case for type in types if isinstance(type, NamedType) for case in type.symbol.cases]
 
 
 def _in_namespace(analysis: Analysis, cursor: Cursor, scope: Scope) -> list[Symbol]:

@@ -47,8 +47,7 @@ def documentation(symbol: Symbol) -> str:
     return symbol.doc if isinstance(symbol, Declared) else ""
 
 
-def hover_text(symbol: Symbol) -> str:
-    """Markdown."""
+def hover_text(symbol: Symbol, is_markdown: bool) -> str:
     home = (
         (symbol.owner or symbol.namespace)
         if isinstance(symbol, Declared) and not isinstance(symbol, CaseSymbol)
@@ -56,7 +55,8 @@ def hover_text(symbol: Symbol) -> str:
     )
     code = f"// in {home}\n" * bool(home) + describe(symbol)
     fence = "`" * max(3, code.count("`") + 1)
-    return f"{fence}mew\n{code}\n{fence}\n\n{documentation(symbol)}".rstrip()
+    shown = f"{fence}mew\n{code}\n{fence}" if is_markdown else code
+    return f"{shown}\n\n{documentation(symbol)}".rstrip()
 
 
 def signature_parts(symbol: Symbol) -> tuple[str, list[str], str] | None:

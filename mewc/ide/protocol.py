@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 
 from lsprotocol import types as lsp
-from pygls.uris import from_fs_path, to_fs_path
 
-from mewc.diagnostics.model import Diagnostic
+from mewc.diagnostics.model import Diagnostic, Fix
 from mewc.diagnostics.source import SourceFile, SourceMap, span_end, span_start
-from mewc.ide.describing import describe, documentation, signature_parts
+from mewc.ide.capabilities import Client
+from mewc.ide.describing import describe, documentation, hover_text, signature_parts
+from mewc.ide.uris import Uris
 from mewc.symbols import model
 from mewc.syntax import declarations as syntax
 from mewc.syntax.nodes import Node
@@ -37,22 +38,23 @@ _OUTLINE_KINDS: dict[type, lsp.SymbolKind] = {
     syntax.InterfaceDeclaration: lsp.SymbolKind.Interface,
     syntax.ImplDeclaration: lsp.SymbolKind.Object,
 }
+# What stands in for the kinds that the protocol's first version lacked.
+_EARLY_COMPLETION_KINDS = _COMPLETION_KINDS | dict.fromkeys(
+    [model.CaseSymbol, model.ConstantSymbol], lsp.CompletionItemKind.Value
+)
+_EARLY_OUTLINE_KINDS = _OUTLINE_KINDS | {
+    syntax.AssociatedTypeDeclaration: lsp.SymbolKind.Class,
+    syntax.CaseDeclaration: lsp.SymbolKind.Constant,
+    syntax.ImplDeclaration: lsp.SymbolKind.Namespace,
+}
 
 
 class Translator:
     def __init__(self) -> None:
         self.encoding = "utf-16"
-        self.uris: dict[str, str] = {}  # How the client spells each path, which may be through a link.
+        self.client = Client(lsp.ClientCapabilities())
+        self.uris = Uris()
         self.marked: set[str] = set()  # Buffers that start with a byte-order mark, which the compiler never sees.
-
-    def path(self, uri: str) -> str:
-        """A buffer that was never saved gets a path where no file is."""
-        path = os.path.realpath(to_fs_path(uri) or os.path.join(os.devnull, uri.replace("/", "_")))
-        self.uris[path] = uri
-        return path
-
-    def uri(self, path: str) -> str:
-        return self.uris.get(path) or from_fs_path(path) or path
 
     def units(self, text: str) -> int:
         codec, size = _ENCODINGS[self.encoding]
@@ -80,28 +82,49 @@ class Translator:
         return lsp.Range(self.position(file, span_start(span)), self.position(file, span_end(span)))
 
     def location(self, file: SourceFile, span: int) -> lsp.Location:
-        return lsp.Location(self.uri(file.path), self.range(file, span))
+        return lsp.Location(self.uris.uri(file.path), self.range(file, span))
 
     def diagnostic(self, finding: Diagnostic, file: SourceFile, sources: SourceMap) -> lsp.Diagnostic:
-        remarks = [text for span, text in finding.notes if not span]
+        remarks, related = [], []
+        for span, text in finding.notes:
+            if not span:
+                remarks.append(text)
+            elif self.client.related_information:
+                related.append(lsp.DiagnosticRelatedInformation(self.location(sources.file_of(span), span), text))
+            else:
+                other = sources.file_of(span)
+                remarks.append(f"{os.path.basename(other.path)}:{other.position(span_start(span))[0]}: {text}")
         return lsp.Diagnostic(
             self.range(file, finding.span),
             "\n".join(filter(None, [finding.title, *remarks, finding.hint])),
             severity=lsp.DiagnosticSeverity.Error if finding.is_error else lsp.DiagnosticSeverity.Warning,
             code=f"MEW{finding.code:04}",
             source="mew",
-            related_information=[
-                lsp.DiagnosticRelatedInformation(self.location(sources.file_of(span), span), text)
-                for span, text in finding.notes
-                if span
-            ],
+            related_information=related or None,
         )
 
+    def quick_fix(self, fix: Fix, file: SourceFile, diagnostic: lsp.Diagnostic) -> lsp.CodeAction:
+        text = fix.text.replace("\r\n", "\n").replace("\n", "\r\n") if "\r\n" in file.text else fix.text
+        edit = lsp.WorkspaceEdit({self.uris.uri(file.path): [lsp.TextEdit(self.range(file, fix.span), text)]})
+        return lsp.CodeAction(fix.title, lsp.CodeActionKind.QuickFix, [diagnostic], edit=edit)
+
+    def hover(self, symbol: model.Symbol, range: lsp.Range) -> lsp.Hover:
+        is_markdown = self.client.markdown_in_hovers
+        kind = lsp.MarkupKind.Markdown if is_markdown else lsp.MarkupKind.PlainText
+        return lsp.Hover(lsp.MarkupContent(kind, hover_text(symbol, is_markdown)), range)
+
+    def type_hint(self, file: SourceFile, offset: int, type: str) -> dict[str, object]:
+        """Plain data, as completions are."""
+        place = self.position(file, offset)
+        position = {"line": place.line, "character": place.character}
+        return {"position": position, "label": f": {type}", "kind": lsp.InlayHintKind.Type.value}
+
     def outline(self, file: SourceFile, parent: Node) -> list[lsp.DocumentSymbol]:
+        kinds = _OUTLINE_KINDS if self.client.later_symbol_kinds else _EARLY_OUTLINE_KINDS
         symbols = []
         for node in parent.children():
             if isinstance(node, syntax.Declaration):
-                name, kind = node.name, _OUTLINE_KINDS[type(node)]
+                name, kind = node.name or "?", kinds[type(node)]
                 if isinstance(node, syntax.ImplDeclaration):
                     name = " ".join(
                         ["impl", *file.text[(node.interface or node.target).start : node.target.end].split()]
@@ -120,31 +143,45 @@ class Translator:
         labels = []
         start = self.units(before)
         for parameter in parameters:
-            labels.append(lsp.ParameterInformation((start, start + self.units(parameter))))
+            offsets = (start, start + self.units(parameter))
+            labels.append(lsp.ParameterInformation(offsets if self.client.label_offsets else parameter))
             start += self.units(parameter + ", ")
+        doc = documentation(symbol)
         return lsp.SignatureInformation(
-            before + ", ".join(parameters) + after, markdown(documentation(symbol)), labels, active
+            before + ", ".join(parameters) + after,
+            lsp.MarkupContent(lsp.MarkupKind.Markdown, doc)
+            if doc and self.client.markdown_in_signatures
+            else doc or None,
+            labels,
+            active if self.client.parameter_per_signature else None,
         )
 
+    def completions(self, symbols: list[model.Symbol], keywords: list[str]) -> list[dict[str, object]]:
+        """One for each name. They are plain data because pygls is slow to convert thousands of its own objects."""
+        kinds = _COMPLETION_KINDS if self.client.later_completion_kinds else _EARLY_COMPLETION_KINDS
+        items: dict[str, dict[str, object]] = {}
+        for symbol in symbols:
+            if symbol.name not in items:
+                kind = kinds.get(type(symbol), lsp.CompletionItemKind.Class)
+                if isinstance(symbol, model.FunctionSymbol) and symbol.owner is not None:
+                    kind = lsp.CompletionItemKind.Method
+                item = items[symbol.name] = {"label": symbol.name, "kind": kind.value, "detail": describe(symbol)}
+                item["sortText"] = ("0" if isinstance(symbol, model.Variable) else "1") + symbol.name
+                if doc := documentation(symbol):
+                    is_markdown = self.client.markdown_in_completions
+                    item["documentation"] = {"kind": "markdown", "value": doc} if is_markdown else doc
+        keyword_kind = lsp.CompletionItemKind.Keyword.value
+        return [
+            *items.values(),
+            *[{"label": word, "kind": keyword_kind, "sortText": "2" + word} for word in keywords if word not in items],
+        ]
 
-def markdown(text: str) -> lsp.MarkupContent | None:
-    return lsp.MarkupContent(lsp.MarkupKind.Markdown, text) if text else None
 
-
-def completion_items(symbols: list[model.Symbol], keywords: list[str]) -> list[dict[str, object]]:
-    """One for each name. They are plain data because pygls is slow to convert thousands of its own objects."""
-    items: dict[str, dict[str, object]] = {}
-    for symbol in symbols:
-        if symbol.name not in items:
-            kind = _COMPLETION_KINDS.get(type(symbol), lsp.CompletionItemKind.Class)
-            if isinstance(symbol, model.FunctionSymbol) and symbol.owner is not None:
-                kind = lsp.CompletionItemKind.Method
-            item = items[symbol.name] = {"label": symbol.name, "kind": kind.value, "detail": describe(symbol)}
-            item["sortText"] = ("0" if isinstance(symbol, model.Variable) else "1") + symbol.name
-            if doc := documentation(symbol):
-                item["documentation"] = {"kind": "markdown", "value": doc}
-    keyword_kind = lsp.CompletionItemKind.Keyword.value
-    return [
-        *items.values(),
-        *[{"label": word, "kind": keyword_kind, "sortText": "2" + word} for word in keywords if word not in items],
-    ]
+def flattened(outline: list[lsp.DocumentSymbol], uri: str, container: str | None) -> list[lsp.SymbolInformation]:
+    """For a client that cannot nest symbols."""
+    symbols = []
+    for symbol in outline:
+        location = lsp.Location(uri, symbol.range)
+        symbols.append(lsp.SymbolInformation(location, symbol.name, symbol.kind, container_name=container))
+        symbols += flattened(list(symbol.children or []), uri, symbol.name)
+    return symbols

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import gc
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from mewc.driver.loading import Files, Project
 from mewc.driver.paths import LIBRARY_FILE, PROGRAM_FILE, RUNTIME_START, STD_START, matching_files
@@ -16,8 +18,9 @@ class Workspace:
     def __init__(self) -> None:
         self.files = Files()
         self.buffers = self.files.overlays
-        self.folders: list[str] = []
+        self.folders: set[str] = set()
         self._analyses: dict[str, Analysis] = {}
+        self._kept: list[Analysis] = []
 
     def analysis_of(self, path: str) -> Analysis:
         return self.analyse(self.project_of(path))
@@ -30,10 +33,19 @@ class Workspace:
             known = self._analyses[start] = Analysis(project)
         return known
 
+    @contextmanager
+    def kept(self, analysis: Analysis) -> Iterator[Analysis]:
+        """Spares an analysis from `release` while its user waits."""
+        self._kept.append(analysis)
+        try:
+            yield analysis
+        finally:
+            self._kept.remove(analysis)
+
     def release(self) -> None:
         """Frees the analyses, which hold cycles. The trees stay, and once they are old the collector passes them by."""
-        while self._analyses:
-            self._analyses.popitem()[1].references.clear()
+        for start in [start for start in self._analyses if self._analyses[start] not in self._kept]:
+            self._analyses.pop(start).references.clear()
         gc.collect(0)
 
     def open_projects(self) -> list[Project]:
@@ -68,7 +80,7 @@ class Workspace:
     def analyses_reaching(self, path: str) -> list[Analysis]:
         """Of every open project, and every project in the workspace's folders, that includes a file."""
         starts = [project.root.start for project in self.open_projects()]
-        for folder in self.folders:
+        for folder in sorted(self.folders):
             for name in (PROGRAM_FILE, LIBRARY_FILE):
                 starts += matching_files(folder, f"**/{name}", skip_unreadable=True)
         projects = [Project(start, self.files) for start in dict.fromkeys(starts)]

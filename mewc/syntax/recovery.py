@@ -141,10 +141,10 @@ class Recovery:
             stack.repairs += offsets
         if any(_shapes_statements(kind) for kind in [*repair.added, *tokens.kinds[index : repair.resume]]):
             stack.losses += offsets
-        start = offset if repair.added else tokens.start(index)
+        start = first_guess = offset if repair.added else tokens.start(index)
         if change != 0:
             start = self.start_of_item(start)  # The brace that is really at fault may be anywhere in it.
-        mark_garbled(stack.tree, start, tokens.end(repair.resume - 1) if repair.resume > index else offset)
+        mark_garbled(stack.tree, start, tokens.end(repair.resume - 1) if repair.resume > index else offset, first_guess)
         return repair
 
     def start_of_item(self, fallback: int) -> int:

@@ -26,11 +26,13 @@ def report(tree: SyntaxTree, code: int, span: int, title: str, hint: str = "") -
     return diagnostic
 
 
-def mark_garbled(tree: SyntaxTree, start: int, end: int) -> None:
+def mark_garbled(tree: SyntaxTree, start: int, end: int, first_guess: int = -1) -> None:
     """Records that the lines around these offsets may not mean what their nodes say."""
     text = tree.file.text
     if len(tree.garbled) > 2 * MAX_ERRORS:
         tree.garbled[-1] = (0, len(text))
+        tree.guesses.clear()
         return
+    tree.guesses.append(max(start, first_guess))
     line_end = text.find("\n", end)
     tree.garbled.append((text.rfind("\n", 0, start) + 1, len(text) if line_end < 0 else line_end))

@@ -6,7 +6,7 @@ from enum import Enum
 from typing import final
 
 from mewc.diagnostics.model import Diagnostic
-from mewc.diagnostics.source import SourceFile, span_start
+from mewc.diagnostics.source import SourceFile, span_end, span_start
 from mewc.syntax.declarations import Declaration, NamespaceName
 from mewc.syntax.nodes import Node, Statement, present
 
@@ -42,6 +42,7 @@ class SyntaxTree(Node):
         self.diagnostics: list[Diagnostic] = []
         self.is_damaged = False
         self.garbled: list[tuple[int, int]] = []
+        self.guesses: list[int] = []  # Where on the garbled lines the guessing began.
         self._parents: dict[Node, Node] = {}
 
     def children(self) -> list[Node]:
@@ -52,6 +53,15 @@ class SyntaxTree(Node):
         """Whether a span starts on a line that recovery had to guess at, where further errors would mislead."""
         offset = span_start(span)
         return any(start <= offset <= end for start, end in self.garbled)
+
+    def is_guessed(self, span: int) -> bool:
+        """Whether a span is garbled, unless it was over before the guessing began."""
+        offset = span_start(span)
+        for start, end in self.garbled:
+            if start <= offset <= end:
+                if min([guess for guess in self.guesses if start <= guess <= end] or [start]) <= span_end(span):
+                    return True
+        return False
 
     def parent_of(self, node: Node) -> Node | None:
         if not self._parents:

@@ -6,15 +6,34 @@ import sys
 
 import pytest
 from lsprotocol import types as lsp
+from lsprotocol.converters import get_converter
 from pygls.lsp.client import LanguageClient
 
 import mewc
 
 CURSOR = "‸"
+MARKDOWN = ["markdown", "plaintext"]
+# As current editors have them.
+MODERN = {
+    "workspace": {"didChangeWatchedFiles": {"dynamicRegistration": True}, "inlayHint": {"refreshSupport": True}},
+    "textDocument": {
+        "hover": {"contentFormat": MARKDOWN},
+        "completion": {"completionItem": {"documentationFormat": MARKDOWN}, "completionItemKind": {"valueSet": [20]}},
+        "signatureHelp": {
+            "signatureInformation": {
+                "documentationFormat": MARKDOWN,
+                "parameterInformation": {"labelOffsetSupport": True},
+            }
+        },
+        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True, "symbolKind": {"valueSet": [22]}},
+        "publishDiagnostics": {"relatedInformation": True},
+        "codeAction": {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix"]}}},
+    },
+}
 
 
 class Editor:
-    def __init__(self, folder, encoding=lsp.PositionEncodingKind.Utf16):
+    def __init__(self, folder, capabilities):
         self.folder = folder
         self.loop = asyncio.new_event_loop()
         self.client = LanguageClient("test", "1")
@@ -26,10 +45,14 @@ class Editor:
             lambda params: self.diagnostics.update({params.uri: params})
         )
         self.client.feature(lsp.WINDOW_LOG_MESSAGE)(lambda params: self.logged.append(params.message))
+        self.registered, self.refreshes = [], []
+        self.client.feature(lsp.CLIENT_REGISTER_CAPABILITY)(lambda params: self.registered.extend(params.registrations))
+        self.client.feature(lsp.WORKSPACE_INLAY_HINT_REFRESH)(lambda params: self.refreshes.append(params))
         environment = os.environ | {"PYTHONPATH": os.path.dirname(mewc.__path__[0])}
         self.wait(self.client.start_io(sys.executable, "-m", "mewc", "lsp", env=environment, cwd=folder))
-        capabilities = lsp.ClientCapabilities(general=lsp.GeneralClientCapabilities(position_encodings=[encoding]))
-        self.wait(self.client.initialize_async(lsp.InitializeParams(capabilities, root_uri=folder.as_uri())))
+        known = get_converter().structure(capabilities, lsp.ClientCapabilities)
+        params = lsp.InitializeParams(known, root_uri=folder.as_uri())
+        self.offered = self.wait(self.client.initialize_async(params)).capabilities
         self.notify(self.client.initialized, lsp.InitializedParams())
 
     def wait(self, awaitable):
@@ -98,7 +121,7 @@ class Editor:
 
 @pytest.fixture(scope="module")
 def running_editor(tmp_path_factory):
-    editor = Editor(tmp_path_factory.mktemp("workspace"))
+    editor = Editor(tmp_path_factory.mktemp("workspace"), MODERN)
     editor.root = editor.folder
     yield editor
     editor.quit()
@@ -116,7 +139,8 @@ def editor(running_editor):
 
 
 @pytest.fixture
-def utf8_editor(tmp_path):
-    editor = Editor(tmp_path, lsp.PositionEncodingKind.Utf8)
+def plain_editor(tmp_path):
+    """Counts columns in bytes, and has no other capabilities."""
+    editor = Editor(tmp_path, {"general": {"positionEncodings": ["utf-8"]}})
     yield editor
     editor.quit()

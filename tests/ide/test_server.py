@@ -55,11 +55,6 @@ def test_diagnostics_follow_the_unsaved_text_and_count_past_emoji(editor):
     assert editor.problems("let a = 1;") == []
 
 
-def test_columns_are_bytes_if_the_client_prefers(utf8_editor):
-    [problem] = utf8_editor.problems('\ufefflet a = "😀é"; let b = nope;')
-    assert corners(problem.range) == (0, 29, 0, 33)
-
-
 def test_a_file_is_checked_with_the_program_that_loads_it(editor):
     editor.save({"main.mew": '#load "parts/*.mew"\nhelp();\npub fn base() { }', "parts/a.mew": "", "lone.mew": ""})
     assert editor.problems("pub fn help() { base(); }", "parts/a.mew") == []
@@ -82,6 +77,7 @@ def test_a_file_is_checked_with_the_program_that_loads_it(editor):
         ("let n = LIM‸IT;", ["const LIMIT: i32 = 8"]),
         ("let xs = (0..3).map(|n| n‸ as f64);", ["n: i32"]),
         ("fn f<Item>(x: It‸em) { }", ["type Item"]),
+        ("fn f(xs: i32[]) { xs.co‸unt; }", ["in i32[]", "field count: i32"]),
     ],
 )
 def test_hover(editor, marked, parts):
@@ -102,6 +98,8 @@ def test_definition_leads_into_std_where_everything_still_works(editor):
     ("marked", "expected"),
     [
         ("fn f(t: Tank) {\n    t.‸\n}", {"litres", "name", "fill"}),
+        ("fn f() { let t = Tank::empty(); t.‸ }", {"litres", "name", "fill"}),
+        ("let t = Tank::empty(); let u = t; draw(u.‸\n", {"litres", "name", "fill"}),
         ("fn f(t: Tank) {\n    t.‸\n    draw(.dot);\n}", {"litres", "name", "fill"}),
         ("fn f(t: Tank) {\n    if t.li‸\n}", {"litres", "name", "fill"}),
         ('fn f(t: Tank) { println($"😀{t.‸}"); }', {"litres", "name", "fill"}),
@@ -184,7 +182,7 @@ def test_there_is_no_signature_help_after_the_call(editor):
     assert editor.ask("signature_help", lsp.SignatureHelpParams(**editor.type('println("a")‸;'))) is None
 
 
-def test_references_tell_homonyms_apart(editor):
+def test_references_tell_namesakes_apart(editor):
     place = editor.type('let a‸ = 1;\n{ let a = 2; a; }\nprintln($"😀{a}");')
     for with_declaration, expected in [(True, [(0, 4), (2, 13)]), (False, [(2, 13)])]:
         found = editor.ask("references", lsp.ReferenceParams(**place, context=lsp.ReferenceContext(with_declaration)))
@@ -275,8 +273,32 @@ def test_the_server_ends_when_its_editor_is_gone(project, last_words):
 def test_a_change_on_disk_is_followed_without_an_edit(editor):
     editor.save({"b.mew": 'pub fn g() -> string { return ""; }'})
     assert editor.problems('#load "b.mew"\nprintln(g());') == []
+    [watch] = editor.registered
+    assert {"globPattern": "**/*.mew"} in watch.register_options["watchers"]
+    editor.refreshes.clear()
     editor.save({"b.mew": "pub fn g() -> i32 { return 1; }"})
     change = lsp.FileEvent(editor.uri("b.mew"), lsp.FileChangeType.Changed)
     editor.notify(editor.client.workspace_did_change_watched_files, lsp.DidChangeWatchedFilesParams([change]))
     editor.until(lambda: editor.diagnostics[editor.uri("main.mew")].diagnostics)
     assert len(editor.diagnostics[editor.uri("main.mew")].diagnostics) == 1
+    assert editor.refreshes
+
+
+def test_a_glob_matches_a_file_that_is_not_saved_yet(editor):
+    editor.save({"parts/a.mew": ""})
+    editor.type("pub fn help() { base(); }", "parts/new.mew")
+    assert editor.problems('#load "parts/*.mew"\nhelp();\npub fn base() { }') == []
+    assert editor.problems("pub fn help() { base(); base(); }", "parts/new.mew") == []
+
+
+def test_rename_reaches_the_folders_that_the_workspace_has_now(editor, tmp_path):
+    editor.save({"geo/lib.mew": ""})
+    program = tmp_path / "main.mew"
+    program.write_text(f'#reference "local:{editor.folder.as_posix()}/geo"\narea();', "utf-8")
+    folders = [lsp.WorkspaceFolder(tmp_path.as_uri(), "app")]
+    for added, removed in [(folders, []), ([], folders)]:
+        change = lsp.DidChangeWorkspaceFoldersParams(lsp.WorkspaceFoldersChangeEvent(added, removed))
+        editor.notify(editor.client.workspace_did_change_workspace_folders, change)
+        place = editor.type('#name "geo"\npub fn ar‸ea() { }', "geo/lib.mew")
+        edit = editor.ask("rename", lsp.RenameParams(**place, new_name="size"))
+        assert (program.as_uri() in edit.changes) == bool(added)

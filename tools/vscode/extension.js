@@ -1,15 +1,14 @@
-// Starts `mew lsp`. Every feature but highlighting comes from there.
+// Starts `mew lsp`. The grammar colours keywords and literals, and all else comes from the server.
 const vscode = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
 let client;
 
-exports.activate = (context) => {
+exports.activate = () => {
   const command = vscode.workspace.getConfiguration("mew").get("path");
-  const fileEvents = vscode.workspace.createFileSystemWatcher("**/*.mew");
-  context.subscriptions.push(fileEvents);
   const documentSelector = ["file", "untitled"].map((scheme) => ({ scheme, language: "mew" }));
-  client = new LanguageClient("mew", "Mew", { command, args: ["lsp"] }, { documentSelector, synchronize: { fileEvents } });
+  const initializationOptions = { colourNamesOnly: true };
+  client = new LanguageClient("mew", "Mew", { command, args: ["lsp"] }, { documentSelector, initializationOptions });
   return client.start();
 };
 

@@ -3,7 +3,7 @@
 import gc
 
 from mewc.cli.arguments import Arguments
-from mewc.ide.server import serve
+from mewc.ide.requests import serve
 
 
 def execute(arguments: Arguments) -> int:

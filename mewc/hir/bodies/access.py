@@ -34,8 +34,9 @@ from mewc.symbols.model import (
     LibraryKind,
     PropertySymbol,
     TypeSymbol,
+    Visibility,
 )
-from mewc.symbols.types import ArrayType, NamedType, Type, TypeParameter
+from mewc.symbols.types import I32, ArrayType, NamedType, Type, TypeParameter
 from mewc.syntax.declarations import Declaration
 
 if TYPE_CHECKING:
@@ -61,6 +62,7 @@ def bind_member(b: Binder, node: ast.MemberAccess, use: int) -> hir.Expression:
     if type.has_error or not name:
         return hir.Invalid(node.span, [receiver])
     if use != CALL and isinstance(type, ArrayType) and name == "count":
+        _record_built_in(b, node, type, I32)
         return hir.Length(node.span, receiver)
     found = choose(_reached_by(members.find(b.world, b.scope, type, name), False), use)
     if found:
@@ -70,6 +72,15 @@ def bind_member(b: Binder, node: ast.MemberAccess, use: int) -> hir.Expression:
         return pending.Group(node.span, node.name_span, members.find(b.world, b.scope, display, name), receiver, [])
     _report_missing(b, type, name, node.name_span, False)
     return hir.Invalid(node.span, [receiver])
+
+
+def _record_built_in(b: Binder, node: ast.MemberAccess, owner: Type, type: Type) -> None:
+    """Gives an editor a symbol for a member that is declared nowhere."""
+    if b.world.references is not None:
+        field = FieldSymbol(node.name, 0, b.function.library, Visibility.PUBLIC)
+        field.owner = owner
+        field.type = type
+        b.world.record(node.name_span, field)
 
 
 def _shows_itself(b: Binder, type: Type) -> bool:

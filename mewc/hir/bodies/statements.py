@@ -109,7 +109,7 @@ def _bind_let(b: Binder, node: ast.Let, block_span: int) -> hir.Statement:
         value = conversions.coerce(b, value, declared)
     b.initialized = outer
     tree = b.scope.file.tree
-    if tree.garbled and tree.is_garbled(node.span) and declared is None:
+    if tree.garbled and tree.is_guessed(node.span) and declared is None:
         value = hir.Invalid(value.span, [value])  # The parser guessed at this line, so its type is a guess too.
     variable = Variable(node.name, node.name_span, declared or value.type, node.is_mutable)
     variable.scope = _rest_of(block_span, node)

@@ -43,6 +43,8 @@ def report_coverage(world: World, node: hir.Match, tree: DecisionTree) -> None:
         hint += " An arm with a guard does not count."
     error = diagnostics.error(codes.NOT_EXHAUSTIVE, node.subject.span, f"This match does not cover {listed}", hint)
     if lookup.wants_suggestions(world):
+        if not node.arms and isinstance(tree.subject.type, NamedType) and tree.subject.type.symbol.cases:
+            missing = [_spell(tree.subject, {tree.subject: case.index}) for case in tree.subject.type.symbol.cases]
         patterns = missing if len(missing) <= _MOST_GAPS else [*missing[:_MOST_GAPS], "_"]
         fixes.add_arms(error, world.files[span_file_id(node.span)].tree, node.span, patterns)
 
