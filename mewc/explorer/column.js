@@ -1,12 +1,15 @@
 // One stage's column. Only the rows in view exist as elements, so a listing may be of any length.
 
 const ROW_HEIGHT = 18;
+const CHARACTER_WIDTH = 7.3;
 const SPARE_ROWS = 20;
 
 class Column {
-  // `drawRow(column, index)` makes the element for a row.
-  constructor(id, title, subtitle, drawRow) {
+  // `spec` is from columns.py, and `drawRow(column, index)` makes the element for a row.
+  constructor(spec, drawRow) {
+    const { id, title, subtitle, width } = spec;
     this.id = id;
+    this.spec = spec;
     this.rows = [];
     this.drawRow = drawRow;
     this.drawing = null; // A function that draws something else in place of the rows.
@@ -19,8 +22,18 @@ class Column {
     this.section = element("section", "", this.heading, this.scroller, this.handle());
     this.section.id = id;
     this.toggle = element("button", "", title);
-    this.toggle.onclick = () => this.setVisible(this.section.hidden);
+    this.section.style.setProperty("--width", width);
+    this.scroller.setAttribute("aria-label", title);
     this.setVisible(true);
+  }
+
+  get isVisible() {
+    return !this.section.hidden;
+  }
+
+  // How many rows can be seen, less a margin.
+  get room() {
+    return Math.max(1, Math.floor(this.scroller.clientHeight / ROW_HEIGHT) - 4);
   }
 
   handle() {
@@ -32,7 +45,7 @@ class Column {
     handle.onpointermove = (event) => {
       if (!handle.hasPointerCapture(event.pointerId)) return;
       const width = Math.max(120, event.clientX - this.section.getBoundingClientRect().left);
-      this.section.style.cssText = `flex: 0 0 ${width}px; min-width: 0`;
+      Object.assign(this.section.style, { flex: `0 0 ${width}px`, minWidth: "0" });
     };
     return handle;
   }
@@ -42,9 +55,8 @@ class Column {
     this.toggle.setAttribute("aria-pressed", isVisible);
   }
 
-  show(rows, note = "") {
+  show(rows) {
     this.rows = rows;
-    this.note = note;
     this.width = rows.reduce((widest, row) => Math.max(widest, row.text.length), 0) + 12;
     this.paint();
   }
@@ -52,7 +64,7 @@ class Column {
   paint() {
     if (this.drawing || !this.rows.length) {
       this.sheet.style.cssText = "";
-      this.sheet.replaceChildren(...(this.drawing ? this.drawing() : [element("p", "note", this.note)]));
+      this.sheet.replaceChildren(...(this.drawing ? this.drawing() : [element("p", "note", this.spec.note)]));
       return;
     }
     this.sheet.style.height = `${this.rows.length * ROW_HEIGHT}px`;
@@ -65,15 +77,49 @@ class Column {
     this.sheet.replaceChildren(...Array.from({ length: end - first }, (_, i) => this.drawRow(this, first + i)));
   }
 
-  // Scrolls only if the row is out of view.
-  reveal(index) {
-    if (this.drawing) {
-      this.sheet.querySelector(`[data-index="${index}"]`)?.scrollIntoView({ block: "nearest", inline: "nearest" });
-      return;
+  // Paints, and scrolls if these rows or the start of their text are out of view. Gives whether there is such a row.
+  reveal(first, last = first) {
+    const { scroller } = this;
+    if (!this.drawing) {
+      const [top, bottom] = [first * ROW_HEIGHT, (Math.min(last, first + this.room) + 2) * ROW_HEIGHT];
+      const margin = Math.min(scroller.clientHeight / 4, (scroller.clientHeight - (bottom - top)) / 2);
+      if (top < scroller.scrollTop || bottom > scroller.scrollTop + scroller.clientHeight) scroller.scrollTop = top - margin;
     }
-    const { scrollTop, clientHeight } = this.scroller;
-    const top = index * ROW_HEIGHT;
-    if (top < scrollTop || top + 3 * ROW_HEIGHT > scrollTop + clientHeight) this.scroller.scrollTop = top - clientHeight / 4;
     this.paint();
+    const row = this.sheet.querySelector(`[data-index="${first}"]`);
+    if (row && this.drawing) this.centre(row);
+    else if (row) this.revealAcross(row, this.rows[first].text);
+    return Boolean(row);
+  }
+
+  revealLit() {
+    const { first, last } = bestLit(this.rows, this.room);
+    return first >= 0 && this.reveal(first, last);
+  }
+
+  // To the marked part of a row, or else to its first word.
+  revealAcross(row, text) {
+    const origin = row.querySelector("code").getBoundingClientRect().left;
+    const marks = [...row.querySelectorAll("mark")].map((mark) => mark.getBoundingClientRect());
+    const from = marks.length ? marks[0].left - origin : Math.max(0, text.search(/\S/)) * CHARACTER_WIDTH;
+    const to = marks.length ? marks.at(-1).right - origin : from + 16 * CHARACTER_WIDTH;
+    const room = this.scroller.clientWidth - (origin - row.getBoundingClientRect().left) - 8;
+    this.scroller.scrollLeft = Math.min(from, to - room);
+  }
+
+  centre(row) {
+    const [box, view] = [row.getBoundingClientRect(), this.scroller.getBoundingClientRect()];
+    if (box.left < view.left || box.right > view.right) {
+      this.scroller.scrollLeft += box.left - view.left - Math.max(8, (view.width - box.width) / 2);
+    }
+    if (box.top < view.top || box.bottom > view.bottom - 40) this.scroller.scrollTop += box.top - view.top - view.height / 3;
+  }
+
+  // Among the columns, which slide under the first.
+  bringIntoView() {
+    const main = this.section.parentElement;
+    const { left, right } = this.section.getBoundingClientRect();
+    const edge = main.firstElementChild.getBoundingClientRect().right;
+    if (this.section !== main.firstElementChild) main.scrollLeft += Math.min(left - edge, Math.max(0, right - main.clientWidth));
   }
 }

@@ -1,36 +1,11 @@
 // Ties the columns together: which function, pass and piece of source are chosen.
 
-const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
-const FINAL = -1;
+// `span` is chosen when a stage's row is, and only `line` when a source line is. `chosen` is that row.
+const state = { function: null, file: null, pass: FINAL, line: 0, span: null, chosen: null, zoom: 1 };
 
-// `span` is chosen when a stage's row is, and only `line` when a source line is.
-const state = { function: -1, file: -1, pass: FINAL, line: 0, span: null, chosen: null, ownLines: new Set() };
-
-function spanAt(index) {
-  if (index < 0) return null;
-  const [file, line, column, endLine, endColumn] = data.spans.slice(index * 5, index * 5 + 5);
-  return { file, line, column, endLine, endColumn };
-}
-
-function rowsOf(listing = []) {
-  return Array.from({ length: listing.length / 2 }, (_, i) => ({
-    text: data.texts[listing[2 * i]],
-    span: spanAt(listing[2 * i + 1]),
-  }));
-}
-
-function contains(outer, inner) {
-  const startsAfter = (inner.line - outer.line || inner.column - outer.column) >= 0;
-  return startsAfter && (inner.endLine - outer.endLine || inner.endColumn - outer.endColumn) <= 0;
-}
-
-// "lit" for what belongs to the choice, and "near" for the rest of its source line.
-function lightOf(span) {
-  if (!span || !state.line || span.file !== state.file) return "";
-  if (state.span && contains(state.span, span)) return "lit";
-  return span.line !== state.line ? "" : state.span ? "near" : "lit";
-}
+const columns = data.columns.map((spec) => new Column(spec, spec.id === "source" ? drawSourceRow : drawStageRow));
+const [source, ...stages] = columns;
+const mir = columns.find((column) => column.id === "mir");
 
 function makeRow(column, index, classes, line, ...children) {
   const row = element("div", `row ${classes}`, ...children);
@@ -46,223 +21,160 @@ function makeRow(column, index, classes, line, ...children) {
 function drawSourceRow(column, index) {
   const { text } = column.rows[index];
   const { span } = state;
-  const line = index + 1;
+  const line = state.file.linesBefore + index + 1;
   // Columns count code points, and JavaScript's strings do not.
   const offset = (position) => [...text].slice(0, position - 1).join("").length;
   const isInSpan = span && span.line <= line && line <= span.endLine;
-  const from = isInSpan && line === span.line ? offset(span.column) : 0;
+  const from = !isInSpan ? 0 : line === span.line ? offset(span.column) : Math.max(0, text.search(/\S/));
   const to = !isInSpan ? 0 : line === span.endLine ? offset(span.endColumn) : text.length;
-  const isOwn = state.ownLines.has(`${state.file}:${line}`);
-  const classes = `${line !== state.line ? "" : span ? "near" : "lit"} ${isOwn || isInSpan ? "" : "outside"}`;
-  return makeRow(column, index, classes, isOwn && line, element("span", "gutter", line), coloured(text, CODE, from, to));
+  const isOwn = state.function && linesOf(state.function).has(line);
+  const isRelated = state.chosen?.row.spans.some((each) => each.home === line);
+  const light = line === state.line && !span ? "lit" : isRelated ? "near" : "";
+  const classes = `${light} ${isOwn || isInSpan ? "" : "outside"}`;
+  return makeRow(column, index, classes, isOwn && line, element("span", "gutter", index + 1), coloured(text, CODE, from, to));
 }
 
 function drawStageRow(column, index) {
-  const { text, span, change, stack } = column.rows[index];
-  const parts = [coloured(text, column.id === "lir" || column.id === "il" ? INSTRUCTIONS : CODE)];
+  const { text, spans, change, stack, light } = column.rows[index];
+  const parts = [coloured(text, column.spec.rows === "instruction" ? INSTRUCTIONS : CODE)];
   if (change !== undefined) parts.unshift(element("span", "gutter", { added: "+", removed: "−" }[change] ?? " "));
-  if (stack) parts.push(element("span", "stack", ...stack.split("\t").slice(0, -1).map((type) => element("i", "", type))));
-  const row = makeRow(column, index, `${change ?? ""} ${lightOf(span)}`, span?.line, ...parts);
-  row.title = stack ? `${text.trim()}\nThe stack after it: ${stack.trim().replaceAll("\t", ", ")}` : text.trim();
+  if (stack.length) parts.push(element("span", "stack", ...stack.map((type) => element("i", "", type))));
+  const row = makeRow(column, index, `${change ?? ""} ${light ?? ""}`, spans[0]?.home, ...parts);
+  row.title = stack.length ? `${text.trim()}\nThe stack after it: ${stack.join(", ")}` : text.trim();
   return row;
 }
 
-const columns = [
-  new Column("source", "Source", "", drawSourceRow),
-  new Column("ast", "AST", "as written", drawStageRow),
-  new Column("hir", "HIR", "bound and typed", drawStageRow),
-  new Column("mir", "MIR", "", drawStageRow),
-  new Column("lir", "LIR", "with the stack after each step", drawStageRow),
-  new Column("il", "IL", "read back from the assembly", drawStageRow),
-  new Column("c", "C", "for the native target", drawStageRow),
-];
-const [source, ast, hir, mir, lir, il, c] = columns;
-const stages = columns.slice(1);
+function say(text) {
+  byId("status").textContent = byId("status").title = text;
+}
 
 function showFile(file) {
   if (file === state.file) return;
   state.file = file;
-  const lines = data.files[file].text.split(/\r?\n/);
-  source.heading.querySelector("small").textContent = data.files[file].name;
+  const lines = file.text.split(/\r?\n/);
+  source.heading.querySelector("small").textContent = file.name;
   source.section.style.setProperty("--gutter", `${String(lines.length).length}ch`);
-  source.show(lines.map((text) => ({ text })));
+  source.show(lines.map((text) => ({ text, spans: [] })));
 }
 
-function showFunction(index) {
-  const shown = data.functions[index];
-  Object.assign(state, { function: index, pass: FINAL, line: 0, span: null, chosen: null });
-  byId("status").textContent = "Click a line in any column";
-  ast.show(rowsOf(shown.ast), "This function has no text of its own.");
-  hir.show(rowsOf(shown.hir));
-  lir.show(rowsOf(shown.lir).map((row, i) => ({ ...row, stack: data.texts[shown.stacks[i]] })));
-  il.show(rowsOf(shown.il));
-  c.show(rowsOf(shown.c), data.noC);
-  const names = shown.passes.map(({ name, rows }, i) => new Option(rows ? name : `${name} (no change)`, i));
-  byId("pass").replaceChildren(...names, new Option("final", FINAL));
-  showPass(FINAL);
-  for (const column of stages) column.scroller.scrollTo(0, 0);
-
-  const spans = [...ast.rows, ...hir.rows].map((row) => row.span).filter(Boolean);
-  state.ownLines = new Set(spans.flatMap(({ file, line, endLine }) => [`${file}:${line}`, `${file}:${endLine}`]));
-  showFile(spans[0]?.file ?? 0);
-  source.reveal((spans[0]?.line ?? 1) - 1);
-  listFunctions();
-  history.replaceState(null, "", `#${index}`);
-}
-
-// A pass's rows, with those that it removed among them.
-function withChanges(step, previous) {
-  const rows = rowsOf(step.rows).map((row) => ({ ...row, change: "" }));
-  const before = rowsOf(previous?.rows);
-  const merged = [];
-  let done = 0;
-  for (const [oldStart, oldEnd, start, end] of step.edits) {
-    merged.push(rows.slice(done, start));
-    if (!mir.drawing) merged.push(before.slice(oldStart, oldEnd).map((row) => ({ ...row, change: "removed" })));
-    merged.push(rows.slice(start, end).map((row) => ({ ...row, change: "added" })));
-    done = end;
+function showFunction(shown) {
+  Object.assign(state, { function: shown, line: 0, span: null, chosen: null });
+  say("Click a line, or press ↓");
+  for (const column of stages) {
+    column.scroller.scrollTo(0, 0);
+    if (column !== mir) column.show(rowsOf(shown.listings[column.id]));
   }
-  return [...merged, rows.slice(done)].flat();
+  const options = passNames(shown).map((name, i) => new Option(isStop(i) ? name : `${name} (no change)`, i));
+  byId("pass").replaceChildren(...options, new Option("final", FINAL));
+  showPass(FINAL);
+  const [first] = linesOf(shown);
+  showFile(fileAt(first));
+  source.reveal(first ? first - state.file.linesBefore - 1 : 0, first ? first - state.file.linesBefore + 20 : 0);
+  listFunctions();
 }
 
-// The passes that changed something, and then FINAL.
-function stops() {
-  return [...data.functions[state.function].passes.flatMap((step, i) => (step.rows ? [i] : [])), FINAL];
-}
+const isStop = (pass) => pass === 0 || hasChanges(state.function.passes[pass]);
 
+// The next pass that changed something, or FINAL.
 function neighbour(direction) {
   const rank = (pass) => (pass === FINAL ? Infinity : pass);
-  const beyond = stops().filter((pass) => direction * (rank(pass) - rank(state.pass)) > 0);
-  return beyond.at(direction > 0 ? 0 : -1);
+  const stops = [...[...state.function.passes.keys()].filter(isStop), FINAL];
+  return stops.filter((pass) => direction * (rank(pass) - rank(state.pass)) > 0).at(direction > 0 ? 0 : -1);
 }
+
+const isGraph = () => byId("graph").getAttribute("aria-pressed") === "true";
 
 function showPass(pass) {
   if (pass === undefined) return;
   state.pass = pass;
-  if (state.chosen?.column === mir) state.chosen = null;
-  const { passes } = data.functions[state.function];
-  const [step, previous] = passes.slice(0, pass === FINAL ? undefined : pass + 1).filter(({ rows }) => rows).reverse();
-  const isGraph = byId("graph").getAttribute("aria-pressed") === "true";
-  const draw = () => step.graphs.map((graph) => drawGraph(graph, mir.rows, (i) => drawStageRow(mir, i)));
-  mir.drawing = isGraph ? draw : null;
-  const rows = step === passes[pass] && previous ? withChanges(step, previous) : rowsOf(step.rows);
-  mir.show(isGraph ? rows.map((row) => ({ ...row, text: row.text.trim() })) : rows);
-  const firstChange = rows.findIndex((row) => row.change);
-  if (firstChange >= 0) mir.reveal(firstChange);
+  if (state.chosen?.column === mir) state.chosen.index = -1;
+  const { rows, graphs } = mirAfter(state.function, pass, !isGraph());
+  lightRows(rows, state.line, state.span);
+  const draw = () => graphs.map((graph) => drawGraph(graph, mir.rows, (i) => drawStageRow(mir, i)));
+  mir.drawing = isGraph() ? draw : null;
+  byId("zoom").hidden = !isGraph();
+  mir.show(isGraph() ? rows.map((row) => ({ ...row, text: row.text.trim() })) : rows);
+  const litChange = rows.findIndex((row) => row.change && row.light === "lit");
+  const change = litChange >= 0 ? litChange : rows.findIndex((row) => row.change);
+  const isShown = (change >= 0 && mir.reveal(change)) || mir.revealLit();
+  if (!isShown && isGraph()) mir.reveal(graphs[0].blocks?.[0][0]);
   byId("pass").value = pass;
   byId("previous").disabled = neighbour(-1) === undefined;
   byId("next").disabled = neighbour(1) === undefined;
 }
 
-// The function that has code on a line, preferring the one on show.
-function functionAt(file, line) {
-  const hasLine = ({ ast }) =>
-    ast.some((span, i) => i % 2 && data.spans[span * 5] === file && data.spans[span * 5 + 1] === line);
-  return hasLine(data.functions[state.function]) ? state.function : data.functions.findIndex(hasLine);
+function showGraph(isOn) {
+  byId("graph").setAttribute("aria-pressed", isOn);
+  if (isOn) mir.setVisible(true);
+  mir.scroller.scrollTo(0, 0);
+  showPass(state.pass);
+  if (isOn) mir.bringIntoView();
+}
+
+// Keeps the middle of the view where it is. Without a factor, the whole graph fits.
+function zoom(factor) {
+  if (!isGraph()) return;
+  const { scroller } = mir;
+  const { scrollLeft, scrollTop, clientWidth, clientHeight } = scroller;
+  const drawn = mir.sheet.querySelector(".drawing")?.getBoundingClientRect();
+  if (!drawn) return;
+  const fitting = Math.min((clientWidth - 20) / drawn.width, (clientHeight - 40) / drawn.height, 1 / state.zoom);
+  const wanted = Math.min(2, Math.max(0.1, state.zoom * (factor ?? fitting)));
+  const change = wanted / state.zoom;
+  state.zoom = wanted;
+  mir.section.style.setProperty("--zoom", wanted);
+  const middle = (start, length) => (factor ? (start + length / 2) * change - length / 2 : 0);
+  scroller.scrollTo(middle(scrollLeft, clientWidth), middle(scrollTop, clientHeight));
+}
+
+// A line of another function brings up that function.
+function chooseLine(line) {
+  const owner = [state.function, ...data.functions].find((each) => linesOf(each).has(line));
+  if (owner && owner !== state.function) {
+    const { scrollTop } = source.scroller;
+    showFunction(owner);
+    source.scroller.scrollTop = scrollTop;
+  }
+  showFile(fileAt(line));
+  const index = line - state.file.linesBefore - 1;
+  if (source.rows[index]) light(source, index, line, null);
 }
 
 function choose(column, index) {
-  const { span } = column.rows[index];
-  if (column === source) {
-    const owner = functionAt(state.file, index + 1);
-    const { scrollTop } = source.scroller;
-    if (owner >= 0 && owner !== state.function) showFunction(owner);
-    source.scroller.scrollTop = scrollTop;
-  } else if (span) {
-    showFile(span.file);
+  if (column === source) return chooseLine(state.file.linesBefore + index + 1);
+  const [span] = column.rows[index].spans;
+  if (span) showFile(fileAt(span.home));
+  light(column, index, span?.home ?? 0, span);
+}
+
+function light(column, index, line, span) {
+  const row = column.rows[index];
+  Object.assign(state, { line, span, chosen: { column, index, row } });
+  const own = linesOf(state.function);
+  const call = span && !own.has(line) && row.spans.find((each) => own.has(each.home));
+  say(!line ? "The compiler made this line" : placeOf(line) + (call ? `, inlined at ${placeOf(call.home)}` : ""));
+  for (const stage of stages) {
+    lightRows(stage.rows, line, span);
+    if (stage === column || !stage.revealLit()) stage.paint();
   }
-  Object.assign(state, { line: column === source ? index + 1 : (span?.line ?? 0), span, chosen: { column, index } });
-  const place = `${data.files[state.file].name}:${state.line}${span ? `:${span.column}` : ""}`;
-  byId("status").textContent = state.line ? place : "The compiler made this line";
-  for (const other of columns) {
-    other.paint();
-    if (other === column || !state.line) continue;
-    const first = (light) => other.rows.findIndex((row) => lightOf(row.span) === light);
-    const target = other === source ? state.line - 1 : first("lit") >= 0 ? first("lit") : first("near");
-    if (target >= 0) other.reveal(target);
-  }
+  if (line) source.reveal(line - state.file.linesBefore - 1);
+  else source.paint();
 }
 
 function matchingFunctions() {
-  const wanted = byId("filter").value.toLowerCase();
-  return data.functions.flatMap(({ name }, i) => (name.toLowerCase().includes(wanted) ? [i] : []));
+  const wanted = byId("filter").value.trim().toLowerCase();
+  const rank = ({ name }) => Number(name.toLowerCase() !== wanted);
+  return data.functions.filter(({ name }) => name.toLowerCase().includes(wanted)).sort((a, b) => rank(a) - rank(b));
 }
 
 function listFunctions() {
-  const indexes = [...new Set([...matchingFunctions(), state.function])];
-  const picker = byId("function");
-  picker.replaceChildren();
-  for (const index of indexes) picker.add(new Option(data.functions[index].name, index));
-  picker.value = state.function;
-}
-
-function toggleGraph() {
-  byId("graph").setAttribute("aria-pressed", !mir.drawing);
-  showPass(state.pass);
-  const lit = mir.rows.findIndex((row) => lightOf(row.span) === "lit");
-  mir.reveal(lit >= 0 ? lit : mir.rows.findIndex((row) => row.text.trim() === "entry:"));
-}
-
-function onKey(event) {
-  if (event.target.matches("input, select") || event.ctrlKey || event.metaKey || event.altKey) return;
-  const move = (rows) => {
-    const { column, index } = state.chosen;
-    if (!column.rows[index + rows]) return;
-    choose(column, index + rows);
-    column.reveal(index + rows);
-  };
-  const action = {
-    "/": () => byId("filter").select(),
-    "[": () => showPass(neighbour(-1)),
-    "]": () => showPass(neighbour(1)),
-    g: toggleGraph,
-    ArrowUp: state.chosen && (() => move(-1)),
-    ArrowDown: state.chosen && (() => move(1)),
-  }[event.key];
-  if (action) {
-    event.preventDefault();
-    action();
+  const groups = new Map();
+  for (const each of new Set([...matchingFunctions(), state.function])) {
+    if (!groups.has(each.library)) groups.set(each.library, Object.assign(element("optgroup"), { label: each.library }));
+    groups.get(each.library).append(new Option(each.name, each.name));
   }
+  byId("function").replaceChildren(...groups.values());
+  byId("function").value = byId("function").title = state.function.name;
 }
 
-function connect() {
-  byId("filter").oninput = () => {
-    const [first] = matchingFunctions();
-    if (first === undefined || !byId("filter").value) listFunctions();
-    else showFunction(first);
-  };
-  byId("function").onchange = (event) => showFunction(Number(event.target.value));
-  byId("pass").onchange = (event) => showPass(Number(event.target.value));
-  byId("previous").onclick = () => showPass(neighbour(-1));
-  byId("next").onclick = () => showPass(neighbour(1));
-  byId("graph").onclick = toggleGraph;
-  document.onkeydown = onKey;
-  for (const column of columns) {
-    column.sheet.onclick = (event) => {
-      const row = event.target.closest(".row");
-      if (row && getSelection().isCollapsed) choose(column, Number(row.dataset.index));
-    };
-  }
-}
-
-function start() {
-  mir.heading.append(byId("mir-tools").content);
-  document.querySelector("main").append(...columns.map((column) => column.section));
-  byId("toggles").append(...columns.map((column) => column.toggle));
-  byId("mode").textContent = data.isDebug ? "debug" : "optimised";
-  byId("theme").onclick = () => {
-    const { style } = document.documentElement;
-    const isDark = style.colorScheme ? style.colorScheme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
-    style.colorScheme = isDark ? "light" : "dark";
-  };
-  if (!data.functions.length) {
-    showFile(0);
-    for (const column of stages) column.show([], "There are no functions.");
-    return;
-  }
-  connect();
-  const remembered = location.hash.slice(1);
-  showFunction(/^\d+$/.test(remembered) && data.functions[remembered] ? Number(remembered) : data.first);
-}
-
-start();
+const functionNamed = (name) => data.functions.find((each) => each.name === name);

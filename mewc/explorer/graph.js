@@ -1,10 +1,8 @@
 // Draws a control-flow graph in layers. An edge that skips layers, or goes back, has a waypoint in each that it passes.
 
-const MAX_BLOCKS = 400;
 const MAX_CHARACTERS = 48;
-const CHARACTER_WIDTH = 7.3;
 const GAP_ACROSS = 16;
-const GAP_DOWN = 36;
+const GAP_DOWN = 44;
 
 // Gives each node its layer, and each edge whether it closes a loop.
 function assignLayers(nodes, edges) {
@@ -89,35 +87,46 @@ function svgElement(tag, attributes) {
   return made;
 }
 
-// `graph.blocks` holds, for each block, its first row, its number of rows and its successors.
+// At the edge's end if no other ends there, since the edges of a switch start too close together. Otherwise at its start.
+function edgeLabel({ from, to, label, isBack }, offset) {
+  const isAtEnd = !isBack && to.above.length === 1;
+  const [x, y] = isAtEnd ? [to.x, to.y - 9] : [from.x + offset, from.y + from.height + 13];
+  const text = svgElement("text", { x, y });
+  text.textContent = label;
+  return text;
+}
+
+// `graph.blocks` holds, for each block, its first row, its number of rows and its edges. A large graph has none.
 function drawGraph(graph, rows, drawRow) {
   const caption = element("figcaption", "", graph.name);
-  if (graph.blocks.length > MAX_BLOCKS) {
-    return element("figure", "", caption, element("p", "note", `${graph.blocks.length} blocks are too many to draw.`));
+  if (!graph.blocks) {
+    return element("figure", "", caption, element("p", "note", `${graph.size} blocks are too many to draw.`));
   }
   const nodes = graph.blocks.map(([first, count]) => {
     const longest = rows.slice(first, first + count).reduce((most, row) => Math.max(most, row.text.length), 0);
     const width = (Math.min(longest, MAX_CHARACTERS) + 2) * CHARACTER_WIDTH + 20;
     return { first, count, width, height: count * ROW_HEIGHT + 2, layer: 0, above: [] };
   });
-  nodes.forEach((from, i) => (from.out = graph.blocks[i].slice(2).map((target) => ({ from, to: nodes[target] }))));
+  nodes.forEach((from, i) => (from.out = graph.blocks[i].slice(2).map(([to, label]) => ({ from, to: nodes[to], label }))));
   const size = place(assignLayers(nodes, nodes.flatMap((node) => node.out)));
 
   const svg = svgElement("svg", size);
   const drawing = element("div", "drawing", svg);
   drawing.style.cssText = `width: ${size.width}px; height: ${size.height}px`;
+  const labels = [];
   for (const node of nodes) {
-    const isBranch = rows[node.first + node.count - 1].text.startsWith("if ");
     const heading = (edge) => (edge.isBack ? edge.waypoints.at(-1) : (edge.waypoints[0] ?? edge.to)).x;
     [...node.out].sort((a, b) => heading(a) - heading(b)).forEach((edge, i) => {
-      const kind = `${isBranch ? (edge === node.out[0] ? "yes" : "no") : ""} ${edge.isBack ? "back" : ""}`;
+      const kind = `${{ true: "yes", false: "no" }[edge.label] ?? ""} ${edge.isBack ? "back" : ""}`;
       const offset = node.width * ((i + 1) / (node.out.length + 1) - 0.5);
       svg.append(svgElement("path", { class: `edge ${kind}`, d: route(edge, offset) }));
+      if (edge.label) labels.push(edgeLabel(edge, offset));
     });
     const block = element("div", "block");
     for (let i = 0; i < node.count; i++) block.append(drawRow(node.first + i));
     block.style.cssText = `left: ${node.x - node.width / 2}px; top: ${node.y}px; width: ${node.width}px`;
     drawing.append(block);
   }
+  svg.append(...labels);
   return element("figure", "", caption, drawing);
 }

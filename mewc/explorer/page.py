@@ -8,10 +8,10 @@ from pathlib import Path
 from string import Template
 
 from mewc.driver.session import Session
-from mewc.explorer.listings import gather
+from mewc.explorer.gathering import gather
 from mewc.toolchain.locations import PACKAGE_FOLDER
 
-_SCRIPTS = ["colouring.js", "column.js", "graph.js", "explorer.js"]
+_SCRIPTS = ["model.js", "colouring.js", "column.js", "graph.js", "explorer.js", "address.js", "input.js"]
 
 
 def render_page(session: Session) -> str:

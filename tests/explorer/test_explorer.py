@@ -1,141 +1,172 @@
-"""`mew explore`, driven in headless Chromium."""
+"""`mew explore`, as it is used."""
 
-import html
-import json
 import re
-import shutil
-import subprocess
 
 import pytest
 
-BROWSER = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-needs_browser = pytest.mark.skipif(not BROWSER, reason="Chromium is not installed")
-
 PROGRAM = """\
 #load "more.mew"
-fn sum_over(values: i32[], least: i32) -> i32 {
-    let mut total = 0;
-    for v in values.filter(|n| n > least) {
-        total += v * 7;
-    }
-    return total;
+#reference "local:geo"
+union Shape { dot, square(i32), box(i32, i32) }
+fn area(shape: Shape) -> i32 {
+    return match shape {
+        .dot => 11,
+        .square(side) => side * 22,
+        .box(width, height) => width * height,
+    };
 }
-println("😀</script><img src=x onerror=alert(1)><!--" + $"{sum_over(new i32[] { 1, 2 }, 1) + 41} {more()}");
+fn sum_over(values: i32[], least: i32) -> i32 {
+    return values
+        .map(|n| n * 7)
+        .filter(|n| n > least)
+        .fold(0, |sum, n| sum ^ n);
+}
+fn both(a: i32, b: i32) -> i32 {
+    let first = more(a + 33);
+    let second = more(b + 44);
+    return first - second;
+}
+println("😀</script><img src=x onerror=alert(1)><!--" + $"{sum_over(new i32[] { 1, 2 }, args().count) + 41}");
+println($"{area(.square(args().count))} {both(args().count, 2)} {geo.twice(1)}");
 """
-
-# What a user can do and see, for the scripts below.
-USER = """
-const $ = (selector) => document.querySelector(selector);
-const all = (selector) => [...document.querySelectorAll(selector)];
-const texts = (selector) => all(selector).map((each) => each.textContent.trim().replace(/\\s+/g, " "));
-const click = (column, text) => all(`#${column} .row`).find((row) => row.textContent.includes(text)).click();
-const enter = (selector, value, event) => { $(selector).value = value; $(selector).dispatchEvent(new Event(event)); };
-const picked = (selector) => $(selector).selectedOptions[0].text;
+LIBRARY = """\
+#name "geo"
+namespace geo;
+pub fn twice(n: i32) -> i32 { return n * 2; }
+pub fn twice(n: f64) -> f64 { return n + n; }
 """
-
-
-def in_browser(project, script, *options):
-    """The value that `script` returns, when it runs in the project's page."""
-    page = project.folder / project.output("explore", *options).strip()
-    driver = f"""<script>
-        let outcome;
-        try {{ outcome = (() => {{ {USER} {script} }})(); }} catch (error) {{ outcome = error.stack; }}
-        document.documentElement.textContent = JSON.stringify(outcome);
-    </script>"""
-    page.write_text(page.read_text("utf-8") + driver, "utf-8")
-    flags = ["--headless", "--no-sandbox", "--disable-background-networking", "--window-size=2400,1400", "--dump-dom"]
-    command = [BROWSER, *flags, f"--user-data-dir={project.folder / 'profile'}", page.as_uri()]
-    dom = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=240).stdout
-    return json.loads(html.unescape(re.search(r"<html[^>]*>(.*)</html>", dom, re.DOTALL)[1]))
 
 
 @pytest.fixture
 def sample(project):
-    return project.write({"main.mew": PROGRAM, "more.mew": "pub fn more() -> i32 {\r\n    return 5;\r\n}\r\n"})
+    more = "pub fn more(n: i32) -> i32 {\r\n    return n % 5;\r\n}\r\n"
+    return project.write({"main.mew": PROGRAM, "more.mew": more, "geo/lib.mew": LIBRARY})
 
 
-@needs_browser
-def test_a_choice_lights_up_every_column(sample):
-    seen = in_browser(
-        sample,
-        """
-        const seen = { first: picked("#function"), images: all("img").length };
-        click("ast", "IntegerLiteral 41");
-        seen.marked = texts("#source mark").join("");
-        click("source", "total += v * 7");
-        seen.then = picked("#function");
-        for (const column of ["ast", "hir", "mir", "lir", "il", "c"]) seen[column] = texts(`#${column} .lit code`);
-        seen.stack = all("#lir .lit").find((row) => row.textContent.includes("7")).querySelectorAll(".stack i").length;
-        click("il", "mul");
-        seen.product = texts("#source mark").join("").replaceAll(" ", "");
-        enter("#filter", "MOR", "input");
-        seen.other = [picked("#function"), $("#source small").textContent, texts("#source code")[1]];
-        all("#toggles button")[1].click();
-        seen.hidden = all("section").filter((section) => !section.offsetWidth).map((section) => section.id);
-        const paper = () => getComputedStyle(document.body).backgroundColor;
-        const before = paper();
-        $("#theme").click();
-        seen.isThemed = paper() !== before;
-        return seen;
-        """,
-    )
-    assert (seen["first"], seen["then"], seen["images"]) == ("main", "sum_over", 0)
-    for column in ("ast", "hir", "mir", "lir", "il", "c"):
-        assert any("7" in row for row in seen[column]), column
-        assert not any("least" in row for row in seen[column]), column
-    assert (seen["marked"], seen["product"], seen["stack"]) == ("41", "v*7", 3)
-    assert seen["other"] == ["more", "more.mew", "return 5;"]
-    assert seen["hidden"] == ["ast"] and seen["isThemed"]
+def test_each_line_lights_its_own_code_in_columns_that_fit(sample, explore):
+    user = explore()
+    assert (user.picked("function"), user.sees("h2"), user.texts("img")) == ("main", ["Source", "MIR", "LIR", "IL"], [])
+    assert user.page.evaluate("document.querySelector('main').scrollWidth") <= 1280
+    lines = {".map": ("* 7", "mul"), ".filter": ("least", "ldarg"), ".fold": ("^", "xor")}
+    lines |= {".dot =>": ("11", "11"), ".square(side": ("* 22", "22")}
+    for line, (statement, instruction) in lines.items():
+        user.click("source", line)
+        assert [text for text, _ in lines.values() if text in user.lit("mir")] == [statement]
+        assert instruction in user.lit("lir") and instruction in user.lit("il")
+    assert user.picked("function") == "area"
 
 
-@needs_browser
-def test_mir_is_stepped_and_drawn(sample):
-    seen = in_browser(
-        sample,
-        """
-        click("source", "total += v * 7");
-        const steps = [];
-        while (!$("#previous").disabled) {
-            $("#previous").click();
-            steps.unshift([picked("#pass"), all("#mir .added, #mir .removed").length]);
-        }
-        enter("#pass", -1, "change");
-        const labels = texts("#mir code").filter((text) => text.endsWith(":"));
-        $("#graph").click();
-        const boxes = all("#mir .block").map((block) => block.getBoundingClientRect());
-        const overlap = (a, b) =>
-            a !== b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
-        return {
-            steps, labels, blocks: texts("#mir .block .row:first-child"), loops: all("#mir .edge.back").length,
-            overlaps: boxes.some((a) => boxes.some((b) => overlap(a, b))), lit: texts("#mir .block .lit"),
-        };
-        """,
-    )
-    assert seen["steps"][0] == ["lower", 0]
-    assert "fuse" in dict(seen["steps"]) and all(changes for _, changes in seen["steps"][1:])
-    assert seen["blocks"] == seen["labels"] and len(seen["blocks"]) > 2
-    assert seen["loops"] and not seen["overlaps"]
-    assert any("7" in row for row in seen["lit"])
+@pytest.mark.thorough
+def test_a_row_marks_its_source_and_source_stays_in_view(sample, explore):
+    user = explore()
+    for title in ("AST", "HIR", "C"):
+        user.page.get_by_role("button", name=title, exact=True).click()
+    assert user.sees("h2")[0] == "Source" and "C" in user.sees("h2") and "AST" not in user.sees("h2")
+    user.click("ast", "IntegerLiteral 41")
+    assert user.sees("#source mark") == ["41"]
+    user.click("source", ".map")
+    for column in ("ast", "hir", "c"):
+        assert "7" in "".join(user.texts(f"#{column} .lit code")), column
+    user.click("lir", "mul")
+    assert "".join(user.texts("#source mark")).replace(" ", "") == "n*7"
+    assert len(user.texts("#lir .chosen .stack i")) >= 1
+    paper = "getComputedStyle(document.body).backgroundColor"
+    before = user.page.evaluate(paper)
+    user.page.click("#theme")
+    assert user.page.evaluate(paper) != before
 
 
-@needs_browser
-def test_only_the_rows_in_view_are_drawn(project):
+@pytest.mark.thorough
+def test_the_keyboard_alone_will_do(sample, explore):
+    user = explore()
+    user.press("/", *"nope", "Enter")
+    assert "No function matches" in user.status
+    user.press("Escape", "/", *"TWI", "ArrowDown", "Enter")
+    assert (user.picked("function"), user.texts("#source small")) == ("geo.twice(f64)", ["geo/lib.mew"])
+    user.press("ArrowDown")
+    assert user.status == "geo/lib.mew:4" and "add" in user.lit("il")
+    user.press("/", *"sum", "[")
+    assert user.picked("pass") != "final"
+    user.press("]", "Enter", "ArrowDown", "ArrowDown", "ArrowDown")
+    assert (user.picked("pass"), user.sees("#source .chosen code")) == ("final", [".map(|n| n * 7)"])
+    user.press("ArrowRight", "ArrowRight", "End")
+    assert user.texts(".chosen") == user.sees("#lir .row")[-1:]
+    user.press("5", "g")
+    assert "LIR" not in user.sees("h2") and user.sees("#mir .block .row")
+
+
+@pytest.mark.thorough
+def test_the_address_brings_the_view_back(sample, explore):
+    user = explore()
+    user.click("source", ".dot =>")
+    user.click("source", ".filter")
+    user.press("[", "3", "5")
+
+    def view():
+        return user.picked("function"), user.picked("pass"), user.status, user.sees("h2"), user.lit("il")
+
+    seen, link = view(), user.page.url
+    assert re.search(r"#function=sum_over&line=main.mew:14&pass=[\w.-]+&columns=source,hir,mir,il$", link)
+    user.page.reload()
+    assert view() == seen
+    for _ in range(4):
+        user.page.go_back()
+    assert view()[:4] == ("area", "final", "main.mew:6", ["Source", "MIR", "LIR", "IL"])
+    user.page.goto("about:blank")
+    user.page.goto(link)
+    assert view() == seen
+    user.page.goto(link.replace("sum_over", "gone").replace(":14", ":999"))
+    assert (user.picked("function"), user.status) == ("main", "There is no function gone")
+
+
+@pytest.mark.thorough
+def test_passes_are_stepped_with_their_changes_marked(sample, explore):
+    user = explore()
+    user.click("source", ".map")
+    steps = {}
+    while user.page.is_enabled("#previous"):
+        user.page.click("#previous")
+        steps[user.picked("pass")] = user.sees("#mir .added, #mir .removed")
+        if user.picked("pass") == "fuse":
+            colours = "(row) => [row, row.firstChild].map((each) => getComputedStyle(each).backgroundColor)"
+            assert len(set(user.page.locator("#mir .added.lit").first.evaluate(colours))) == 2
+    assert steps.pop("lower") == [] and "fuse" in steps and all(steps.values())
+
+
+@pytest.mark.thorough
+def test_the_graph_opens_on_its_blocks_and_zooms(sample, explore):
+    user = explore(address="#function=area")
+    user.press("g")
+    assert "entry:" in user.sees("#mir .block .row")
+    assert sorted(user.texts("#mir svg text")) == [".box", ".dot", ".square"]
+    user.click("source", ".map")
+    assert "7" in user.lit("mir") and user.texts("#mir .edge.back")
+    blocks = user.page.locator("#mir .block")
+    usual = blocks.first.bounding_box()["width"]
+    user.press("+")
+    assert blocks.first.bounding_box()["width"] > usual
+    user.page.click("#fit")
+    assert len(user.sees("#mir .block")) == blocks.count() > 2
+    boxes = [block.bounding_box() for block in blocks.all()]
+    for a in boxes:
+        for b in boxes:
+            sides = [("x", "width"), ("y", "height")]
+            assert a is b or not all(a[at] < b[at] + b[size] and b[at] < a[at] + a[size] for at, size in sides)
+
+
+@pytest.mark.thorough
+def test_only_the_rows_in_view_are_drawn(project, explore):
     project.write("let mut n = args().count;\n" + "".join(f"n = n * 3 + {i};\n" for i in range(3000)))
-    script = """
-        $("#source .scroller").scrollTop = 1e6;
-        $("#source .scroller").onscroll();
-        click("source", "+ 2999");
-        return [all(".row").length, texts("#il .lit").join()];
-    """
-    rows, lit = in_browser(project, script, "--debug")
-    assert rows < 1500 and "2999" in lit
+    user = explore("--debug")
+    user.press("End", "ArrowUp")
+    assert len(user.texts(".row")) < 600 and "2999" in user.lit("il")
 
 
-@needs_browser
-def test_a_program_for_dotnet_alone_says_why_it_has_no_c(project):
+@pytest.mark.thorough
+def test_a_program_for_dotnet_alone_says_why_it_has_no_c(project, explore):
     project.write('use System;\nprintln($"{Math::Max(args().count, 2)}");')
-    note, il = in_browser(project, 'return [texts("#c .note")[0], texts("#il code").join()];')
-    assert "belongs to .NET" in note and "Max" in il
+    user = explore(address="#columns=source,il,c")
+    assert "belongs to .NET" in user.sees("#c .note")[0] and "Max" in "".join(user.texts("#il code"))
 
 
 def test_the_page_needs_no_other_file(sample):

@@ -1,0 +1,140 @@
+"""The explorer's columns. A new stage needs a line in `COLUMNS`, and a function that gives each function's lines."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+
+from mewc.cil.listing import list_assembly
+from mewc.diagnostics.model import Diagnostics
+from mewc.diagnostics.source import NO_SPAN
+from mewc.driver.compilation import Compilation
+from mewc.lir import model as lir
+from mewc.lir.printer import method_lines, methods_with_lambdas
+from mewc.lir.stack import stacks_after
+from mewc.native.generation import generate_c
+from mewc.native.unit import NeedsDotnet
+from mewc.symbols.model import FunctionSymbol
+from mewc.syntax.printer import outline
+from mewc.syntax.tree import SyntaxTree
+
+Lines = list[tuple[str, int]]  # Each with its span.
+Listings = dict[FunctionSymbol, Lines]
+
+_DEEPEST_STACK = 8
+
+
+class Absent(Exception):
+    """Says why a column is empty for the whole program."""
+
+
+class Stages:
+    """A checked program, and what more than one column needs of it."""
+
+    def __init__(self, compilation: Compilation, functions: list[FunctionSymbol], hir: Listings) -> None:
+        self.compilation = compilation
+        self.functions = functions
+        self.hir = hir
+        self.lir = compilation.lower()
+
+    @cached_property
+    def methods(self) -> dict[FunctionSymbol, list[lir.Method]]:
+        """Each function's own, and those of its lambdas."""
+        return {symbol: list(dict.fromkeys(methods_with_lambdas(self.lir, [symbol]))) for symbol in self.functions}
+
+    def by_function(self, sections: list[tuple[FunctionSymbol | None, Lines]]) -> Listings:
+        """Puts together what a back end has made of each function, of its instances and of its lambdas."""
+        grouped: dict[FunctionSymbol | None, list[Lines]] = {}
+        for symbol, lines in sections:
+            grouped.setdefault(symbol, []).append(lines)
+        return {
+            symbol: _joined([lines for method in methods for lines in grouped.get(method.symbol, [])])
+            for symbol, methods in self.methods.items()
+        }
+
+    @contextmanager
+    def natively(self) -> Iterator[None]:
+        """A program for .NET alone is still explored."""
+        shared, self.lir.diagnostics = self.lir.diagnostics, Diagnostics()
+        try:
+            yield
+        except NeedsDotnet as error:
+            raise Absent(f"The program uses {error}, which belongs to .NET.") from None
+        finally:
+            refusals, self.lir.diagnostics = self.lir.diagnostics.items, shared
+        if refusals:
+            raise Absent(f"{refusals[0].title}.")
+
+
+def _joined(listings: list[Lines]) -> Lines:
+    return [line for lines in listings if lines for line in (*lines, ("", NO_SPAN))][:-1]
+
+
+def _ast(stages: Stages) -> Listings:
+    listings = {}
+    for symbol in stages.functions:
+        origin = stages.compilation.world.origin(symbol)
+        if origin.syntax is not None:
+            nodes = origin.syntax.statements if isinstance(origin.syntax, SyntaxTree) else [origin.syntax]
+            listings[symbol] = [line for node in nodes for line in outline(origin.scope.file.tree, node)]
+    return listings
+
+
+def _lir(stages: Stages) -> Listings:
+    return {
+        symbol: _joined([_with_stacks(stages.lir, method) for method in methods])
+        for symbol, methods in stages.methods.items()
+    }
+
+
+def _with_stacks(program: lir.Program, method: lir.Method) -> Lines:
+    """A line feed goes before each type that an instruction leaves on the stack."""
+    lines = method_lines(method)
+    stacks = [
+        "\n…" * (len(types) > _DEEPEST_STACK) + "".join(f"\n{type}" for type in types[-_DEEPEST_STACK:])
+        for types in stacks_after(program, method)
+    ]
+    stacks = [""] * (len(lines) - len(stacks)) + stacks
+    return [(text + stack, span) for (text, span), stack in zip(lines, stacks, strict=True)]
+
+
+def _il(stages: Stages) -> Listings:
+    assemblies = [list_assembly(stages.lir, library) for library in stages.compilation.libraries]
+    return stages.by_function([(section.symbol, section.lines) for sections in assemblies for section in sections])
+
+
+def _c(stages: Stages) -> Listings:
+    with stages.natively():
+        functions = generate_c(stages.lir, stages.compilation.library).functions
+    return stages.by_function(
+        [(symbol, [line for line in lines if not line[0].startswith("#line")]) for symbol, lines in functions]
+    )
+
+
+@dataclass(frozen=True)
+class Column:
+    """`rows` is what one of its rows is: `syntax`, a `statement` or an `instruction`.
+
+    A page opens with as many columns as fit at their `width` in pixels, the lowest `rank` first.
+    """
+
+    title: str
+    subtitle: str
+    rows: str
+    width: int
+    rank: int
+    listings: Callable[[Stages], Listings] | None
+    if_empty: str = "This function is unused, or inlined everywhere."
+
+
+COLUMNS = [
+    Column("Source", "", "syntax", 330, 0, None),
+    Column("AST", "as written", "syntax", 240, 6, _ast, "This function has no text of its own."),
+    Column("HIR", "bound and typed", "syntax", 300, 5, lambda stages: stages.hir),
+    Column("MIR", "", "statement", 350, 2, None),
+    Column("LIR", "with the stack after each step", "instruction", 290, 3, _lir),
+    Column("IL", "read back from the assembly", "instruction", 270, 1, _il),
+    Column("C", "for the native target", "statement", 330, 4, _c),
+]

@@ -1,0 +1,90 @@
+"""Which source a row stands for besides its own span: the calls that it was inlined at, and the lines of its parts."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+
+from mewc.diagnostics.source import NO_SPAN, span_end, span_file_id, span_start
+from mewc.explorer.columns import Lines
+from mewc.mir import nodes as mir
+
+Related = tuple[int, ...]  # Spans.
+
+
+def with_lambdas(function: mir.Function) -> list[mir.Function]:
+    return [function, *[each for inner in function.lambdas for each in with_lambdas(inner)]]
+
+
+class _Walk(mir.Rewriter):
+    """Lists expressions in the order that they run, each with the calls that it was inlined at."""
+
+    def __init__(self, own: int, span: int, calls: Related) -> None:
+        self.own = own
+        self.around = span  # The innermost expression that is the function's own text.
+        self.calls = calls
+        self.found: list[tuple[int, Related]] = []
+
+    def is_own(self, span: int) -> bool:
+        own = self.own
+        return span_file_id(span) == span_file_id(own) and span_start(own) <= span_start(span) <= span_end(own)
+
+    def visit(self, expression: mir.Expression) -> mir.Expression:
+        span, around = expression.span, self.around
+        is_own = self.is_own(span)
+        self.around = span if is_own else around
+        expression.map_operands(self)
+        self.around = around
+        if span != NO_SPAN:
+            self.found.append((span, () if is_own else self.calls or (around,)))
+        return expression
+
+
+class Trace:
+    """A function's MIR, as a guide to the rows that are printed from it and from the stages after it."""
+
+    def __init__(self, function: mir.Function, own: int) -> None:
+        """`own` is the span of its declaration."""
+        self._statements: list[tuple[int, Related]] = []
+        self._steps: list[tuple[int, Related, Related]] = []  # A span, its calls, and all that its statement has.
+        for block in [block for each in with_lambdas(function) for block in each.blocks]:
+            nodes: list[mir.Statement | mir.Terminator] = [*block.statements, block.terminator]
+            for node in nodes:
+                calls = _calls(node.origin)
+                walk = _Walk(own, node.span, calls)
+                node.map_operands(walk)
+                whole = (*calls, *[span for span, _ in walk.found])
+                if node.span != NO_SPAN:
+                    self._statements.append((node.span, whole))
+                self._steps += [(span, inlined_at, whole) for span, inlined_at in [*walk.found, (node.span, calls)]]
+
+    def of_mir(self, lines: Lines) -> list[Related]:
+        found: list[Related] = []
+        pending = self._statements[::-1]
+        is_in_block = False
+        for text, span in lines:
+            is_in_block = text.endswith(":") or (is_in_block and text != "}")
+            is_statement = is_in_block and pending and span == pending[-1][0] and not text.lstrip().startswith("//")
+            found.append(pending.pop()[1] if is_statement else ())
+        return found
+
+    def of_later_stage(self, lines: Lines, are_statements: bool) -> list[Related]:
+        """A function that is inlined twice has its spans twice. The copy nearest to the row before is the one meant."""
+        places: dict[int, list[int]] = {}
+        for index, step in enumerate(self._steps):
+            places.setdefault(step[0], []).append(index)
+        found: list[Related] = []
+        at = -1
+        for _, span in lines:
+            if span == NO_SPAN or span not in places:
+                found.append(())
+                continue
+            after = bisect_right(places[span], at)
+            near = places[span][max(after - 1, 0) : after + 1]
+            at = near[-1] if near[-1] - at <= 2 * (at - near[0]) else near[0]
+            _, calls, whole = self._steps[at]
+            found.append(whole if are_statements else calls)
+        return found
+
+
+def _calls(origin: mir.Origin | None) -> Related:
+    return () if origin is None else (origin.call, *_calls(origin.outer))
