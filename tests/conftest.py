@@ -14,6 +14,19 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if not item.get_closest_marker("thorough")]
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call():
+    from harness.platforms import NO_NATIVE_TARGET
+    from mewc.errors import MewError
+
+    try:
+        return (yield)
+    except MewError as error:
+        if NO_NATIVE_TARGET in str(error):
+            pytest.skip(NO_NATIVE_TARGET)
+        raise
+
+
 @pytest.fixture
 def snapshot(request):
     """Compares text with a file, which `--refresh` rewrites."""

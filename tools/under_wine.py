@@ -72,7 +72,7 @@ def conda_package(spec: str) -> Path:
         with tempfile.TemporaryDirectory() as downloads:
             asyncio.run(install(os.path.join(folder, "files"), Path(downloads)))
 
-    return Path(stored_folder("wine", spec.split()[0], fill), "files")
+    return Path(stored_folder("wine", spec.split()[0], fill, ["files"]), "files")
 
 
 def python_packages() -> Path:
@@ -86,7 +86,7 @@ def python_packages() -> Path:
         target = os.path.join(folder, "files")
         subprocess.run([sys.executable, "-m", "pip", "install", "-qq", *options, "-t", target, *wanted], check=True)
 
-    return Path(stored_folder("wine", "packages-" + digest(" ".join(wanted).encode()), fill), "files")
+    return Path(stored_folder("wine", "packages-" + digest(" ".join(wanted).encode()), fill, ["files"]), "files")
 
 
 def relay(source: IO[bytes], number: int) -> None:
@@ -115,7 +115,7 @@ def main() -> int:
     if not shutil.which("wine"):
         parser.error("Wine was not found: on Debian or Ubuntu, `apt install wine wine64`")
 
-    environment = wine_environment(os.path.join(stored_folder("wine", "windows", make_prefix), "prefix"))
+    environment = wine_environment(os.path.join(stored_folder("wine", "windows", make_prefix, ["prefix"]), "prefix"))
     dotnet = conda_package("dotnet-sdk 10.*" if chosen.sdk else "dotnet-runtime 10.*") / "dotnet"
     environment["DOTNET_ROOT"] = windows_path(dotnet)
     if chosen.program == "dotnet":

@@ -1,7 +1,12 @@
-"""The commands and their options, as one table, and the reading of a command line."""
+"""The commands and their options, as one table, and the reading of a command line.
+
+It is read here and not by argparse, which would add a quarter to a short run just by being imported.
+"""
 
 import os
+import sys
 
+import mewc
 from mewc.driver.options import STAGES, TARGETS, Options
 
 
@@ -18,36 +23,48 @@ class Arguments(Options):
     watch = json = origins = check = lib = stdio = False
 
     def __init__(self) -> None:
+        self.words: list[str] = []  # As given, up to `--`.
         self.program_arguments: list[str] = []
 
 
-# Each is given to argparse as it stands. An option without `metavar` or `choices` is a switch.
-PARAMETERS: dict[str, dict[str, object]] = {
-    "path": {
-        "nargs": "?",
-        "metavar": "PATH",
-        "help": "a .mew file, or a folder with main.mew or lib.mew (default: the current folder)",
-    },
-    "paths": {"nargs": "*", "metavar": "PATH", "help": "a .mew file, or a folder of them (default: the current one)"},
-    "stage": {"choices": STAGES, "help": "the stage to print"},
-    "name": {"metavar": "NAME", "help": "the folder to make"},
-    "code": {"nargs": "?", "metavar": "CODE", "help": "such as MEW2007 or 2007 (default: list them all)"},
-    "--target": {"choices": TARGETS, "help": "dotnet (default), native (through C), or mir (the reference executor)"},
-    "--output": {"metavar": "DIR", "help": "the output folder (default: .mew beside the starting file)"},
-    "--debug": {"help": "do not optimise; keep exact lines and locals"},
-    "--force": {"help": "compile the program even if nothing changed"},
-    "--verify": {"help": "run the compiler's own verifiers after every pass"},
-    "--timings": {"help": "list the time that each stage took"},
-    "--ssa": {"help": "put MIR in SSA form"},
-    "--watch": {"help": "run again whenever a source file changes"},
-    "--json": {"help": "print the diagnostics to standard output as JSON"},
-    "--function": {"metavar": "NAME", "help": "print only this function, such as area, geo.area or Tank::fill"},
-    "--origins": {"help": "show the source place of each MIR statement"},
-    "--after": {"metavar": "PASS", "help": "print MIR as it is after this pass"},
-    "--filter": {"metavar": "TEXT", "help": "run only the tests whose names contain this"},
-    "--check": {"help": "write nothing; list the files that would change, and exit with 1 if there are any"},
-    "--lib": {"help": "make a library in place of a program"},
-    "--stdio": {"help": "talk over standard input and output, as is the default"},
+class Parameter:
+    """Sets the field of `Arguments` that has its name. An option without a `value` is a switch."""
+
+    def __init__(self, help: str, value: str = "", choices: tuple[str, ...] = (), count: str = "1") -> None:
+        self.help = help
+        self.value = value
+        self.choices = choices
+        self.count = count  # For an operand: 1, ? or *.
+
+
+class _WrongUsage(Exception):
+    pass
+
+
+PARAMETERS = {
+    "path": Parameter(
+        "a .mew file, or a folder with main.mew or lib.mew (default: the current folder)", "PATH", count="?"
+    ),
+    "paths": Parameter("a .mew file, or a folder of them (default: the current one)", "PATH", count="*"),
+    "stage": Parameter("the stage to print", "STAGE", STAGES),
+    "name": Parameter("the folder to make", "NAME"),
+    "code": Parameter("such as MEW2007 or 2007 (default: list them all)", "CODE", count="?"),
+    "--target": Parameter("dotnet (default), native (through C), or mir (the reference executor)", "TARGET", TARGETS),
+    "--output": Parameter("the output folder (default: .mew beside the starting file)", "DIR"),
+    "--debug": Parameter("do not optimise; keep exact lines and locals"),
+    "--force": Parameter("compile the program even if nothing changed"),
+    "--verify": Parameter("run the compiler's own verifiers after every pass"),
+    "--timings": Parameter("list the time that each stage took"),
+    "--ssa": Parameter("put MIR in SSA form"),
+    "--watch": Parameter("run again whenever a source file changes"),
+    "--json": Parameter("print the diagnostics to standard output as JSON"),
+    "--function": Parameter("print only this function, such as area, geo.area or Tank::fill", "NAME"),
+    "--origins": Parameter("show the source place of each MIR statement"),
+    "--after": Parameter("print MIR as it is after this pass", "PASS"),
+    "--filter": Parameter("run only the tests whose names contain this", "TEXT"),
+    "--check": Parameter("write nothing; list the files that would change, and exit with 1 if there are any"),
+    "--lib": Parameter("make a library in place of a program"),
+    "--stdio": Parameter("talk over standard input and output, as is the default"),
 }
 SHORT_OPTIONS = {"-o": "--output"}
 ALIASES = {"build": "compile"}
@@ -57,7 +74,7 @@ COMMANDS = {
     "run": ("compile if anything changed, then run", f"{_BUILD} --ssa --watch"),
     "compile": ("compile, and print the output's path", _BUILD),
     "check": ("report errors and warnings", "path --target --json --verify --timings"),
-    "test": ("run the [test] functions", "path --target --output --debug --verify --ssa --filter"),
+    "test": ("run the [test] functions", "path --target --output --debug --verify --ssa --filter --watch"),
     "new": ("start a program or library", "name --lib"),
     "fmt": ("format source files", "paths --check"),
     "explain": ("explain an error or warning", "code"),
@@ -71,6 +88,10 @@ COMMANDS = {
 }
 
 
+def parameters_of(command: str) -> dict[str, Parameter]:
+    return {name: PARAMETERS[name] for name in COMMANDS[command][1].split()}
+
+
 def read_arguments(words: list[str]) -> Arguments:
     """Exits after `--help`, `--version` or wrong usage."""
     arguments = Arguments()
@@ -81,24 +102,97 @@ def read_arguments(words: list[str]) -> Arguments:
     if "--" in words:
         split = words.index("--")
         words, arguments.program_arguments = words[:split], words[split + 1 :]
-    if not _read_quickly(words, arguments) or misuse(arguments):
-        from mewc.cli.usage import read_thoroughly
+    arguments.words = words
+    first = words[0] if words else "."
+    command = _command_named(first)
+    arguments.command = command or "run"
+    if first in ("-V", "--version"):
+        print(f"mew {mewc.__version__}")
+        sys.exit(0)
+    if first == "help" or "-h" in words or "--help" in words:
+        from mewc.cli.usage import show_help
 
-        read_thoroughly(words, arguments)
+        show_help(_command_named(words[1]) if first == "help" and words[1:] else command)
+    if not command and not os.path.exists(first):
+        from mewc.cli.usage import refuse_if_meant_as_command
+
+        refuse_if_meant_as_command(first)
+    try:
+        operands = _read_options(words[1:] if command else words, arguments)
+        if not command and operands and _command_named(operands[0]) and not os.path.exists(operands[0]):
+            raise _WrongUsage(f"the command comes first: `mew {operands[0]} {first} ...`")
+        _read_operands(operands, arguments)
+        if problem := _misuse(arguments):
+            raise _WrongUsage(problem)
+    except _WrongUsage as error:
+        from mewc.cli.usage import refuse
+
+        refuse(arguments.command, str(error))
     if arguments.target == "native" and arguments.command in ("run", "test") and os.environ.get("MEW_BACKTRACE") == "1":
         arguments.debug = True  # Only then does an executable keep a list of its frames.
     return arguments
 
 
-def command_named(word: str) -> str | None:
+def _command_named(word: str) -> str | None:
     return word if word in COMMANDS else ALIASES.get(word)
 
 
-def is_switch(name: str) -> bool:
-    return list(PARAMETERS[name]) == ["help"]
+def _is_option(word: str) -> bool:
+    return word.startswith("-") and word != "-" and not word[1].isdecimal()
 
 
-def misuse(arguments: Arguments) -> str:
+def _read_options(words: list[str], arguments: Arguments) -> list[str]:
+    """Gives the other words."""
+    parameters = parameters_of(arguments.command)
+    operands = []
+    rest = iter(words)
+    for word in rest:
+        if not _is_option(word):
+            operands.append(word)
+            continue
+        name, is_attached, value = word.partition("=")
+        if word[:2] in SHORT_OPTIONS:
+            name, is_attached, value = SHORT_OPTIONS[word[:2]], word[2:], word[2:].removeprefix("=")
+        if name not in parameters:
+            raise _unexpected(word, arguments)
+        if not parameters[name].value:
+            if is_attached:
+                raise _WrongUsage(f"{name} takes no value")
+            _store(name, True, arguments)
+        elif is_attached or not _is_option(value := next(rest, "--")):
+            _store(name, value, arguments)
+        else:
+            raise _WrongUsage(f"{name} needs a value: {name} {parameters[name].value}")
+    return operands
+
+
+def _read_operands(operands: list[str], arguments: Arguments) -> None:
+    for name, parameter in parameters_of(arguments.command).items():
+        if _is_option(name):
+            continue
+        if parameter.count == "*":
+            _store(name, operands, arguments)
+            operands = []
+        elif operands:
+            _store(name, operands.pop(0), arguments)
+        elif parameter.count == "1":
+            raise _WrongUsage(f"{parameter.value} is required: {', '.join(parameter.choices) or parameter.help}")
+    if operands:
+        raise _unexpected(operands[0], arguments)
+
+
+def _store(name: str, value: object, arguments: Arguments) -> None:
+    if (choices := PARAMETERS[name].choices) and value not in choices:
+        raise _WrongUsage(f"`{value}` is not a {name.lstrip('-')}; choose from {', '.join(choices)}")
+    setattr(arguments, name.lstrip("-").replace("-", "_"), value)
+
+
+def _unexpected(word: str, arguments: Arguments) -> _WrongUsage:
+    advice = "; put the program's own arguments after `--`" if arguments.command == "run" else ""
+    return _WrongUsage(f"unexpected `{word}`{advice}")
+
+
+def _misuse(arguments: Arguments) -> str:
     """What is wrong with a combination of options that are each valid."""
     if arguments.program_arguments and arguments.command != "run":
         return "only `mew run` takes arguments after `--`"
@@ -114,30 +208,7 @@ def misuse(arguments: Arguments) -> str:
 
 def _is_script(path: str) -> bool:
     """Whether the system may have started us for a `#!` line, in which case the other words are the program's."""
-    if command_named(path) or not (os.path.isfile(path) and os.access(path, os.X_OK)):
+    if sys.platform == "win32" or _command_named(path) or not (os.path.isfile(path) and os.access(path, os.X_OK)):
         return False
     with open(path, "rb") as file:
         return file.read(2) == b"#!"
-
-
-def _read_quickly(words: list[str], arguments: Arguments) -> bool:
-    """Reads a plainly right `run`, `compile` or `check`: loading argparse would add a quarter to a short run."""
-    named = command_named(words[0]) if words else None
-    arguments.command = named or "run"
-    if arguments.command not in ("run", "compile", "check"):
-        return False
-    unused = COMMANDS[arguments.command][1].split()
-    rest = iter(words[1:] if named else words)
-    for word in rest:
-        name = SHORT_OPTIONS.get(word, word) if word.startswith("-") else "path"
-        if name not in unused:
-            return False
-        unused.remove(name)
-        if is_switch(name):
-            setattr(arguments, name[2:], True)
-            continue
-        value = word if name == "path" else next(rest, "-")
-        if value.startswith("-") or (name == "--target" and value not in TARGETS):
-            return False
-        setattr(arguments, name.lstrip("-"), value)
-    return bool(named) or os.path.exists(arguments.path)

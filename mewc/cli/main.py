@@ -13,10 +13,12 @@ import sys
 
 from mewc.cache import cache_folder
 from mewc.cli.arguments import Arguments, read_arguments
+from mewc.driver.launching import Launch
 from mewc.driver.paths import starting_file
 from mewc.driver.records import Record
-from mewc.driver.running import command_for, runnable_file
+from mewc.driver.running import runnable_file
 from mewc.errors import MewError
+from mewc.toolchain.processes import become
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -31,6 +33,8 @@ def main() -> None:
     gc.disable()
     if _signal.getsignal(_signal.SIGINT) is _signal.default_int_handler:
         _signal.signal(_signal.SIGINT, _signal.SIG_DFL)  # Compiled stages would not stop for a KeyboardInterrupt.
+    if sys.platform != "win32":
+        _signal.signal(_signal.SIGCHLD, _signal.SIG_DFL)  # While it is ignored, a child's exit code is thrown away.
     for name in ("stdin", "stdout", "stderr"):
         if getattr(sys, name) is None:  # It is closed, so the next file to be opened would get its number.
             setattr(sys, name, open(os.devnull, "r" if name == "stdin" else "w"))
@@ -83,10 +87,10 @@ def _flush() -> None:
 
 
 def _dispatch(arguments: Arguments) -> int:
-    if arguments.command == "run" and arguments.watch:
+    if arguments.watch:
         return _imported("watch", arguments)
     if arguments.command in ("run", "compile"):
-        return run_or_compile(arguments)
+        return _run_or_compile(arguments)
     return _imported(arguments.command, arguments)
 
 
@@ -95,10 +99,11 @@ def _imported(command: str, arguments: Arguments) -> int:
     return status
 
 
-def run_or_compile(arguments: Arguments) -> int:
+def _run_or_compile(arguments: Arguments) -> int:
     start = runnable_file(arguments.path) if arguments.command == "run" else starting_file(arguments.path)
     if arguments.target == "mir":
         return _imported("interpret", arguments)
+    arguments.for_running = arguments.command == "run"
     record = Record(start, arguments)
     if arguments.force or arguments.verify or not record.is_current():
         from mewc.cli.terminal import in_session
@@ -111,12 +116,5 @@ def run_or_compile(arguments: Arguments) -> int:
     if arguments.command == "compile":
         print(record.product)
         return 0
-    command = command_for(record.product, arguments.target) + arguments.program_arguments
     _flush()
-    if sys.platform == "win32":
-        import subprocess
-
-        return (subprocess.call(command) + 2**31) % 2**32 - 2**31
-    for number in (_signal.SIGPIPE, _signal.SIGXFSZ):  # Python ignores these, and the program would inherit that.
-        _signal.signal(number, _signal.SIG_DFL)
-    os.execv(command[0], command)
+    return become(Launch(record).command + arguments.program_arguments)

@@ -13,10 +13,20 @@ from mewc.driver.session import Rejected, Session
 from mewc.driver.stack import run_stages
 
 _MOST_SHOWN = 100
+_VIRTUAL_TERMINAL = 0x4
 
 
 def wants_colour(stream: TextIO) -> bool:
-    return stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    if not stream.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb":
+        return False
+    if sys.platform == "win32":  # A console has to be asked to understand the codes, and an old one refuses.
+        import ctypes
+        import msvcrt
+
+        kernel, console, mode = ctypes.windll.kernel32, msvcrt.get_osfhandle(stream.fileno()), ctypes.c_uint32()
+        is_console = kernel.GetConsoleMode(console, ctypes.byref(mode))
+        return bool(is_console and kernel.SetConsoleMode(console, mode.value | _VIRTUAL_TERMINAL))
+    return True
 
 
 def in_session(arguments: Arguments, job: Callable[[Session], object]) -> int:

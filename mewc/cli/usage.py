@@ -1,13 +1,15 @@
-"""Help, and every command line that is not read quickly."""
+"""Help, and the answer to a command line that is wrong."""
 
-import argparse
 import difflib
 import os
-from typing import Any, NoReturn
+import shutil
+import sys
+import textwrap
+from typing import NoReturn
 
-import mewc
-from mewc.cli.arguments import ALIASES, COMMANDS, PARAMETERS, SHORT_OPTIONS, Arguments, command_named, is_switch, misuse
+from mewc.cli.arguments import ALIASES, COMMANDS, SHORT_OPTIONS, Parameter, parameters_of
 
+_WRONG_USAGE = 2
 _EXAMPLES = """\
 examples:
   mew new hello && mew hello             start a program and run it
@@ -15,59 +17,54 @@ examples:
   mew compile --target native -o out     build an executable
   mew emit lir --function area           see what the compiler makes of a function
 
-`mew PATH` is short for `mew run PATH`. `mew COMMAND --help` lists a command's options."""
+`mew PATH` is short for `mew run PATH`. `mew COMMAND --help` lists a command's options.
+`mew --version` prints the version."""
+_LABEL_WIDTH = 24
 
 
-class _Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {message}\nSee `{self.prog} --help`.\n")
-
-
-def read_thoroughly(words: list[str], arguments: Arguments) -> None:
-    if words[0:1] == ["help"]:
-        words = [*words[1:2], "--help"]
-    first = words[0] if words else "run"
-    command = command_named(first)
-    if first in ("-h", "--help", "-V", "--version"):
-        _main_parser().parse_args([first])
-    if not command and first.isalpha() and not os.path.exists(first) and not os.path.exists(first + ".mew"):
-        near = difflib.get_close_matches(first, [*COMMANDS, *ALIASES], 1)
-        guess = f"; did you mean `mew {near[0]}`?" if near else ""
-        _main_parser().error(f"`{first}` is not a command, a file or a folder{guess}")
-
-    arguments.command = command or "run"
-    parser = _command_parser(arguments.command)
-    _, unknown = parser.parse_known_intermixed_args(words[1:] if command else words, arguments)
-    if not command and command_named(arguments.path) and not os.path.exists(arguments.path):
-        parser.error(f"the command comes first: `mew {arguments.path} {first} ...`")
-    if unknown:
-        advice = "; put the program's own arguments after `--`" if arguments.command == "run" else ""
-        parser.error(f"unexpected `{unknown[0]}`{advice}")
-    if problem := misuse(arguments):
-        parser.error(problem)
-
-
-def _main_parser() -> _Parser:
-    listing = "".join(f"\n  {name:<9} {summary}" for name, (summary, _) in COMMANDS.items())
-    parser = _Parser(
-        prog="mew",
-        usage="mew [COMMAND] [PATH] [OPTIONS] [-- ARGS]",
-        description=f"The compiler for the Mew language.\n\ncommands:{listing}",
-        epilog=_EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
-    parser.add_argument("-V", "--version", action="version", version=f"mew {mewc.__version__}")
-    return parser
-
-
-def _command_parser(command: str) -> _Parser:
-    summary, names = COMMANDS[command]
-    parser = _Parser(prog=f"mew {command}", description=f"{summary[0].upper()}{summary[1:]}.", allow_abbrev=False)
+def show_help(command: str | None) -> NoReturn:
+    if command is None:
+        print("usage: mew [COMMAND] [PATH] [OPTIONS] [-- ARGS]\n\nThe compiler for the Mew language.\n\ncommands:")
+        print("".join(f"  {name:<9} {summary}\n" for name, (summary, _) in COMMANDS.items()))
+        print(_EXAMPLES)
+        sys.exit(0)
+    summary, parameters = COMMANDS[command][0], parameters_of(command)
+    operands = "".join(f" {_operand(parameter)}" for name, parameter in parameters.items() if name[0] != "-")
+    print(f"usage: mew {command}{operands} [OPTIONS]\n\n{summary[0].upper()}{summary[1:]}.\n")
+    for name, parameter in parameters.items():
+        spellings = [short for short, long in SHORT_OPTIONS.items() if long == name] + [name] * (name[0] == "-")
+        choices = f": {', '.join(parameter.choices)}" if parameter.choices and name[0] != "-" else ""
+        _print_row(f"{', '.join(spellings)} {parameter.value}".strip(), parameter.help + choices)
+    _print_row("-h, --help", "show this help")
     if command == "run":
-        parser.epilog = "Words after `--` are the program's arguments. The exit code is the program's."
-    for name in names.split():
-        settings: dict[str, Any] = {"default": getattr(Arguments(), name.lstrip("-")), **PARAMETERS[name]}
-        if is_switch(name):
-            settings["action"] = "store_true"
-        parser.add_argument(*[short for short, long in SHORT_OPTIONS.items() if long == name], name, **settings)
-    return parser
+        print("\nWords after `--` are the program's arguments. The exit code is the program's.")
+    sys.exit(0)
+
+
+def _operand(parameter: Parameter) -> str:
+    return {"1": "{}", "?": "[{}]", "*": "[{}...]"}[parameter.count].format(parameter.value)
+
+
+def _print_row(label: str, text: str) -> None:
+    width = max(shutil.get_terminal_size().columns - 2, 2 * _LABEL_WIDTH)
+    print(
+        textwrap.fill(
+            text, width, initial_indent=f"  {label} ".ljust(_LABEL_WIDTH), subsequent_indent=" " * _LABEL_WIDTH
+        )
+    )
+
+
+def refuse(command: str | None, message: str) -> NoReturn:
+    program = f"mew {command}" if command else "mew"
+    print(f"{program}: {message}\nSee `{program} --help`.", file=sys.stderr)
+    sys.exit(_WRONG_USAGE)
+
+
+def refuse_if_meant_as_command(word: str) -> None:
+    """For a first word that names no command and no file."""
+    if word.isalpha() and not os.path.exists(word + ".mew"):
+        near = difflib.get_close_matches(word, [*COMMANDS, *ALIASES], 1)
+        refuse(
+            None,
+            f"`{word}` is not a command, a file or a folder" + (f"; did you mean `mew {near[0]}`?" if near else ""),
+        )

@@ -31,8 +31,15 @@ def in_source_order(diagnostics: list[Diagnostic], sources: SourceMap) -> list[D
 def shown_path(path: str, base: str) -> str:
     """Relative to `base` where that is shorter. The standard library reads the same wherever it is installed."""
     if path.startswith(STD_FOLDER + os.sep):
-        return "<std>" + path.removeprefix(STD_FOLDER)
-    return min(os.path.relpath(path, base), path, key=len) if os.path.isabs(path) else path
+        return "<std>" + path.removeprefix(STD_FOLDER).replace(os.sep, "/")
+    return min(relative_path(path, base), path, key=len) if os.path.isabs(path) else path
+
+
+def relative_path(path: str, base: str) -> str:
+    try:
+        return os.path.relpath(path, base)
+    except ValueError:  # It is on another drive.
+        return path
 
 
 def render(diagnostic: Diagnostic, sources: SourceMap, base: str, colour: bool = False) -> str:

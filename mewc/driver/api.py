@@ -14,6 +14,7 @@ from mewc.diagnostics.model import Diagnostic
 from mewc.diagnostics.rendering import render
 from mewc.diagnostics.source import NO_SPAN, SourceMap, span_start
 from mewc.driver import building, dumps
+from mewc.driver.launching import Launch
 from mewc.driver.options import STAGES, TARGETS, Options
 from mewc.driver.paths import starting_file
 from mewc.driver.records import Record
@@ -77,7 +78,7 @@ def check(path: StrPath = ".", *, target: Target = "dotnet", verify: bool = Fals
     """The errors and warnings, in source order."""
     session = Session(starting_file(os.fspath(path)), _options(target, None, False, verify))
     try:
-        _perform(session, Session.checked)
+        _perform(session, building.check)
     except CompileError as error:
         return error.problems
     return _problems(session)
@@ -96,10 +97,15 @@ def build(
     _require("target", target, ("dotnet", "native"))
     session = Session(starting_file(os.fspath(path)), _options(target, output, debug, verify))
     record = Record(session.start, session.options)
-    is_stale = force or verify or not record.is_current()
+    was_compiled = _bring_up_to_date(session, record, force)
+    return Build(Path(record.product), target, was_compiled, tuple(_problems(session)))
+
+
+def _bring_up_to_date(session: Session, record: Record, force: bool) -> bool:
+    is_stale = force or session.options.verify or not record.is_current()
     if is_stale:
         _perform(session, lambda session: building.build(session, record))
-    return Build(Path(record.product), target, is_stale, tuple(_problems(session)))
+    return is_stale
 
 
 def run(
@@ -123,17 +129,21 @@ def run(
     if ssa and target != "mir":
         raise ValueError("ssa needs the target mir")
     start = runnable_file(os.fspath(path))
+    session = Session(start, _options(target, output, debug, verify, ssa))
+    session.options.for_running = True
     if target == "mir":
         from mewc.driver.interpreting import interpret
 
-        session = Session(start, _options(target, output, debug, verify, ssa))
         streams = io.BytesIO(input.encode()), io.BytesIO(), io.BytesIO()
         command = [start, *args]
         status = interpret(_perform(session, Session.checked), list(args), *streams)
         stdout, stderr = streams[1].getvalue(), streams[2].getvalue()
     else:
-        command = [*build(start, target=target, output=output, debug=debug, verify=verify).command(), *args]
-        ended = subprocess.run(command, input=input.encode(), capture_output=True, timeout=timeout)
+        record = Record(start, session.options)
+        _bring_up_to_date(session, record, False)
+        with Launch(record) as program:
+            command = [*program, *args]
+            ended = subprocess.run(command, input=input.encode(), capture_output=True, timeout=timeout)
         status, stdout, stderr = ended.returncode, ended.stdout, ended.stderr
     return subprocess.CompletedProcess(
         command, status, stdout.decode(errors="replace"), stderr.decode(errors="replace")

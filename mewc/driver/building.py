@@ -1,4 +1,4 @@
-"""Brings an output folder up to date."""
+"""Takes a project through a back end, to bring an output folder up to date or only to see what it refuses."""
 
 from __future__ import annotations
 
@@ -7,16 +7,18 @@ import os
 from mewc.cache import write_atomically
 from mewc.driver.loading import RUNTIME_NAME, STD_NAME, Project, Unit
 from mewc.driver.options import Options
+from mewc.driver.outputs import Part, write_output
 from mewc.driver.paths import RUNTIME_START, STD_START
-from mewc.driver.records import Record, are_intact
+from mewc.driver.records import Record
 from mewc.driver.session import Rejected, Session
 from mewc.errors import MewError
 from mewc.symbols.model import LibraryKind
 from mewc.toolchain.locations import compiler_fingerprint, digest
-from mewc.toolchain.locks import FolderLock
 from mewc.toolchain.store import stored_folder
 
-Part = tuple[str, dict[str, bytes]]  # A digest of what it was made from, and its new files by name.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from mewc.driver.compilation import Compilation
 
 
 def build(session: Session, record: Record) -> None:
@@ -24,30 +26,39 @@ def build(session: Session, record: Record) -> None:
     project = session.load()
     name = project.root.name
     if session.options.target == "native":
-        parts = {name: ("", {name: _executable(session, project)})}
+        parts = {name: Part("", _executable(session, project))}
     else:
         parts = _assemblies(session, project, record)
         name += ".dll"
-    record.product = os.path.join(record.folder, name)
     record.inputs = project.inputs
-    with FolderLock(record.folder):
-        _write(parts, record, 0o777 if session.options.target == "native" else 0o666)
-        record.save()
+    write_output(parts, name, record)
     session.timings.lap("write")
 
 
+def check(session: Session) -> None:
+    """Finds all that a build would report, short of running the C compiler."""
+    compilation = session.checked()
+    project = compilation.project
+    if session.options.target == "native" and compilation.library.entry:
+        _c_text(session, compilation)
+    elif session.options.target == "dotnet" and len(project.units) == 1:
+        _assembly_of(session, compilation)
+    elif session.options.target == "dotnet":
+        for unit in project.units:
+            _assembly(session, project, unit)
+
+
 def _assemblies(session: Session, project: Project, record: Record) -> dict[str, Part]:
-    """A part without files is a library that is up to date."""
     if project.diagnostics.error_count:
         session.check(session.declare(project))  # To report all that it can before it stops.
     parts: dict[str, Part] = {}
     for unit in project.units:
         paths = [tree.file.path for tree in unit.trees] + unit.assemblies
         facts = [f"{path}\0{project.inputs.files[path]}" for path in paths]
-        key = digest(os.fsencode("\0".join(facts + [parts[reference.name][0] for reference in unit.references])))
-        old_key, old_files = record.parts.get(unit.name, ("", {}))
-        is_current = unit is not project.root and key == old_key and are_intact(old_files)
-        parts[unit.name] = key, {} if is_current else _assembly(session, project, unit)
+        key = digest(os.fsencode("\0".join(facts + [parts[reference.name].key for reference in unit.references])))
+        is_unchanged = unit is not project.root and unit.name in record.parts and key == record.parts[unit.name][0]
+        kept = record.files_of(unit.name) if is_unchanged else {}
+        parts[unit.name] = Part(key, kept or _assembly(session, project, unit), is_new=not kept)
 
     needed = dict(project.assemblies)
     if project.root.kind not in (LibraryKind.STD, LibraryKind.RUNTIME):
@@ -55,24 +66,26 @@ def _assemblies(session: Session, project: Project, record: Record) -> dict[str,
         needed |= {name: os.path.join(folder, f"{name}.dll") for name in (STD_NAME, RUNTIME_NAME)}
         session.timings.lap("std")
     for name, path in needed.items():
-        if os.path.join(os.path.realpath(record.folder), f"{name}.dll") != path:
-            with open(path, "rb") as file:
-                parts[project.root.name][1][f"{name}.dll"] = file.read()
+        with open(path, "rb") as file:
+            parts[name] = Part("", {f"{name}.dll": file.read()}, is_new=False)
     return parts
 
 
 def _assembly(session: Session, project: Project, unit: Unit) -> dict[str, bytes]:
-    """Each unit is compiled in a world of its own, so that a library's DLL cannot depend on who uses it."""
+    return _assembly_of(session, session.check(session.declare(project, unit), with_libraries=False))
+
+
+def _assembly_of(session: Session, compilation: Compilation) -> dict[str, bytes]:
     from mewc.cil.assembly import write_assembly
     from mewc.cil.config import RUNTIME_CONFIG
 
-    compilation = session.check(session.declare(project, unit), with_libraries=False)
     assembly = write_assembly(compilation.lower(), compilation.library)
     session.timings.lap("lir and cil")
     session.stop_on_errors()
-    files = {f"{unit.name}.dll": assembly.dll, f"{unit.name}.pdb": assembly.pdb}
+    name = compilation.unit.name
+    files = {f"{name}.dll": assembly.dll, f"{name}.pdb": assembly.pdb}
     if compilation.library.entry:
-        files[f"{unit.name}.runtimeconfig.json"] = RUNTIME_CONFIG.encode()
+        files[f"{name}.runtimeconfig.json"] = RUNTIME_CONFIG.encode()
     return files
 
 
@@ -91,42 +104,30 @@ def _build_own_assemblies(folder: str) -> None:
             write_atomically(os.path.join(folder, name), data)
 
 
-def _executable(session: Session, project: Project) -> bytes:
+def _c_text(session: Session, compilation: Compilation) -> str:
+    from mewc.native.generation import generate_c
+
+    source = generate_c(compilation.lower(), compilation.library)
+    session.timings.lap("lir and c")
+    session.stop_on_errors()
+    return source.text()
+
+
+def _executable(session: Session, project: Project) -> dict[str, bytes]:
+    """With the shared libraries that belong beside it."""
     import tempfile
+    from pathlib import Path
 
     from mewc.native.building import build_executable
-    from mewc.native.generation import generate_c
 
     compilation = session.check(session.declare(project))
     if not compilation.library.entry:
         raise MewError("a library has no native output of its own: it is linked into each program that references it")
-    source = generate_c(compilation.lower(), compilation.library)
-    session.timings.lap("lir and c")
-    session.stop_on_errors()
+    text = _c_text(session, compilation)
     with tempfile.TemporaryDirectory(prefix="mew-") as folder:
         c_path, executable = os.path.join(folder, "program.c"), os.path.join(folder, "program")
-        write_atomically(c_path, source.text().encode())
-        build_executable(c_path, executable, session.options.debug)
+        write_atomically(c_path, text.encode())
+        libraries = build_executable(c_path, executable, session.options.debug)
         session.timings.lap("c compiler")
-        with open(executable, "rb") as file:
-            return file.read()
-
-
-def _write(parts: dict[str, Part], record: Record, mode: int) -> None:
-    names = {name for _, files in parts.values() for name in files}
-    for name in names:
-        if os.path.realpath(os.path.join(record.folder, name)) in record.inputs.files:
-            raise MewError(f"the output {name} would replace a file of the program; choose another `#name` or folder")
-    for leftover in os.listdir(record.folder):  # Of a build that was killed while it wrote.
-        if leftover.endswith(".partial") and leftover[: -len(".01234567.partial")] in names:
-            os.remove(os.path.join(record.folder, leftover))
-
-    written = {}
-    for part, (key, files) in parts.items():
-        digests = {}
-        for name, data in files.items():
-            path = os.path.join(record.folder, name)
-            write_atomically(path, data, mode)
-            digests[path] = digest(data)
-        written[part] = (key, digests) if files else record.parts[part]
-    record.parts = written
+        files = {os.path.basename(path): Path(path).read_bytes() for path in libraries}
+        return files | {project.root.name: Path(executable).read_bytes()}

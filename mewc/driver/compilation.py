@@ -41,28 +41,32 @@ class Compilation:
         self.world = World(self.sources, self.diagnostics, Importer(self.unit.assemblies), options.target == "dotnet")
         if record_references:
             self.world.references = []
-        self.libraries = self._declare()
-        self.library = self.libraries[-1]
         self.mir = mir.Program(self.world, not options.debug, options.verify)
         if options.timings:
             self.mir.seconds = self.timings.seconds
-        self.tests: list[FunctionSymbol] = []
-        if options.for_tests and self.unit is project.root:
-            from mewc.driver.testing import enter_at_tests
-
-            self.tests = enter_at_tests(self)
-        self.timings.lap("declare")
-
-    def _declare(self) -> list[Library]:
         is_built_in = self.unit.kind in (LibraryKind.STD, LibraryKind.RUNTIME)
-        std = [] if is_built_in else [declare_std(self.world, self.project.files)]
-        libraries: dict[Unit, Library] = {}
-        for unit in [*self.unit.references, self.unit]:
-            library = libraries[unit] = Library(unit.name, unit.kind)
-            library.references = std + [libraries[reference] for reference in unit.references]
-            declare_library(self.world, library, unit.trees)
-            evaluate_all(self.world, library)
-        return list(libraries.values())
+        self._std = [] if is_built_in else [declare_std(self.world, self.project.files)]
+        self._libraries: dict[Unit, Library] = {}
+        self.move_to(self.unit)
+
+    def can_move_to(self, unit: Unit) -> bool:
+        """Whether the unit references all that is declared, so that its DLL cannot come to depend on anything else."""
+        return self.unit in unit.references and unit.assemblies == self.unit.assemblies
+
+    def move_to(self, unit: Unit) -> None:
+        """Declares the unit, and those of its libraries that are still missing."""
+        for member in [*unit.references, unit]:
+            if member not in self._libraries:
+                library = self._libraries[member] = Library(member.name, member.kind)
+                library.references = self._std + [self._libraries[reference] for reference in member.references]
+                declare_library(self.world, library, member.trees)
+                evaluate_all(self.world, library)
+        self.unit = unit
+        self.library = self._libraries[unit]
+
+    @property
+    def libraries(self) -> list[Library]:
+        return list(self._libraries.values())
 
     @property
     def has_errors(self) -> bool:
@@ -86,8 +90,10 @@ class Compilation:
 
     def findings(self) -> list[Diagnostic]:
         """The diagnostics, but for warnings about `std` and for what only follows from a syntax error."""
-        trees = {tree.file.id: tree for unit in self.project.units for tree in unit.trees}
         found = list(self.project.diagnostics.items)
+        if not self.diagnostics.items:
+            return found
+        trees = {tree.file.id: tree for unit in self._libraries for tree in unit.trees}
         for item in self.diagnostics.items:
             tree = trees.get(span_file_id(item.span))
             if not tree.is_garbled(item.span) if tree else item.is_error:

@@ -13,3 +13,4 @@ class Options:
     ssa = False
     timings = False
     for_tests = False  # The entry runs one `[test]` function in place of the top-level statements.
+    for_running = False  # Nobody asked for the output, so it may go to the cache if its folder cannot be written.

@@ -1,15 +1,15 @@
 """Remembers what each build read and wrote, so that an unchanged program is not compiled again.
 
 Records are kept in the user's cache and never in the project: a folder from elsewhere cannot vouch for its own output.
-An unchanged `mew run` gets no further than this module, so it imports none of the compiler.
+An unchanged `mew run` gets no further than this module and `launching`, so they import none of the compiler.
 """
 
-import marshal
 import os
 
-from mewc.cache import write_atomically
+from mewc.cache import load_value, save_value
 from mewc.driver.options import Options
 from mewc.driver.paths import matching_files
+from mewc.toolchain.dotnet import OLDEST_VERSION, installed_dotnet
 from mewc.toolchain.locations import compiler_fingerprint, digest
 from mewc.toolchain.locks import FolderLock
 from mewc.toolchain.store import prune, stored_path
@@ -26,7 +26,9 @@ class Inputs:
 
     def are_unchanged(self) -> bool:
         try:
-            return are_intact(self.files) and all(matching_files(*key) == found for key, found in self.searches.items())
+            return all(_read_intact(*file) is not None for file in self.files.items()) and all(
+                matching_files(*key) == found for key, found in self.searches.items()
+            )
         except OSError:
             return False
 
@@ -35,42 +37,58 @@ class Record:
     """About one starting file, output folder and target. It is empty if there was no build with these settings."""
 
     def __init__(self, start: str, options: Options) -> None:
-        self.folder = output_folder(start, options)
+        self.target = options.target
+        self.mode = 0o777 if options.target == "native" else 0o666
+        self.asked_folder = output_folder(start, options)
+        self.folder = self.asked_folder
+        self.key = digest(os.fsencode(f"{start}\0{self.folder}\0{options.target}{options.for_tests}"))
+        # Where a build that is only to be run goes if the user cannot write to the usual folder.
+        self.spare_folder = stored_path("outputs", self.key) if options.for_running and not options.output else ""
         self.inputs = Inputs()
         self.product = ""  # The assembly or executable.
-        # For each separately built part: a digest of all that it was made from, and its files' digests by path.
+        # For each separately built part: a digest of all that it was made from, and its files' digests by name.
         self.parts: dict[str, tuple[str, dict[str, str]]] = {}
+        self.files: dict[str, bytes] = {}  # The whole output by name, once it is built or found to be current.
 
-        settings = [compiler_fingerprint(), str(options.debug)]
-        self._is_native = options.target == "native"
-        if self._is_native:
-            settings += [os.environ.get("CC", ""), os.environ.get("CFLAGS", "")]
-        self._settings = settings
-        self._path = stored_path(
-            "builds", digest(os.fsencode(f"{start}\0{self.folder}\0{options.target}{options.for_tests}"))
-        )
-        try:
-            with open(self._path, "rb") as file:
-                stored_settings, *contents = marshal.loads(file.read())
-        except (FileNotFoundError, EOFError, ValueError):
-            return
-        if stored_settings == settings:
+        self.dotnet = installed_dotnet() if options.target == "dotnet" else None
+        self._settings = [compiler_fingerprint(), str(options.debug)]
+        if options.target == "native":
+            self._settings += [os.environ.get("CC", ""), os.environ.get("CFLAGS", "")]
+        else:  # Another major version has other types and members.
+            self._settings.append(self.dotnet.version.partition(".")[0] if self.dotnet else str(OLDEST_VERSION))
+        settings, folder, *contents = load_value(stored_path("builds", self.key)) or (None, None)
+        if settings == self._settings and folder in (self.folder, self.spare_folder):
+            self.folder = folder
             self.inputs.files, self.inputs.searches, self.product, self.parts = contents
 
     def is_current(self) -> bool:
-        return (
-            os.access(self.product, os.X_OK if self._is_native else os.R_OK)
-            and self.inputs.are_unchanged()
-            and all(are_intact(files) for _, files in self.parts.values())
-        )
+        if not os.access(self.product, os.X_OK if self.target == "native" else os.R_OK):
+            return False
+        if not self.inputs.are_unchanged():
+            return False
+        for part in self.parts:
+            if not (files := self.files_of(part)):
+                return False
+            self.files |= files
+        return True
+
+    def files_of(self, part: str) -> dict[str, bytes]:
+        """Nothing, unless all of them are as they were written."""
+        files = {}
+        for name, expected in self.parts[part][1].items():
+            data = _read_intact(os.path.join(self.folder, name), expected)
+            if data is None:
+                return {}
+            files[name] = data
+        return files
 
     def save(self) -> None:
-        contents = [self._settings, self.inputs.files, self.inputs.searches, self.product, self.parts]
-        folder, key = os.path.split(self._path)
-        with FolderLock(folder):
-            if key.startswith("00"):  # Listing the folder is too slow to do for every build.
-                prune(folder, _KEPT_RECORDS)
-            write_atomically(self._path, marshal.dumps(contents))
+        contents = [self._settings, self.folder, self.inputs.files, self.inputs.searches, self.product, self.parts]
+        path = stored_path("builds", self.key)
+        with FolderLock(os.path.dirname(path)):
+            if self.key.startswith("00"):  # Listing the folder is too slow to do for every build.
+                prune(os.path.dirname(path), _KEPT_RECORDS)
+            save_value(path, contents)
 
 
 def output_folder(start: str, options: Options) -> str:
@@ -78,12 +96,10 @@ def output_folder(start: str, options: Options) -> str:
     return os.path.abspath(options.output or usual)
 
 
-def are_intact(digests: dict[str, str]) -> bool:
+def _read_intact(path: str, expected: str) -> bytes | None:
     try:
-        for path, expected in digests.items():
-            with open(path, "rb", buffering=0) as file:
-                if digest(file.read()) != expected:
-                    return False
+        with open(path, "rb", buffering=0) as file:
+            data = file.read()
     except OSError:
-        return False
-    return True
+        return None
+    return data if digest(data) == expected else None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from typing import TYPE_CHECKING
 
 from mewc.diagnostics.model import Diagnostic
@@ -12,6 +13,7 @@ from mewc.driver.timings import Timings
 
 if TYPE_CHECKING:
     from mewc.driver.compilation import Compilation
+    from mewc.symbols.model import FunctionSymbol
 
 
 class Rejected(Exception):
@@ -25,7 +27,9 @@ class Session:
         self.files = files or Files()
         self.timings = Timings()
         self._project: Project | None = None
-        self.compilations: list[Compilation] = []
+        self.compilation: Compilation | None = None
+        self.tests: list[FunctionSymbol] = []
+        self._earlier_findings: list[Diagnostic] = []
 
     @property
     def sources(self) -> SourceMap:
@@ -37,10 +41,24 @@ class Session:
         return project
 
     def declare(self, project: Project, unit: Unit | None = None) -> Compilation:
+        """Takes the place of the last compilation. Along a chain of libraries, that one goes on instead."""
         from mewc.driver.compilation import Compilation
 
-        self.compilations.append(Compilation(project, self.options, unit, self.timings))
-        return self.compilations[-1]
+        unit = unit or project.root
+        if self.compilation and self.compilation.can_move_to(unit):
+            self.compilation.move_to(unit)
+        else:
+            if self.compilation:
+                self._earlier_findings += self.compilation.findings()
+                self.compilation = None
+                gc.collect(0)  # Only what was made since the last one, since the collector is off.
+            self.compilation = Compilation(project, self.options, unit, self.timings)
+        if self.options.for_tests and unit is project.root:
+            from mewc.driver.testing import enter_at_tests
+
+            self.tests = enter_at_tests(self.compilation)
+        self.timings.lap("declare")
+        return self.compilation
 
     def checked(self) -> Compilation:
         """The whole project, without errors."""
@@ -53,13 +71,14 @@ class Session:
 
     def stop_on_errors(self) -> None:
         is_unloadable = self._project is not None and self._project.diagnostics.error_count > 0
-        if is_unloadable or any(compilation.has_errors for compilation in self.compilations):
+        if is_unloadable or (self.compilation and self.compilation.has_errors):
             raise Rejected
 
     def findings(self) -> list[Diagnostic]:
-        found = [item for compilation in self.compilations for item in compilation.findings()]
-        if self._project and not self.compilations:
-            found = self._project.diagnostics.items
+        if self.compilation:
+            found = self._earlier_findings + self.compilation.findings()
+        else:
+            found = self._project.diagnostics.items if self._project else []
         if not found:
             return found
         from mewc.diagnostics.rendering import in_source_order

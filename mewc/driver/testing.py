@@ -7,12 +7,12 @@ import os
 import subprocess
 
 from mewc.driver.compilation import Compilation
-from mewc.driver.running import command_for
 from mewc.hir.declarations.declare import replace_entry
 from mewc.symbols.model import FunctionSymbol
 from mewc.syntax.parser import parse
 
 _CHOICE = "MEW_TEST"
+_RETURNED = "<mew: the test returned>"  # Written after the test, since an exit code of 0 may come from `exit(0)`.
 
 
 def enter_at_tests(compilation: Compilation) -> list[FunctionSymbol]:
@@ -22,24 +22,23 @@ def enter_at_tests(compilation: Compilation) -> list[FunctionSymbol]:
     tests = [function for function in compilation.library.functions if function.is_test]
     if not compilation.has_errors:
         arms = "".join(f'"{number}" => {{ test_{number}(); }}\n' for number in range(len(tests)))
-        text = f'match std.process.env("{_CHOICE}").unwrap_or("") {{\n{arms}_ => {{}}\n}}\n'
+        text = f'match std.process.env("{_CHOICE}").unwrap_or("") {{\n{arms}_ => {{}}\n}}\nstd.print("{_RETURNED}");\n'
         tree = parse(compilation.sources.add("<tests>", text, text.encode()))
         names = {f"test_{number}": test for number, test in enumerate(tests)}
         replace_entry(compilation.world, compilation.library, tree, names)
     return tests
 
 
-def run_test(compilation: Compilation, product: str, number: int) -> tuple[int, str]:
-    """Gives the exit code and all that the test wrote."""
-    target = compilation.options.target
+def run_test(compilation: Compilation, command: list[str], number: int) -> tuple[int | None, str]:
+    """Gives the exit code, or None if the test passed, and all that it wrote. The `mir` target has no command."""
     os.environ[_CHOICE] = str(number)
-    if target == "mir":
+    if command:
+        ended = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        status, written = ended.returncode, ended.stdout
+    else:
         from mewc.driver.interpreting import interpret
 
         stream = io.BytesIO()
         status, written = interpret(compilation, [], io.BytesIO(), stream, stream), stream.getvalue()
-    else:
-        command = command_for(product, target)
-        ended = subprocess.run(command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
-        status, written = ended.returncode, ended.stdout
-    return status, written.decode(errors="replace")
+    before, returned, after = written.decode(errors="replace").partition(_RETURNED)
+    return None if returned and status == 0 else status, before + after

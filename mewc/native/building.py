@@ -7,6 +7,7 @@ import platform
 import shlex
 import shutil
 import subprocess
+import sys
 from typing import Final
 
 from mewc.errors import MewError
@@ -31,6 +32,8 @@ def _words_of(variable: str) -> list[str]:
 
 
 def find_compiler() -> list[str]:
+    if sys.platform == "win32":
+        raise MewError("--target native is not available on Windows; use the default target, or WSL")
     chosen = _words_of("CC")
     for command in [chosen] if chosen else [["cc"], ["gcc"], ["clang"]]:
         if path := shutil.which(command[0]):
@@ -43,13 +46,21 @@ def find_compiler() -> list[str]:
     )
 
 
-def build_executable(c_path: str, executable_path: str, is_debug: bool) -> None:
+def build_executable(c_path: str, executable_path: str, is_debug: bool) -> list[str]:
+    """Gives the shared libraries that have to be put beside the executable."""
     compiler = find_compiler()
     extra = _words_of("CFLAGS")
     runtime = _runtime(compiler, extra)
+    with open(os.path.join(runtime, "collector-flags")) as file:
+        collector = file.read().split()
+    beside: list[str] = []
+    if not collector:  # conda-forge has no static library, and the cache may be deleted.
+        beside = [os.path.join(_installed_collector(), "lib", "libgc.so.1")]
+        collector = [*beside, "-Wl,-rpath,$ORIGIN"]
     options = [*_MEANING, *(["-O0", "-g"] if is_debug else _SPEED), "-pipe", "-I", SOURCES, *extra]
-    inputs = [os.path.abspath(c_path), os.path.join(runtime, "runtime.o"), *_collector_flags(runtime), *_LIBRARIES]
+    inputs = [os.path.abspath(c_path), os.path.join(runtime, "runtime.o"), *collector, *_LIBRARIES]
     _run([*compiler, *options, "-o", os.path.abspath(executable_path), *inputs], None)
+    return beside
 
 
 def describe_toolchain() -> list[tuple[str, str]]:
@@ -60,7 +71,7 @@ def describe_toolchain() -> list[tuple[str, str]]:
     version = subprocess.run([*compiler, "--version"], capture_output=True, text=True).stdout.partition("\n")[0]
     flags = _system_collector(compiler)
     if not flags:
-        collector = "not on this system; the first native build installs it into the cache"
+        collector = "not on this system; the first native build downloads it, and each puts it beside its executable"
     else:
         collector = "the system's, linked " + ("statically" if len(flags) > 1 else "as a shared library")
     return [("C compiler", f"{shlex.join(compiler)} ({version})"), ("Boehm GC", collector)]
@@ -83,15 +94,6 @@ def _system_collector(compiler: list[str]) -> list[str]:
 
 def _installed_collector() -> str:
     return install("bdw-gc", "the Boehm collector", "install libgc-dev")
-
-
-def _collector_flags(runtime: str) -> list[str]:
-    with open(os.path.join(runtime, "collector-flags")) as file:
-        flags = file.read().split()
-    if flags:
-        return flags
-    libraries = os.path.join(_installed_collector(), "lib")
-    return ["-L", libraries, "-lgc", "-Xlinker", "-rpath", "-Xlinker", libraries]
 
 
 def _runtime(compiler: list[str], extra: list[str]) -> str:

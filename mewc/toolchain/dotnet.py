@@ -7,71 +7,138 @@ import sys
 
 from mewc.errors import MewError
 from mewc.toolchain.packages import install, package_prefix
+from mewc.toolchain.versions import chosen_runtime, newest_version
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
 
 OLDEST_VERSION = 10
 REMEDY = "install it from https://dotnet.microsoft.com/download and put it on PATH or in DOTNET_ROOT"
-_FRAMEWORKS = os.path.join("shared", "Microsoft.NETCore.App")
+_FRAMEWORK = "Microsoft.NETCore.App"
 _HOST = "dotnet.exe" if sys.platform == "win32" else "dotnet"
+_SHIMS = (_HOST, "dotnet.cmd") if sys.platform == "win32" else (_HOST,)
+_ROOT_IN_PACKAGE = "dotnet" if sys.platform == "win32" else "lib/dotnet"
+_ARCHITECTURES = {"x86_64": "x64", "amd64": "x64", "aarch64": "arm64", "i686": "x86", "armv7l": "arm"}
+_SHIM_SECONDS = 20
 
 
 class Dotnet:
     """`host` is the `dotnet` program; `framework` is the folder of System.Runtime.dll and its kin."""
 
-    def __init__(self, root: str, version: str) -> None:
+    def __init__(self, root: str, version: str, package: str = "") -> None:
         self.root = root
         self.version = version
+        self.package = package  # If it is in the cache.
         self.host = os.path.join(root, _HOST)
-        self.framework = os.path.join(root, _FRAMEWORKS, version)
+        self.framework = os.path.join(root, "shared", _FRAMEWORK, version)
 
 
 def installed_dotnet() -> Dotnet | None:
-    found = _search(_FRAMEWORKS)
-    return Dotnet(*found) if found else None
+    """The first installation that can run our programs, with the version that it would run them on."""
+    for root, package in _installations():
+        if version := _runtime_version(root):
+            return Dotnet(root, version, package)
+    return None
 
 
-def find_dotnet() -> Dotnet:
-    """The runtime in DOTNET_ROOT, on PATH or in the cache. With none, one is installed."""
-    return Dotnet(*_require(_FRAMEWORKS, "dotnet-runtime", f"a .NET {OLDEST_VERSION} runtime"))
+def find_dotnet(found: Dotnet | None = None) -> Dotnet:
+    """What `installed_dotnet` finds, or has `found`. With none, or a damaged one in the cache, one is installed."""
+    found = found or installed_dotnet()
+    if found and not found.package:
+        return found
+    package = found.package if found else "dotnet-runtime"
+    root = os.path.join(install(package, f"a .NET {OLDEST_VERSION} runtime", REMEDY), _ROOT_IN_PACKAGE)
+    if version := _runtime_version(root):
+        return Dotnet(root, version, package)
+    raise MewError(f"no .NET runtime in {root} suits DOTNET_ROLL_FORWARD={os.environ.get('DOTNET_ROLL_FORWARD', '')}")
 
 
 def find_csc() -> list[str]:
     """The command that compiles C# against the framework, to which a caller adds options and files."""
-    root, version = _require("sdk", "dotnet-sdk", f"a .NET {OLDEST_VERSION} SDK")
-    packs = os.path.join(root, "packs", "Microsoft.NETCore.App.Ref")
-    references = os.path.join(packs, _newest_version(packs), "ref")
+    roots = [root for root, package in _installations() if not package and _sdk_version(root)]
+    root = roots[0] if roots else os.path.join(install("dotnet-sdk", "a .NET SDK", REMEDY), _ROOT_IN_PACKAGE)
+    packs = os.path.join(root, "packs", f"{_FRAMEWORK}.Ref")
+    references = os.path.join(packs, newest_version(_versions(packs, "ref"), OLDEST_VERSION), "ref")
     references = os.path.join(references, os.listdir(references)[0])
-    compiler = os.path.join(root, "sdk", version, "Roslyn", "bincore", "csc.dll")
-    libraries = [f"-r:{references}/{name}" for name in sorted(os.listdir(references)) if name.endswith(".dll")]
-    return [os.path.join(root, _HOST), compiler, "-nologo", *libraries]
+    compiler = os.path.join(root, "sdk", _sdk_version(root), "Roslyn", "bincore", "csc.dll")
+    libraries = [os.path.join(references, name) for name in sorted(os.listdir(references)) if name.endswith(".dll")]
+    return [os.path.join(root, _HOST), compiler, "-nologo", *[f"-r:{path}" for path in libraries]]
 
 
-def _require(part: str, package: str, what: str) -> tuple[str, str]:
-    found = _search(part)
-    if not found:
-        prefix = install(package, what, REMEDY)
-        found = _search(part)
-        if not found:
-            raise MewError(f"{what} is missing from {prefix}: delete that folder and try again")
-    return found
+def _runtime_version(root: str) -> str:
+    return chosen_runtime(
+        _versions(os.path.join(root, "shared", _FRAMEWORK), f"{_FRAMEWORK}.deps.json"), OLDEST_VERSION
+    )
 
 
-def _search(part: str) -> tuple[str, str] | None:
-    """The first installation that has a recent enough version of the part, and that version."""
-    folders = [os.environ.get("DOTNET_ROOT", ""), *os.environ.get("PATH", "").split(os.pathsep)]
-    folders += [package_prefix(package) + "/lib/dotnet" for package in ("dotnet-runtime", "dotnet-sdk")]
-    for folder in folders:
-        host = os.path.join(folder, _HOST)
-        if os.path.isabs(host) and os.path.isfile(host):
-            root = os.path.dirname(os.path.realpath(host))
-            if version := _newest_version(os.path.join(root, part)):
-                return root, version
-    return None
+def _sdk_version(root: str) -> str:
+    return newest_version(_versions(os.path.join(root, "sdk"), "dotnet.dll"), OLDEST_VERSION)
 
 
-def _newest_version(folder: str) -> str:
-    versions = []
-    for name in os.listdir(folder) if os.path.isdir(folder) else ():
-        numbers = [int(part) for part in name.partition("-")[0].split(".") if part.isdecimal()]
-        if numbers >= [OLDEST_VERSION]:
-            versions.append((numbers, "-" not in name, name))
-    return max(versions)[2] if versions else ""
+def _versions(folder: str, part: str) -> list[str]:
+    """The folders that still have the part: removing a version often leaves its folder behind."""
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    return [name for name in names if os.path.exists(os.path.join(folder, name, part))]
+
+
+def _installations() -> Iterator[tuple[str, str]]:
+    """The root of each, best first, with its package if it is in the cache."""
+    machine = os.environ.get("PROCESSOR_ARCHITECTURE", "") if sys.platform == "win32" else os.uname().machine
+    architecture = _ARCHITECTURES.get(machine.lower(), machine.lower())
+    for variable in (f"DOTNET_ROOT_{architecture.upper()}", "DOTNET_ROOT"):
+        if root := _root_of(os.path.join(os.environ.get(variable, ""), _HOST)):
+            yield root, ""
+    for folder in os.get_exec_path():
+        for name in _SHIMS:
+            command = os.path.join(folder, name)
+            if os.path.isabs(command) and os.path.isfile(command) and (root := _root_of(command) or _ask(command)):
+                yield root, ""
+    for folder in _usual_places(architecture):
+        if root := _root_of(os.path.join(folder, _HOST)):
+            yield root, ""
+    for package in ("dotnet-runtime", "dotnet-sdk"):
+        if root := _root_of(os.path.join(package_prefix(package), _ROOT_IN_PACKAGE, _HOST)):
+            yield root, package
+
+
+def _root_of(host: str) -> str:
+    """Nothing, unless this is the real `dotnet` or a link to it."""
+    if not os.path.isabs(host) or not os.path.isfile(host):
+        return ""
+    root = os.path.dirname(os.path.realpath(host))
+    return root if os.path.isdir(os.path.join(root, "host", "fxr")) else ""
+
+
+def _ask(shim: str) -> str:
+    """The root behind a version manager's or snap's stand-in, which only it can tell."""
+    import re
+    import subprocess
+
+    try:
+        command = [shim, "--list-runtimes"]
+        listing = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SHIM_SECONDS).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    found = re.search(rf"(?m)^{_FRAMEWORK} \S+ \[(.*)shared.{_FRAMEWORK}\]", os.fsdecode(listing))
+    return _root_of(os.path.join(found[1], _HOST)) if found else ""
+
+
+def _usual_places(architecture: str) -> Iterator[str]:
+    """Where an installer says that it put .NET, and where it does by default."""
+    if sys.platform == "win32":
+        import winreg
+
+        try:
+            path = rf"SOFTWARE\dotnet\Setup\InstalledVersions\{architecture}"
+            with winreg.OpenKey(winreg.HKEY_LOCAL_MACHINE, path, 0, winreg.KEY_READ | winreg.KEY_WOW64_32KEY) as key:
+                yield winreg.QueryValueEx(key, "InstallLocation")[0]
+        except OSError:
+            pass
+        yield os.path.join(os.environ.get("ProgramFiles", ""), "dotnet")
+    else:
+        for path in (f"/etc/dotnet/install_location_{architecture}", "/etc/dotnet/install_location"):
+            if os.access(path, os.R_OK):
+                with open(path, "rb") as file:
+                    yield os.fsdecode(file.readline().strip())
+        yield "/usr/local/share/dotnet" if sys.platform == "darwin" else "/usr/share/dotnet"

@@ -18,7 +18,7 @@ def digest(data: bytes) -> str:
 
 
 def compiler_fingerprint() -> str:
-    """Changes whenever the compiler, `std` or a runtime does. No edit can keep a file's ctime."""
+    """Changes whenever the compiler, `std` or a runtime does. No edit can keep a file's ctime, except on Windows."""
     global _fingerprint
     if not _fingerprint:
         facts = []
@@ -27,7 +27,7 @@ def compiler_fingerprint() -> str:
             for entry in os.scandir(folder) if os.path.isdir(folder) else ():
                 if not entry.is_dir():
                     status = entry.stat()
-                    facts.append(f"{entry.path} {status.st_size} {status.st_ctime_ns}")
+                    facts.append(f"{entry.path} {status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}")
                 elif entry.name not in _NO_EFFECT_ON_OUTPUT:
                     folders.append(entry.path)
         _fingerprint = digest(os.fsencode("\n".join(sorted(facts))))

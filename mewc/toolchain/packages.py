@@ -9,6 +9,8 @@ from mewc.errors import MewError
 from mewc.toolchain.store import stored_folder, stored_path
 
 _VERSIONS = {"dotnet-runtime": "10.*", "dotnet-sdk": "10.*", "bdw-gc": ">=8", "go": ">=1.23"}
+# Folders of many files that running a program does not need, and that would take too long to check each time.
+_UNSEALED = {"conda-meta", "share", "unicode", "sdk", "sdk-manifests", "packs", "templates", "go"}
 
 
 def is_offline() -> bool:
@@ -24,35 +26,17 @@ def install(package: str, what: str, remedy: str) -> str:
     """The package's prefix, installed first if need be. `what` names it for the user, who could also do `remedy`."""
 
     def fill(folder: str) -> None:
+        lack = f"{what} in the cache is damaged" if os.path.exists(prefix) else f"{what} was not found"
         if is_offline():
-            raise MewError(f"{what} was not found, and MEW_OFFLINE forbids downloading it: {remedy}")
-        print(f"mew: {what} was not found; installing it from conda-forge into {prefix}", file=sys.stderr, flush=True)
+            raise MewError(f"{lack}, and MEW_OFFLINE forbids downloading it: {remedy}")
+        print(f"mew: {lack}; installing it from conda-forge into {prefix}", file=sys.stderr, flush=True)
         try:
-            _download(f"{package} {_VERSIONS[package]}", folder, prefix)
+            from mewc.toolchain.downloads import download
+
+            download(f"{package} {_VERSIONS[package]}", folder, prefix)
         except Exception as error:  # rattler's exceptions have no base class in common.
             cause = " ".join(str(error).split())
             raise MewError(f"{what} could not be installed ({cause}): try again, or {remedy}") from error
 
     prefix = package_prefix(package)
-    return stored_folder("packages", package, fill)
-
-
-def _download(spec: str, folder: str, final_prefix: str) -> None:
-    import asyncio
-    import shutil
-    from pathlib import Path
-
-    import rattler
-
-    async def solve_and_install() -> None:
-        records = await rattler.solve(
-            [os.environ.get("MEW_CHANNEL") or "conda-forge"],
-            [spec],
-            gateway=rattler.Gateway(cache_dir=downloads / "index", show_progress=True),
-            virtual_packages=rattler.VirtualPackage.detect(),
-        )
-        await rattler.install(records, folder, downloads / "packages", alternative_target_prefix=final_prefix)
-
-    downloads = Path(folder, "downloads")
-    asyncio.run(solve_and_install())
-    shutil.rmtree(downloads)
+    return stored_folder("packages", package, fill, _UNSEALED)

@@ -1,17 +1,24 @@
-"""Folders in the user's cache that are made once, and are either whole or absent."""
+"""Folders in the user's cache that are made once, and made again if they are damaged.
+
+A folder's seal holds the digests of its files, and their sizes and times. The files are on the disk before it is, so
+while the sizes and times agree, nothing has to be read.
+"""
 
 from __future__ import annotations
 
 import os
+import sys
 import time
 
-from mewc.cache import cache_folder
+from mewc.cache import cache_folder, load_value, save_value
+from mewc.toolchain.locations import digest
 from mewc.toolchain.locks import FolderLock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from collections.abc import Callable, Container
 
+_SEAL = "seal"
 _KEPT_ENTRIES = 8
 _KEPT_SECONDS = 600  # Another process may still be reading a younger entry.
 
@@ -20,51 +27,94 @@ def stored_path(kind: str, key: str) -> str:
     return os.path.join(cache_folder(), kind, key)
 
 
-def stored_folder(kind: str, key: str, fill: Callable[[str], object]) -> str:
-    """The folder `kind/key`. If it is missing or damaged, `fill` is given an empty one that then takes its place."""
-    path = stored_path(kind, key)
-    if _is_whole(path):
-        return path
-    import shutil
+def stored_folder(kind: str, key: str, fill: Callable[[str], object], unsealed: Container[str] = ()) -> str:
+    """The folder `kind/key`. If it is missing or damaged, `fill` is given an empty one that then takes its place.
 
+    Folders inside it with the `unsealed` names are not looked at.
+    """
+    path = stored_path(kind, key)
+    if _is_whole(path, unsealed):
+        return path
     with FolderLock(os.path.dirname(path)):
-        if not _is_whole(path):
+        if not _is_whole(path, unsealed):
             partial = path + ".partial"
-            shutil.rmtree(partial, ignore_errors=True)
+            discard(partial)
             os.mkdir(partial)
             try:
                 fill(partial)
-                os.mkdir(_seal(partial))
-                shutil.rmtree(path, ignore_errors=True)
+                _seal(partial, unsealed)
+                discard(path)
                 os.rename(partial, path)
             finally:
-                shutil.rmtree(partial, ignore_errors=True)
+                discard(partial)
             prune(os.path.dirname(path), _KEPT_ENTRIES)
     return path
 
 
-def _seal(folder: str) -> str:
-    """Named for the size of the folder's files, which a crash of the machine or a cache cleaner would change."""
-    return os.path.join(folder, f"size-{sum(entry.stat().st_size for entry in os.scandir(folder) if entry.is_file())}")
+def _stamps(folder: str, unsealed: Container[str]) -> dict[str, tuple[int, int, int]]:
+    """The size and times of each file, by its path in the folder."""
+    stamps = {}
+    places = [""]
+    for place in places:
+        for entry in os.scandir(os.path.join(folder, place)):
+            if entry.is_dir(follow_symlinks=False):
+                if entry.name not in unsealed:
+                    places.append(place + entry.name + os.sep)
+            elif entry.is_file(follow_symlinks=False) and (place or not entry.name.startswith(_SEAL)):
+                status = entry.stat()
+                stamps[place + entry.name] = status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    return stamps
 
 
-def _is_whole(folder: str) -> bool:
-    try:
-        return os.path.isdir(_seal(folder))
-    except FileNotFoundError:
+def _digest_of(path: str) -> str:
+    with open(path, "rb", buffering=0) as file:
+        return digest(file.read())
+
+
+def _seal(folder: str, unsealed: Container[str]) -> None:
+    stamps = _stamps(folder, unsealed)
+    for name in stamps:
+        with open(os.path.join(folder, name), "rb+" if sys.platform == "win32" else "rb") as file:
+            os.fsync(file.fileno())  # Or a crash of the machine could leave zeroes under the right size and times.
+    save_value(os.path.join(folder, _SEAL), (stamps, {name: _digest_of(os.path.join(folder, name)) for name in stamps}))
+
+
+def _is_whole(folder: str, unsealed: Container[str]) -> bool:
+    seal = load_value(os.path.join(folder, _SEAL))
+    if seal is None:
         return False
+    sealed_stamps, digests = seal
+    try:
+        stamps = _stamps(folder, unsealed)
+        if stamps == sealed_stamps:
+            return True
+        if any(_digest_of(os.path.join(folder, name)) != expected for name, expected in digests.items()):
+            return False
+    except OSError:
+        return False
+    if os.access(folder, os.W_OK):  # It was only copied or touched.
+        save_value(os.path.join(folder, _SEAL), (stamps, digests))
+    return True
 
 
-def prune(folder: str, kept: int) -> None:
-    """Removes all but the newest entries. Call it with the folder locked."""
+def discard(path: str) -> None:
+    """A folder leaves its place in one step."""
     import shutil
 
+    if os.path.isdir(path):
+        doomed = f"{path}.{os.urandom(4).hex()}.partial"
+        os.rename(path, doomed)
+        shutil.rmtree(doomed, ignore_errors=True)
+    elif os.path.lexists(path):
+        os.remove(path)
+
+
+def prune(folder: str, kept: int, is_in_use: Callable[[str], bool] | None = None) -> None:
+    """Removes all but the newest entries. Call it with the folder locked."""
     entries = sorted(os.scandir(folder), key=lambda entry: -entry.stat().st_mtime)
     for entry in entries[kept:]:
-        if entry.stat().st_mtime < time.time() - _KEPT_SECONDS:
-            if entry.is_dir():
-                doomed = os.path.join(folder, os.urandom(8).hex() + ".partial")
-                os.rename(entry.path, doomed)
-                shutil.rmtree(doomed)
-            else:
-                os.remove(entry.path)
+        if not (is_in_use(entry.path) if is_in_use else entry.stat().st_mtime > time.time() - _KEPT_SECONDS):
+            try:
+                discard(entry.path)
+            except PermissionError:  # Windows keeps what another process has open.
+                pass

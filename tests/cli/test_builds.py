@@ -1,9 +1,7 @@
 """Builds can be trusted: they are never stale, never half done, and touch only what is theirs."""
 
 import os
-import resource
 import shutil
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -11,7 +9,10 @@ from pathlib import Path
 import pytest
 
 import mewc
-from harness.projects import environment
+from harness.platforms import TARGETS, needs_links, needs_posix
+from harness.projects import Project, environment
+from mewc.driver import compilation
+from mewc.toolchain.dotnet import find_dotnet
 from mewc.toolchain.locations import PACKAGE_FOLDER, RUNTIME_FOLDER, STD_FOLDER
 from mewc.toolchain.store import stored_folder
 
@@ -59,6 +60,7 @@ def test_glob_matches_count(project):
     assert project.output() == "std\n"
 
 
+@needs_links
 def test_a_link_that_leads_elsewhere_counts(project):
     project.write({f"{n}.mew": f"pub const N: i32 = {n};" for n in (1, 2)}).write('#load "n.mew"\nreturn N;')
     for n in (1, 2):
@@ -94,7 +96,7 @@ def test_a_library_is_rebuilt_when_it_or_what_it_uses_changed(project):
     assert rewritten_after({"app/main.mew": LIBRARIES["app/main.mew"] + "\n"}) == ("11 1 7\n", {"main"})
     changed = {"base/lib.mew": LIBRARIES["base/lib.mew"].replace("1", "2")}
     assert rewritten_after(changed) == ("12 2 7\n", {"main", "top", "base"})
-    assert project.output("app", "--target", "native") == project.output("app", "--target", "mir") == "12 2 7\n"
+    assert {project.output("app", "--target", target) for target in TARGETS} == {"12 2 7\n"}
 
 
 def test_a_library_is_the_same_whoever_uses_it(project):
@@ -148,10 +150,10 @@ main()
 def test_a_build_killed_at_each_write_leaves_nothing_broken(project):
     project.write('println("start");').output()
     names = set(os.listdir(".mew"))
-    for renames in range(len(names) + 1):  # The last is the record's.
+    for renames in range(4):  # The assembly, its PDB, its settings and the record.
         project.write(f'println("{renames}");')
         killed = subprocess.run([sys.executable, "-c", _KILLED_AT_RENAME, str(renames), "compile"], env=environment())
-        assert killed.returncode == -signal.SIGKILL
+        assert abs(killed.returncode) == 9
         project.write('println("start");')
         assert mewc.run().stdout == "start\n"
         project.write(f'println("{renames}");')
@@ -181,22 +183,19 @@ def test_a_name_stays_in_the_output_folder(project, name):
     assert [path.name for path in project.folder.rglob("*")] == ["app", "main.mew"]
 
 
+@needs_posix("a limit on the size of files")
 def test_a_disk_without_room_gives_one_line(project):
+    import resource
+
     project.write('println("old");').output()
     before = contents(".mew")
     project.write('println("new");')
     ended = project.mew(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
     assert (ended.returncode, ended.stdout) == (1, "")
-    assert ended.stderr == f"mew: {project.folder}/.mew/main.dll: File too large\n"
+    assert ended.stderr.startswith(f"mew: {project.folder}/.mew/main.dll: File too large")
+    assert ended.stderr.count("\n") == 1
     assert contents(".mew") == before
     assert project.output() == "new\n"
-
-
-@pytest.mark.skipif(os.geteuid() == 0, reason="root writes anywhere")
-def test_a_read_only_folder_gives_one_line(project):
-    project.write('println("hi");').folder.chmod(0o555)
-    ended = project.mew()
-    assert (ended.returncode, ended.stderr.count("\n")) == (1, 1) and "Permission denied" in ended.stderr
 
 
 def test_looking_at_a_project_runs_none_of_it(project):
@@ -215,14 +214,43 @@ def test_a_native_program_named_test_leaves_room_for_its_tests(project):
     assert project.output("test.mew", "--target", "native") == "ran"
 
 
-def test_a_damaged_cache_entry_is_made_again(tmp_path, monkeypatch):
-    monkeypatch.setenv("MEW_CACHE", str(tmp_path))
+@pytest.mark.parametrize("damaged", ["inner/data", "seal"])
+@pytest.mark.parametrize("content", [b"", bytes(5), b"whale", None])
+def test_a_damaged_cache_entry_is_made_again(project, monkeypatch, damaged, content):
+    def fill(folder):
+        fills.append(Project(Path(folder)).write({"inner/data": "whole"}))
 
-    def stored():
-        return Path(stored_folder("kind", "key", lambda folder: Path(folder, "data").write_text("whole")), "data")
+    monkeypatch.setenv("MEW_CACHE", str(project.folder))
+    fills = []
+    path = Path(stored_folder("kind", "key", fill), damaged)
+    path.unlink() if content is None else path.write_bytes(content)
+    for _ in range(2):
+        assert Path(stored_folder("kind", "key", fill), "inner/data").read_text() == "whole"
+    assert len(fills) == 2
 
-    stored().write_text("")
-    assert stored().read_text() == "whole"
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("target", ["dotnet", "native"])
+def test_every_file_of_the_cache_may_be_zeroes(project, target):
+    env = {"MEW_CACHE": project.folder / "cache", "DOTNET_ROOT": find_dotnet().root}
+    assert project.write('print("hi");').output("--target", target, env=env) == "hi"
+    for path in Path("cache").rglob("*"):
+        if path.is_file() and not path.is_symlink() and "packages" not in path.parts:
+            path.write_bytes(bytes(path.stat().st_size))
+    assert project.output("--target", target, env=env) == "hi"
+
+
+def test_each_library_of_a_chain_is_declared_once(project, monkeypatch):
+    declared, declare = [], compilation.declare_library
+    monkeypatch.setattr(
+        compilation, "declare_library", lambda *given: (declared.append(given[1].name), declare(*given))
+    )
+    project.write({"l0/lib.mew": '#name "l0"\npub fn f0() -> i32 { return 0; }'})
+    for n in range(1, 60):
+        text = f'#name "l{n}"\n#reference "local:../l{n - 1}"\npub fn f{n}() -> i32 {{ return f{n - 1}() + 1; }}'
+        project.write({f"l{n}/lib.mew": text})
+    assert mewc.run(project.write('#reference "local:l59"\nreturn f59();').folder, verify=True).returncode == 59
+    assert declared.count("l0") == declared.count("l59") == 1
 
 
 def test_a_glob_passes_over_the_files_that_macos_adds(project):

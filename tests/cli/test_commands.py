@@ -3,15 +3,16 @@
 import json
 import os
 import shlex
-import signal
 import subprocess
+import sys
 
 import pytest
 
+import mewc
+from harness.platforms import IS_WINDOWS, TARGETS, needs_posix
 from harness.projects import MEW, environment
 from harness.terminals import read_until, under_terminal
 
-TARGETS = ["dotnet", "native", "mir"]
 WRONG = 'let count: i32 = "three";\n'
 SHAPES = """\
 fn area(side: i32) -> i32 { return side * side; }
@@ -28,6 +29,7 @@ namespace more;
 }
 [test] fn exits() { exit(4); }
 [test] fn adds() { println("unseen"); }
+[test] fn leaves() { exit(0); }
 """,
 }
 
@@ -39,6 +41,7 @@ def test_run_passes_on_arguments_input_and_exit_code(project, target):
     assert (ended.returncode, ended.stdout, ended.stderr) == (5, "[é 1, --debug, --, ] some(line)\n", "aside\n")
 
 
+@needs_posix("`#!` lines")
 def test_a_script_gets_all_its_arguments(project):
     project.write(
         {"mew": f'#!/bin/sh\nexec {shlex.join(MEW)} "$@"\n', "tool": '#!/usr/bin/env mew\nprintln($"{args()}");'}
@@ -51,11 +54,11 @@ def test_a_script_gets_all_its_arguments(project):
 
 def test_compile_prints_the_path_and_the_output_stands_alone(project):
     ended = project.write('#name "greeter"\nprintln("hi");').mew("build", "-o", "out")
-    assert (ended.stdout, ended.stderr) == (f"{project.folder}/out/greeter.dll\n", "")
+    assert (ended.stdout, ended.stderr) == (f"{project.folder / 'out/greeter.dll'}\n", "")
     (project.folder / "out").rename("moved")
     from mewc.toolchain.dotnet import find_dotnet
 
-    assert subprocess.check_output([find_dotnet().host, "moved/greeter.dll"], env={}) == b"hi\n"
+    assert subprocess.check_output([find_dotnet().host, "moved/greeter.dll"], env=None if IS_WINDOWS else {}) == b"hi\n"
 
 
 def test_timings(project):
@@ -75,7 +78,7 @@ def test_check_as_json(project):
     ended = project.write(WRONG).mew("check", "--json")
     [item] = json.loads(ended.stdout)
     place = [item[key] for key in ("code", "severity", "path", "line", "column", "end_line", "end_column")]
-    assert place == ["MEW2007", "error", f"{project.folder}/main.mew", 1, 18, 1, 25]
+    assert place == ["MEW2007", "error", str(project.folder / "main.mew"), 1, 18, 1, 25]
     assert (ended.returncode, ended.stderr) == (1, "")
     assert project.write("").output("check", "--json") == "[]\n"
 
@@ -120,11 +123,43 @@ def test_one_failing_test_does_not_stop_the_rest(project, target):
         "FAIL more.fails (more.mew:2)\n     before\n     Unhandled error: no arguments\n       at more.mew:4\n"
         "FAIL more.exits (more.mew:6)\n     It ended with exit code 4.\n"
         "ok   more.adds\n"
-        "\n2 passed, 2 failed\n"
+        "FAIL more.leaves (more.mew:8)\n     It ended with exit code 0 before the test returned.\n"
+        "\n2 passed, 3 failed\n"
     )
     assert ended.returncode == 1
     assert project.output("test", "--target", target, "--filter", "add").endswith("\n2 passed, 0 failed\n")
     assert project.output("run", "--target", target) == "the program\n"
+
+
+def test_a_filter_that_matches_nothing_fails(project):
+    ended = project.write(TESTS).mew("test", "--filter", "ads")
+    assert (ended.returncode, ended.stdout, ended.stderr) == (1, "", "mew: no test's name contains `ads`\n")
+
+
+def test_tests_are_watched(project):
+    project.write({"lib.mew": '#name "x"\n[test] fn a() { assert(false); }\n[test] fn b() { }'})
+    with project.start("test", "--watch", "--filter", "a", stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
+        try:
+            read_until(process.stdout.fileno(), b"0 passed, 1 failed\nmew: exited with 1")
+            project.write({"lib.mew": '#name "x"\n[test] fn a() { }\n[test] fn b() { }'})
+            read_until(process.stdout.fileno(), b"1 passed, 0 failed\n")
+        finally:
+            process.terminate()
+
+
+def test_check_reports_what_a_back_end_refuses(project):
+    wide = f"pub fn wide(f: fn({', '.join(['i32'] * 17)}) -> i32) {{ }}"
+    endless = "fn grow<T>(x: T, n: i32) { if n > 0 { grow(new T[] { x }, n - 1); } }\ngrow(1, args().count);"
+    project.write({"lib/lib.mew": f'#name "x"\n{wide}', "main.mew": f'#reference "local:lib"\n{endless}'})
+    for target, codes in (("dotnet", [3600]), ("native", [3650]), ("mir", [])):
+        assert [problem.code for problem in mewc.check(target=target)] == codes
+    assert project.mew("check").returncode == 1 and not list(project.folder.rglob(".mew"))
+
+
+@pytest.mark.skipif(not IS_WINDOWS, reason="other systems have the native target")
+def test_windows_says_that_it_has_no_native_target(project):
+    ended = project.write("").mew("--target=native")
+    assert (ended.returncode, ended.stderr.count("\n")) == (1, 1) and "not available on Windows" in ended.stderr
 
 
 def test_new_program(project):
@@ -151,7 +186,7 @@ def test_fmt(project):
 
     assert project.output("fmt") == "a.mew\n"
     assert (project.folder / "a.mew").read_bytes() == b"\xef\xbb\xbflet a = 1;\r\n"
-    assert (project.folder / "a.mew").stat().st_mode & 0o777 == 0o775
+    assert (project.folder / "a.mew").stat().st_mode & 0o777 == 0o775 or IS_WINDOWS
     assert (project.folder / ".old/c.mew").read_bytes() == untidy
     assert project.output("fmt", "--check") == ""
 
@@ -164,18 +199,19 @@ def test_fmt_leaves_other_encodings_alone_and_goes_on(project):
 
 def test_watch_reruns_after_errors_new_files_and_while_running(project):
     project.write('println("first");')
+    sleeping = f'std.process.shell({json.dumps(sys.executable)}, "-c", "import time; time.sleep(200)");'
     with project.start("run", "--watch", stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as process:
         try:
             output = process.stdout.fileno()
             read_until(output, b"first\nmew: exited with 0")
-            project.write('#load "parts/*.mew"\nprintln(word());\nstd.process.shell("sleep", "200");')
+            project.write('#load "parts/*.mew"\nprintln(word());\n' + sleeping)
             read_until(output, b"MEW1040")
             project.write({"parts/word.mew": 'pub fn word() -> string { return "second"; }'})
             read_until(output, b"second\n")
             project.write({"parts/word.mew": 'pub fn word() -> string { return "third"; }'})
             read_until(output, b"third\n")
         finally:
-            process.send_signal(signal.SIGTERM)
+            process.terminate()
         read_until(output)  # The pipe closes only if the program and its child have ended too.
 
 

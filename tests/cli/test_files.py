@@ -5,6 +5,7 @@ import os
 import pytest
 
 import mewc
+from harness.platforms import IS_WINDOWS, TARGETS, needs_links
 from mewc.driver.loading import Files, Project
 from mewc.driver.paths import matching_files
 
@@ -17,22 +18,27 @@ SAVED = {
 PLAIN_LOCALE = {"LANG": "C", "LC_ALL": "C"}
 
 
-@pytest.mark.parametrize("target", ["dotnet", "native", "mir"])
+@pytest.mark.parametrize("target", TARGETS)
 def test_awkward_files_in_awkward_places(project, target):
     for way, data in SAVED.items():
-        name = f'l\'été "{way}" $x, a=b; %s.mew'
-        project.write({f'Zoë\'s "code" [1]*/{name}': data})
-        ended = project.mew(f'Zoë\'s "code" [1]*/{name}', "--target", target, "--debug", env=PLAIN_LOCALE)
+        folder, name = 'Zoë\'s "code" [1]*', f'l\'été "{way}" $x, a=b; %s.mew'
+        if IS_WINDOWS:
+            folder, name = "Zoë's 😺 code & [1]^", f"l'été {way} $x, a=b %s%.mew"
+        project.write({f"{folder}/{name}": data})
+        ended = project.mew(f"{folder}/{name}", "--target", target, "--debug", env=PLAIN_LOCALE)
         assert (ended.stdout, ended.stderr) == ("é😺\n", f"Unhandled error: stop\n  at {name}:3\n")
 
 
-@pytest.mark.parametrize("target", ["dotnet", "native", "mir"])
+@pytest.mark.parametrize("target", TARGETS)
 def test_an_empty_file(project, target):
     ended = project.write("").mew("--target", target)
     assert (ended.returncode, ended.stdout, ended.stderr) == (0, "", "")
 
 
-@pytest.mark.parametrize("name", ["system", "mscorlib", "System.Runtime", "netstandard", "mew.std", "a:b", ".hidden"])
+@pytest.mark.parametrize(
+    "name",
+    ["system", "mscorlib", "System.Runtime", "netstandard", "mew.std", "a b" if IS_WINDOWS else "a:b", ".hidden"],
+)
 def test_any_file_name_will_do(project, name):
     assert project.write({f"{name}.mew": 'println("hi");'}).output("run", f"{name}.mew") == "hi\n"
 
@@ -79,10 +85,12 @@ def test_a_file_past_the_limit_is_not_read(project):
 )
 def test_globs(project, pattern, expected):
     project.write(dict.fromkeys(["ab.mew", "a.mew", "a[1].mew", "s/c.mew", "s/t/d.mew", ".git/e.mew"], ""))
-    os.symlink(project.folder, "s/t/loop")
-    assert matching_files(str(project.folder), pattern) == [f"{project.folder}/{name}" for name in expected]
+    if not IS_WINDOWS:
+        os.symlink(project.folder, "s/t/loop")
+    assert matching_files(str(project.folder), pattern) == [str(project.folder / name) for name in expected]
 
 
+@needs_links
 def test_a_file_is_loaded_once_however_it_is_reached(project):
     part = '#load "../main.mew"\n#load "*.mew"\npub fn one() -> i32 { return 1; }'
     project.write({"main.mew": '#load "s/a.mew"\n#load "link/a.mew"\nreturn one();', "s/a.mew": part})
@@ -96,6 +104,7 @@ def test_a_missing_file_is_one_error_with_a_guess(project):
     assert (problem.code, problem.hint) == (1040, 'Did you mean `#load "parts/*.mew"`?')
 
 
+@needs_links
 def test_one_folder_is_one_library_and_two_may_share_a_file(project):
     library = '#name "{0}"\n#load "../shared.mew"\npub fn {0}() -> i32 {{ return shared(); }}'
     references = "".join(f'#reference "local:../{place}"\n' for place in ("a", "b", "link", "b/../a/"))
@@ -104,7 +113,7 @@ def test_one_folder_is_one_library_and_two_may_share_a_file(project):
         {"shared.mew": "internal fn shared() -> i32 { return 2; }", "app/main.mew": references + "return a() + b();"}
     )
     os.symlink("a", "link")
-    assert [mewc.run("app", target=target).returncode for target in ("dotnet", "native", "mir")] == [4] * 3
+    assert [mewc.run("app", target=target).returncode for target in TARGETS] == [4] * len(TARGETS)
 
 
 def test_a_library_cannot_also_be_a_program(project):
@@ -124,10 +133,11 @@ def test_unsaved_text_wins_and_unchanged_files_are_not_parsed_again(project):
     assert not second.root.trees[0].is_damaged and second.diagnostics.error_count == 0
 
 
-def test_a_colon_in_the_output_path_is_named_as_the_cause(project):
-    project.write({"a:b/main.mew": 'println("hi");'})
-    assert "its path has a colon" in project.mew("a:b").stderr
-    assert project.output("a:b", "-o", "out") == "hi\n"
+def test_a_separator_of_paths_is_named_as_the_cause(project):
+    folder = f"a{os.pathsep}b"
+    assert project.write({f"{folder}/main.mew": 'println("hi");'}).output(folder) == "hi\n"
+    with pytest.raises(mewc.MewError, match="its path has a (semi)?colon; choose another folder"):
+        mewc.build(folder).command()
 
 
 def test_carriage_returns_alone_do_not_hide_the_program(project):

@@ -8,10 +8,10 @@ import sys
 import pytest
 
 import mewc
+from harness.platforms import needs_posix
 from harness.projects import MEW, ROOT, environment
-from mewc.cli.arguments import COMMANDS, PARAMETERS, Arguments, read_arguments
+from mewc.cli.arguments import COMMANDS, PARAMETERS, read_arguments
 from mewc.cli.main import report_failure
-from mewc.cli.usage import read_thoroughly
 
 
 def test_version_and_help(project):
@@ -28,22 +28,21 @@ def test_the_manual_names_every_command_and_option():
 
 
 @pytest.mark.parametrize(
-    "line",
+    ("line", "expected"),
     [
-        "",
-        ".",
-        "run",
-        "build --force . -o out",
-        "--debug . --target native",
-        "check --json x.mew",
-        "run --output o --watch",
+        ("", {"command": "run", "path": "."}),
+        ("build --force . -o out", {"command": "compile", "force": True, "output": "out"}),
+        ("--debug x.mew --target native", {"command": "run", "path": "x.mew", "target": "native", "debug": True}),
+        ("run -oa=b --target=mir -- -o -- --help", {"output": "a=b", "program_arguments": ["-o", "--", "--help"]}),
+        ("compile -o=a --output b --output=-c", {"output": "-c"}),
+        ("emit --function f lir x", {"stage": "lir", "function": "f", "path": "x"}),
+        ("fmt a --check b", {"paths": ["a", "b"], "check": True}),
+        ("test --filter=", {"filter": ""}),
     ],
 )
-def test_quick_and_thorough_reading_agree(line):
-    quick, thorough = read_arguments(line.split()), Arguments()
-    read_thoroughly(line.split(), thorough)
-    names = ["command", *[name.lstrip("-") for name in PARAMETERS]]
-    assert [getattr(quick, name) for name in names] == [getattr(thorough, name) for name in names]
+def test_ways_to_write_a_command_line(line, expected):
+    arguments = read_arguments(line.split())
+    assert {name: getattr(arguments, name) for name in expected} == expected
 
 
 @pytest.mark.parametrize(
@@ -51,8 +50,12 @@ def test_quick_and_thorough_reading_agree(line):
     [
         ("chekc", "did you mean `mew check`?"),
         ("run main.mew extra", "after `--`"),
-        ("run --target jvm", "invalid choice"),
-        ("run -o", "expected one argument"),
+        ("run --target jvm", "`jvm` is not a target; choose from dotnet, "),
+        ("run -o", "--output needs a value"),
+        ("run -o --debug", "--output needs a value"),
+        ("run --debug=no", "takes no value"),
+        ("check --watch", "unexpected `--watch`"),
+        ("--debug check", "the command comes first"),
         ("run --ssa", "--ssa needs --target mir"),
         ("compile --target mir", "writes no output"),
         ("check -- a", "only `mew run`"),
@@ -60,10 +63,12 @@ def test_quick_and_thorough_reading_agree(line):
         ("emit lir --after inline", "`mew emit mir`"),
     ],
 )
-def test_wrong_usage(project, line, message):
-    ended = project.mew(*line.split())
-    assert (ended.returncode, ended.stdout) == (2, "")
-    assert message in ended.stderr
+def test_wrong_usage(project, capsys, line, message):
+    with pytest.raises(SystemExit) as ending:
+        read_arguments(line.split())
+    written = capsys.readouterr()
+    assert (ending.value.code, written.out) == (2, "")
+    assert message in written.err
 
 
 @pytest.mark.parametrize(
@@ -103,6 +108,10 @@ def test_explain(project):
     assert "MEW1603  A `#name` cannot be a file name\n" in project.output("explain")
 
 
+def test_wrong_usage_has_its_own_exit_code(project):
+    assert project.mew("--nothing").returncode == 2
+
+
 def test_doctor(project):
     assert re.search(r"(?m)^\.NET +\d+\.", project.output("doctor"))
 
@@ -137,6 +146,7 @@ def test_an_unusable_cache_is_named_as_the_cause(project):
     assert (ended.returncode, ended.stderr.count("\n")) == (1, 1) and "MEW_CACHE" in ended.stderr
 
 
+@needs_posix("a closed descriptor to start with")
 @pytest.mark.parametrize("target", ["dotnet", "mir"])
 def test_closed_standard_input_is_empty(project, target):
     project.write('print($"{read_line()}");')

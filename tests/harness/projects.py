@@ -5,6 +5,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
+from harness.platforms import IS_WINDOWS, NO_NATIVE_TARGET
+
 ROOT = Path(__file__).resolve().parents[2]
 MEW = [sys.executable, "-P", "-m", "mewc"]
 
@@ -13,6 +17,12 @@ def environment(**changes):
     """This process's, with the changes; None removes a variable."""
     merged = {**os.environ, "MEW_TRACEBACK": None, "NO_COLOR": None, "PYTHONUNBUFFERED": None, **changes}
     return {name: str(value) for name, value in merged.items() if value is not None}
+
+
+def _command(words):
+    if IS_WINDOWS and "native" in words:
+        pytest.skip(NO_NATIVE_TARGET)
+    return [*MEW, *map(str, words)]
 
 
 class Project:
@@ -29,7 +39,7 @@ class Project:
 
     def mew(self, *words, input="", env=None, **options):
         return subprocess.run(
-            [*MEW, *map(str, words)],
+            _command(words),
             input=input,
             cwd=self.folder,
             env=environment(**env or {}),
@@ -47,4 +57,4 @@ class Project:
         return ended.stdout
 
     def start(self, *words, env=None, **options):
-        return subprocess.Popen([*MEW, *map(str, words)], cwd=self.folder, env=environment(**env or {}), **options)
+        return subprocess.Popen(_command(words), cwd=self.folder, env=environment(**env or {}), **options)

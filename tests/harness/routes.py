@@ -2,13 +2,13 @@
 
 import os
 import shutil
-import sys
 from dataclasses import dataclass, field
 from unittest import mock
 
 import pytest
 
 import mewc
+from harness.platforms import IS_WINDOWS, NO_NATIVE_TARGET
 
 _STRICT = "-Wall -Wextra -Werror"
 
@@ -23,8 +23,8 @@ class Route:
 
     def run(self, start, output, args=(), input=""):
         """Compiles with the verifiers on. An assembly is also read and JIT-compiled in full."""
-        if self.target == "native" and sys.platform == "win32":
-            pytest.skip("Windows has no native target")
+        if self.target == "native" and IS_WINDOWS:
+            pytest.skip(NO_NATIVE_TARGET)
         if (compiler := self.variables.get("CC")) and not shutil.which(compiler):
             pytest.skip(f"{compiler} is not installed")
         options = {"target": self.target, "debug": self.debug, "ssa": self.ssa, "output": output, "verify": True}

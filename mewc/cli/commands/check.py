@@ -2,8 +2,8 @@
 
 from mewc.cli.arguments import Arguments
 from mewc.cli.terminal import in_session
-from mewc.driver.session import Session
+from mewc.driver.building import check
 
 
 def execute(arguments: Arguments) -> int:
-    return in_session(arguments, Session.checked)
+    return in_session(arguments, check)

@@ -5,7 +5,7 @@ import sys
 
 from mewc.cli.arguments import Arguments
 from mewc.cli.main import report_failure
-from mewc.diagnostics.rendering import render
+from mewc.diagnostics.rendering import relative_path, render
 from mewc.driver.loading import BYTE_ORDER_MARK, Files
 from mewc.driver.paths import matching_files, starting_file
 from mewc.driver.stack import on_large_stack
@@ -43,5 +43,5 @@ def _format(path: str, only_check: bool) -> int:
         return 0
     if not only_check:
         rewrite(path, file.data, BYTE_ORDER_MARK * file.data.startswith(BYTE_ORDER_MARK) + text.encode())
-    print(os.path.relpath(path))
+    print(relative_path(path, os.getcwd()))
     return int(only_check)

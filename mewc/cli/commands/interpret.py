@@ -22,7 +22,6 @@ def execute(arguments: Arguments) -> int:
         return status
     sys.stderr.flush()
     if sys.platform != "win32":  # There no handler runs while this thread waits, so nothing is buffered.
-        signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # While it is ignored, a child's exit code is thrown away.
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
             if signal.getsignal(number) != signal.SIG_IGN:
                 signal.signal(number, _flush_and_die)

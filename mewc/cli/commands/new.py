@@ -3,6 +3,8 @@
 import os
 import re
 import shlex
+import subprocess
+import sys
 
 from mewc.cli.arguments import Arguments
 from mewc.driver.loading import is_reserved
@@ -38,8 +40,9 @@ def execute(arguments: Arguments) -> int:
         files["main.mew"] = f'println(greeting("world"));\n\n{_GREETING}'
     os.makedirs(folder, exist_ok=True)
     for file_name, text in files.items():
-        with open(os.path.join(folder, file_name), "x", encoding="utf-8") as file:
+        with open(os.path.join(folder, file_name), "x", encoding="utf-8", newline="\n") as file:
             file.write(text)
     made = "a project here" if folder == "." else folder
-    print(f"Made {made}. Try `mew {'test' if arguments.lib else 'run'} {shlex.quote(folder)}`.")
+    word = subprocess.list2cmdline([folder]) if sys.platform == "win32" else shlex.quote(folder)
+    print(f"Made {made}. Try `mew {'test' if arguments.lib else 'run'} {word}`.")
     return 0

@@ -1,0 +1,16 @@
+"""Skips the tests of what Windows does not have."""
+
+import sys
+
+import pytest
+
+IS_WINDOWS = sys.platform == "win32"
+NO_NATIVE_TARGET = "--target native is not available on Windows"
+TARGETS = ["dotnet", "mir"] if IS_WINDOWS else ["dotnet", "native", "mir"]
+
+
+def needs_posix(what):
+    return pytest.mark.skipif(IS_WINDOWS, reason=f"Windows does not have {what}")
+
+
+needs_links = needs_posix("symbolic links for every user")
