@@ -59,6 +59,8 @@ def classify(analysis: Analysis, tree: SyntaxTree, names_only: bool) -> list[Tok
                 found.append((start, end, *named[start][2:]))
             elif (word := tokens.text[start:end]) in PRIMITIVES_BY_NAME or word == "void":
                 found.append((start, end, "type", _DEFAULT_LIBRARY))
+        elif not names_only and kind == Kind.HOLE_CLOSE:
+            found.append((start, end - 1, "string", 0))  # Its format, if it has one.
         elif not names_only and (type := "keyword" if is_keyword(kind) else _LITERALS.get(kind)):
             found.append((start, end, type, 0))
     for bounds in [] if names_only else tokens.trivia:

@@ -9,6 +9,7 @@ from mewc.ide.analysis import Analysis, covers
 from mewc.ide.cursor import Cursor
 from mewc.ide.signatures import find_call
 from mewc.symbols.model import FunctionSymbol, Namespace, Symbol, TypeSymbol, Variable
+from mewc.symbols.tuples import tuple_parts
 from mewc.symbols.types import I32, PRIMITIVES_BY_NAME, ArrayType, NamedType
 from mewc.syntax.expressions import CaseName, NewObject
 from mewc.syntax.nodes import AssociatedType, CasePattern, Identifier, TypeSyntax
@@ -16,7 +17,7 @@ from mewc.syntax.nodes import NamedType as NamedTypeSyntax
 from mewc.syntax.tokens import KEYWORDS, Kind
 
 # After these, the name is a new one.
-_DECLARING = (Kind.LET, Kind.MUT, Kind.FN, Kind.TYPE, Kind.UNION, Kind.INTERFACE, Kind.FIELD, Kind.CONST)
+_DECLARING = (Kind.LET, Kind.MUT, Kind.FN, Kind.TYPE, Kind.UNION, Kind.INTERFACE, Kind.FIELD)
 _BEFORE_TYPES = (Kind.ARROW, Kind.AS, Kind.IS, Kind.NEW, Kind.IMPL, Kind.ELLIPSIS)
 
 
@@ -25,6 +26,8 @@ def complete(analysis: Analysis, cursor: Cursor) -> tuple[list[Symbol], list[str
     if not cursor.is_in_code:
         return [], []
     before = cursor.kind_back(1)
+    if cursor.words[-1:] == ["const"] or _is_in_binding(cursor):
+        return [], []
     if before in _DECLARING:
         starts_field = before == Kind.MUT and cursor.kind_back(2) != Kind.LET
         return [], ["mut"] if before == Kind.LET else ["field"] if starts_field else []
@@ -64,13 +67,22 @@ def complete(analysis: Analysis, cursor: Cursor) -> tuple[list[Symbol], list[str
     ]
 
 
+def _is_in_binding(cursor: Cursor) -> bool:
+    """As in `let (a, `, where the name is a new one."""
+    count = 1
+    while cursor.kind_back(count) in (Kind.LEFT_PAREN, Kind.RIGHT_PAREN, Kind.COMMA, Kind.NAME, Kind.MUT):
+        count += 1
+    starts_pattern = cursor.kind_back(count) in (Kind.LET, Kind.FOR) and cursor.kind_back(count - 1) == Kind.LEFT_PAREN
+    return starts_pattern and cursor.kind_back(1) in (Kind.LEFT_PAREN, Kind.COMMA)
+
+
 def _is_open(cursor: Cursor) -> bool:
     return cursor.kinds.count(Kind.LEFT_BRACE) > cursor.kinds.count(Kind.RIGHT_BRACE)
 
 
 def _is_typing(cursor: Cursor) -> bool:
     """Whether the node at the anchor is the one that is being written, and not a finished one before it."""
-    return cursor.kind_back(1) in (Kind.COLON, Kind.LESS, Kind.COMMA, Kind.LEFT_PAREN, Kind.FOR)
+    return cursor.kind_back(1) in (Kind.COLON, Kind.LESS, Kind.COMMA, Kind.LEFT_PAREN, Kind.FOR, Kind.PLUS)
 
 
 def _namespaces(symbols: list[Symbol]) -> list[Symbol]:
@@ -119,6 +131,8 @@ def _after_separator(analysis: Analysis, cursor: Cursor, scope: Scope) -> list[S
         return _in_namespace(analysis, cursor, scope)
     if isinstance(node, (CaseName, CasePattern)):
         return [*type.symbol.cases] if isinstance(type, NamedType) else []
+    if parts := tuple_parts(type):
+        return [Variable(str(index), 0, part, False) for index, part in enumerate(parts)]
     wants_static = cursor.kind_back(1) == Kind.DOUBLE_COLON
     found: list[Symbol] = [
         member for member in members.all_of(analysis.world, scope, type) if member.is_static == wants_static

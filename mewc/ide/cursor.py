@@ -7,6 +7,9 @@ from mewc.syntax.lexer import tokenize
 from mewc.syntax.tokens import OFFSET_BITS, OFFSET_MASK, Kind, is_keyword
 from mewc.syntax.tree import SyntaxTree
 
+_OPENERS = (Kind.LEFT_PAREN, Kind.LEFT_BRACKET, Kind.LEFT_BRACE, Kind.HOLE_OPEN)
+_CLOSERS = (Kind.RIGHT_PAREN, Kind.RIGHT_BRACKET, Kind.RIGHT_BRACE, Kind.HOLE_CLOSE)
+
 
 class Cursor:
     """`kinds`, `words` and `ends` are of the tokens before the word that is being typed, back to a top-level item."""
@@ -36,6 +39,7 @@ class Cursor:
         self.kinds = [tokens.kinds[index] for index in written]
         self.words = [tokens.spelling(index) for index in written]
         self.ends = [base + tokens.end(index) for index in written]
+        self.is_in_code = self.is_in_code and not _is_in_format(self.kinds)
 
     def kind_back(self, count: int) -> int:
         return self.kinds[-count] if count <= len(self.kinds) else Kind.END
@@ -50,3 +54,14 @@ class Cursor:
 
 def _is_closed(comment: str) -> bool:
     return comment.startswith("/*") and comment.endswith("*/")
+
+
+def _is_in_format(kinds: list[int]) -> bool:
+    """After the `:` of a hole. The lexer knows a format only by the `}` that ends it."""
+    depth, has_colon = 0, False
+    for kind in reversed(kinds):
+        depth += (kind in _CLOSERS) - (kind in _OPENERS)
+        if depth < 0 or kind == Kind.SEMICOLON:
+            return has_colon and kind == Kind.HOLE_OPEN
+        has_colon = depth == 0 and kind == Kind.COLON or has_colon and kind != Kind.PIPE
+    return False

@@ -26,14 +26,14 @@ def colours(editor, text, part=None):
 def test_everything_has_its_colour(editor):
     text = (
         "use std.math; /* a😀\r\nb */\n"
-        '[struct] type P<T> { pub field x: T { get { panic($"😀{PI}"); } } }\n'
+        '[struct] type P<T> { pub field x: T { get { panic($"😀{PI:.2}"); } } }\n'
         "fn f(mut n: i32) -> Option<i32> { let m = n + 1; return .some(m); }"
     )
     assert colours(editor, text) == [
         *["use=keyword", "std=namespace", "math=namespace", "/* a😀=comment", "b */=comment"],
         *["struct=decorator", "type=keyword", "P=struct.declaration", "T=typeParameter.declaration", "pub=keyword"],
         *["field=keyword", "x=property.declaration", "T=typeParameter", "get=keyword", "panic=function.defaultLibrary"],
-        *['$"=string', "😀=string", "PI=variable.readonly.defaultLibrary", '"=string'],
+        *['$"=string', "😀=string", "PI=variable.readonly.defaultLibrary", ":.2=string", '"=string'],
         *["fn=keyword", "f=function.declaration", "mut=keyword", "n=parameter.declaration", "i32=type.defaultLibrary"],
         *["Option=enum.defaultLibrary", "i32=type.defaultLibrary", "let=keyword", "m=variable.declaration.readonly"],
         *["n=parameter", "1=number", "return=keyword", "some=enumMember.defaultLibrary", "m=variable.readonly"],
@@ -53,6 +53,7 @@ def hinted(editor, text):
     "expected",
     [
         "let a«: f32» = 0.5; let b: i64 = 1; let _ = 1; let c = nope; let d = new i32[] { }; let e«: i32» = d.count;",
+        "let (a«: i32», mut b«: char») = (1, 'b'); let pair«: (char, i32)» = (b, a);",
         "fn f(n: i32) { for i«: i32» in (0..n).map(|k«: i32»| k) { let g«: fn(char) -> char» = |c: char| c; } }",
         "if let .some(line«: string») = read_line() { } type T { mut field v: i32 { set { value; } } }",
     ],
@@ -71,6 +72,8 @@ def test_inferred_types_are_shown(editor, expected):
         ),
         ("use std.io; // files\nConsole::Beep();", "use std.io; // files\nuse System;\nConsole::Beep();"),
         ("let a = 1;\na += 1;", "let mut a = 1;\na += 1;"),
+        ("let (a, b) = (1, 2); b = a;", "let (a, mut b) = (1, 2); b = a;"),
+        ("for i in 0..2 { i += 1; }", "for mut i in 0..2 { i += 1; }"),
         ("fn f(a: i32) { a = 1; }", "fn f(mut a: i32) { a = 1; }"),
         ("type T { pub field n: i32; fn f() { n = 1; } }", "type T { pub mut field n: i32; fn f() { n = 1; } }"),
         ("fn main() { }\n", "fn main() { }\n\nmain();\n"),

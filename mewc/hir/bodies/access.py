@@ -66,7 +66,10 @@ def bind_member(b: Binder, node: ast.MemberAccess, use: int) -> hir.Expression:
         return hir.Length(node.span, receiver)
     found = choose(_reached_by(members.find(b.world, b.scope, type, name), False), use)
     if found:
-        return use_member(b, node.span, node.name_span, receiver, found, node.type_arguments, use)
+        member = use_member(b, node.span, node.name_span, receiver, found, node.type_arguments, use)
+        if isinstance(member, hir.Field) and isinstance(type, NamedType) and type.symbol.is_tuple:
+            _record_built_in(b, node, type, member.type)
+        return member
     if use == CALL and name == "display" and not isinstance(type, TypeParameter) and _shows_itself(b, type):
         display = b.known_type(known.DISPLAY, ())
         return pending.Group(node.span, node.name_span, members.find(b.world, b.scope, display, name), receiver, [])

@@ -123,10 +123,10 @@ def check_mutable(b: Binder, variable: Variable, span: int, why: str) -> None:
         error = b.error(codes.IMMUTABLE_PARAMETER, span, title, f"Declare it as `mut {name}`.{why}")
     else:
         is_let = variable not in b.bound_without_let
-        hint = f"Declare it with `let mut {name}`." if is_let else f"Copy it first: `let mut {name} = {name};`."
+        hint = f"Declare it with `let mut {name}`." if is_let else f"Write `mut {name}` where it is declared."
         error = b.error(codes.IMMUTABLE_LOCAL, span, f"The variable `{name}` is not mutable", hint + why)
     b.note(error, variable, "declared here")
-    if variable not in b.bound_without_let and not (variable.is_parameter and b.function.accessor_of is not None):
+    if not variable.is_parameter or b.function.accessor_of is None:  # A setter's `value` is written nowhere.
         error.fix(f"Make `{name}` mutable", fixes.before(variable.span), "mut ")
 
 
