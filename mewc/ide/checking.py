@@ -48,8 +48,8 @@ class Checker:
         self._published: dict[str, list[lsp.Diagnostic]] = {}  # By URI.
         self._checked: dict[str, tuple[dict[str, str], Findings]] = {}  # By starting file, with its files' digests.
         self._task: asyncio.Task[None] | None = None
-        self._is_current = asyncio.Event()
-        self._is_current.set()
+        self.is_current = asyncio.Event()  # Set while the published diagnostics are those of the buffers.
+        self.is_current.set()
 
     def stop(self) -> None:
         if self._task is not None:
@@ -57,12 +57,12 @@ class Checker:
 
     def check_soon(self) -> None:
         self.stop()
-        self._is_current.clear()
+        self.is_current.clear()
         self._task = asyncio.create_task(self._check())
 
     async def fixes(self, path: str, place: lsp.Range) -> list[lsp.CodeAction]:
         """Of the diagnostics that touch a place."""
-        await self._is_current.wait()
+        await self.is_current.wait()
         actions = {
             (action.title, str(action.edit)): action
             for _, findings in self._checked.values()
@@ -90,7 +90,7 @@ class Checker:
             self._checked = {}
             message = f"Internal error while checking: {error!r}"
             self._server.window_log_message(lsp.LogMessageParams(lsp.MessageType.Error, message))
-        self._is_current.set()
+        self.is_current.set()
         self._projects.release()
         await asyncio.sleep(_IDLE)
         self._projects.release()

@@ -56,7 +56,7 @@ class MewServer(LanguageServer):
     async def bound(
         self, document: lsp.TextDocumentIdentifier, part: lsp.Range | None
     ) -> AsyncIterator[tuple[Analysis, SyntaxTree, int, int]]:
-        """Binds the bodies in part of a file, and lets more urgent requests pass. Also gives the part's offsets."""
+        """Binds the bodies in part of a file, once diagnostics are out. Also gives the part's offsets."""
         path = self.translate.uris.path(document.uri)
         text = self.projects.buffers.get(path)
 
@@ -72,6 +72,7 @@ class MewServer(LanguageServer):
             start = self.translate.offset(tree.file, part.start) if part else 0
             end = self.translate.offset(tree.file, part.end) if part else len(tree.file.text)
             await check_in_slices(analysis, analysis.functions_in(tree, start, end), is_unchanged)
+            await self.checker.is_current.wait()
             if not is_unchanged():
                 raise outdated
             yield analysis, tree, start, end

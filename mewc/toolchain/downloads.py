@@ -4,6 +4,7 @@ import asyncio
 import os
 import shutil
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,7 +37,8 @@ def download(spec: str, folder: str, final_prefix: str) -> None:
                 raise TimeoutError(f"nothing arrived for {_STALLED_SECONDS:g} seconds")
         task.result()
 
-    asyncio.run(watch_over())
+    with ThreadPoolExecutor(1) as thread:  # This one may have an event loop already, as the language server's has.
+        thread.submit(asyncio.run, watch_over()).result()
     shutil.rmtree(downloads)
 
 

@@ -58,7 +58,8 @@ def measure(mew: list[str], folder: str, edits: int = EDITS) -> dict[str, str]:
     )
     client.diagnostics(0)
 
-    times: dict[str, list[float]] = {"Diagnostics": [], "Completion after `.`": [], "Completion of a name": []}
+    labels = ["Diagnostics", "Completion after `.`", "Completion of a name", "Semantic tokens"]
+    times: dict[str, list[float]] = {label: [] for label in labels}
     memory = []
     for version in range(1, edits + 1):
         label, typed, wanted = [
@@ -79,6 +80,9 @@ def measure(mew: list[str], folder: str, edits: int = EDITS) -> dict[str, str]:
         times[label].append(time.perf_counter() - start)
         if wanted not in answers:
             raise SystemExit(f"the language server left out {wanted} after `{typed}`")
+        if version % 12 == 1:
+            client.ask("textDocument/semanticTokens/full", {"textDocument": document})
+            times["Semantic tokens"].append(time.perf_counter() - start)
         if version % 5 == 0:
             memory.append(client.megabytes())
 
