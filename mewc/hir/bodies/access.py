@@ -236,7 +236,10 @@ def _report_missing(b: Binder, type: Type, name: str, span: int, is_static: bool
     world = b.world
     other = members.find(world, b.scope, type, name)
     hidden = members.hidden(world, b.scope, type, name)
-    if hidden is not None and (not other or hidden.is_static == is_static):
+    unmet = None if other else members.unmet(world, b.scope, type, name)
+    if unmet is not None:
+        bounds.check(world, unmet.parameters, unmet.type_arguments[: len(unmet.parameters)], span)
+    elif hidden is not None and (not other or hidden.is_static == is_static):
         lookup.report_hidden(world, hidden, span)
     elif other:
         symbol = other[0].symbol
