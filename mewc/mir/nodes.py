@@ -502,6 +502,22 @@ class Fail(Terminator):
 
 
 @final
+class Resume(Terminator):
+    """Sends a failure on, to the block's handler or out of the function.
+
+    Without an `error` it ends a cleanup, and means the failure that led there.
+    """
+
+    def __init__(self, span: int, error: Expression | None) -> None:
+        super().__init__(span)
+        self.error = error
+
+    def map_operands(self, rewriter: Rewriter) -> None:
+        if self.error is not None:
+            self.error = rewriter.visit(self.error)
+
+
+@final
 class Unreachable(Terminator):
     """Follows a call that does not come back."""
 
@@ -515,6 +531,9 @@ class Block:
         self.terminator = terminator
         # Where control goes if anything in the block fails. No terminator leads to a handler.
         self.handler: Block | None = None
+        # A handler that only runs deferred code, and only if the failure will be caught. Its blocks are reached in no
+        # other way, and are left by a Resume. Any other handler catches, and goes on as ordinary code.
+        self.is_cleanup = False
         self.is_reached = False
 
     def successors(self) -> list[Block]:

@@ -85,7 +85,8 @@ class Printer:
                 self.write(f"    let {self.declaration(local)}", local.span)
 
     def write_block(self, block: mir.Block) -> None:
-        self.lines.append((f"  {label(block)}:", NO_SPAN))
+        handler = "" if block.handler is None else f" on failure {label(block.handler)}"
+        self.lines.append((f"  {label(block)}:{handler}", NO_SPAN))
         for statement in block.statements:
             self.write("    " + self.statement(statement), statement.span)
         self.write("    " + self.terminator(block.terminator), block.terminator.span)
@@ -117,6 +118,8 @@ class Printer:
             return self._checked(f"switch {self.expression(node.subject)} {{ {', '.join(arms)} }}", "null", node.check)
         if isinstance(node, mir.Return):
             return "return" if node.value is None else f"return {self.expression(node.value)}"
+        if isinstance(node, mir.Resume):
+            return "resume" if node.error is None else f"resume {self.expression(node.error)}"
         return f'fail "{node.reason}"' if isinstance(node, mir.Fail) else "unreachable"
 
     def expression(self, node: mir.Expression) -> str:
@@ -174,7 +177,7 @@ class Printer:
             return self._checked(f"new {str(node.type)[:-2]}[{self.expression(node.size)}]", "size", node.check)
         if isinstance(node, mir.ArrayLiteral):
             return f"new {node.type} {_braced(self._list(node.values))}"
-        return "<invalid>"
+        return "caught" if isinstance(node, mir.Caught) else "<invalid>"
 
     def _list(self, nodes: list[mir.Expression]) -> str:
         return ", ".join([self.expression(node) for node in nodes])

@@ -67,12 +67,21 @@ class _Verifier(mir.Rewriter):
                 self.statement(statement)
             self.place = block.terminator
             self.terminator(block.terminator)
+            self.handler(block)
             written.append(self.written)
             needed.append(self.needed)
         self.place = None
         is_exact = len(self.lambdas) == len(function.lambdas) and self.lambdas == set(function.lambdas)
         self.require(is_exact, "the list of lambdas does not match the closures")
         self.definite_assignment(written, needed)
+
+    def handler(self, block: mir.Block) -> None:
+        blocks = self.function.blocks
+        handler = block.handler
+        if handler is not None:
+            self.require(0 <= handler.index < len(blocks) and blocks[handler.index] is handler, "a handler is missing")
+        for target in block.terminator.successors():
+            self.require(not target.is_cleanup, "a jump leads to a cleanup")
 
     def definite_assignment(self, written: list[int], needed: list[int]) -> None:
         function = self.function
@@ -89,9 +98,10 @@ class _Verifier(mir.Rewriter):
                 if before is None:
                     continue
                 after = before | written[block.index]
-                for target in block.terminator.successors():
+                for target in block.successors():
                     known = on_entry[target.index]
-                    met = after if known is None else known & after
+                    sure = before if target is block.handler else after
+                    met = sure if known is None else known & sure
                     on_entry[target.index] = met
                     if met != known and target.index <= block.index:
                         is_settled = False

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from typing import Final, final
 
-from mewc.syntax.tokens import Kind, Tokens
+from mewc.syntax.tokens import KIND_COUNT, Kind, Tokens
 
 
 @final
@@ -56,7 +56,7 @@ _MARKS_ARGUMENT: Final = [_Place(_BEFORE_ARGUMENT, [Kind.NAME, Kind.SELF])]
 _PLACES: Final = {
     Kind.ASYNC: [_Place(_BEFORE_DECLARATION, [Kind.FN, Kind.PUB, Kind.INTERNAL, Kind.STATIC])],
     Kind.AWAIT: _PREFIX,
-    Kind.CONST: [_Place(_BEFORE_DECLARATION, [Kind.NAME])],
+    Kind.CONST: [_Place(list(range(KIND_COUNT)), [Kind.NAME])],
     Kind.DEFER: [_Place(_ITEM_ENDS, [*_OPERAND_STARTS, Kind.LEFT_BRACE])],
     Kind.OUT: _MARKS_ARGUMENT,
     Kind.REF: _MARKS_ARGUMENT,
