@@ -203,6 +203,8 @@ def _about_expressions(place: _Place) -> str:
     name = place.word_before()
     if place.before in (Kind.PLUS, Kind.MINUS) and place.kind_back(2) == place.before:
         return f"There is no `{SPELLINGS[place.before] * 2}`: write `{SPELLINGS[place.before]}= 1`."
+    if (place.before, kind) in ((Kind.RANGE, Kind.RIGHT_BRACKET), (Kind.LEFT_BRACKET, Kind.RANGE)):
+        return "A slice has both its ends, as in `text[0..n]` or `text[n..text.length()]`."
     if kind in (Kind.RANGE, Kind.RANGE_INCLUSIVE) and place.after_value:
         return "A range has two ends, and no step."
     if kind == Kind.LEFT_BRACKET and place.takes(Kind.NEW):

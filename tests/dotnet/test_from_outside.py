@@ -38,6 +38,8 @@ def test_from_csharp(output, tmp_path):
         "5",
         "pen True 3",
         "1F600",
+        "1 a 1970 2147483647",
+        "A type argument is not one of Mew's number types",
         "refusing",
         "closed",
     ], ended.stderr

@@ -36,6 +36,8 @@ def tree_of(text):
         ("def ^f(a: i32) { return a; }", "`fn`"),
         ("type P { ^x: i32, y: i32 }", "`field name: T;`"),
         ("i++^;", "`+= 1`"),
+        ("f(text[1..^]);", "both its ends"),
+        ("f(text[^..3]);", "both its ends"),
         ("for (^let i = 0; i < 3; i += 1) { f(i); }", "`for i in 0..n { }`"),
         ("let a = ^[1, 2];", "`new T[] { a, b }`"),
         ("let a = c ? ^1 : 2;", "`if condition"),

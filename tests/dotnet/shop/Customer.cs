@@ -16,6 +16,10 @@ Console.WriteLine(offer.is_both(out var first, out _) && first.is_percent(out va
 std.Option<Item> found = Functions.find(1);
 Console.WriteLine($"{found.unwrap().name} {Functions.find(2).is_none()} {Functions.sizes().get(0).height}");
 Console.WriteLine($"{(int)Functions.initial("😀"):X}");
+Grade[] grades = [new(3), new(1)];
+Array.Sort(grades);
+Console.WriteLine($"{grades[0].stars} {Functions.best("a", "B")} {Functions.best(DateTime.MinValue, DateTime.UnixEpoch).Year} {Functions.halved(uint.MaxValue)}");
+try { Functions.halved(1m); } catch (InvalidOperationException error) { Console.WriteLine(error.Message); }
 try { Functions.refuse("closed"); } catch (InvalidOperationException error) { Console.WriteLine(error.Message); }
 
 class Gift : Priced
