@@ -67,7 +67,8 @@ PARAMETERS = {
     "--stdio": Parameter("talk over standard input and output, as is the default"),
 }
 SHORT_OPTIONS = {"-o": "--output"}
-ALIASES = {"build": "compile"}
+ALIASES = {"build": "compile"}  # In a folder without a build file.
+BUILD_FILE = "build.mew"
 
 _BUILD = "path --target --output --debug --force --verify --timings"
 COMMANDS = {
@@ -98,6 +99,9 @@ def read_arguments(words: list[str]) -> Arguments:
     if words and _is_script(words[0]):
         arguments.path = words[0]
         arguments.program_arguments = words[2:] if words[1:2] == ["--"] else words[1:]
+        return arguments
+    if words[:1] == ["build"] and os.path.isfile(BUILD_FILE):
+        arguments.path, arguments.program_arguments = BUILD_FILE, words[1:]
         return arguments
     if "--" in words:
         split = words.index("--")

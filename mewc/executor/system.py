@@ -23,7 +23,14 @@ class System(Files):
         self._stderr = stderr
         self._is_unbuffered = stdout.isatty() or IS_WINDOWS
         self._has_read = False
+        self._ambient: object = None
         self.has_lost_output = False
+
+    def ambient(self) -> object:
+        return self._ambient
+
+    def set_ambient(self, value: object) -> None:
+        self._ambient = value
 
     def flush(self) -> None:
         self._put(b"", True)

@@ -26,7 +26,12 @@ def bind_body(world: World, function: FunctionSymbol) -> hir.Function:
         b.add(parameter)
     written = origin.syntax
     if isinstance(written, SyntaxTree):
-        body = statements.bind_statements(b, written.span, written.statements, written.is_damaged)
+        top_level = written.statements
+        if world.has_tasks and origin.scope.file.order == 0:
+            from mewc.hir.tasks.lowering import entry_statements
+
+            top_level = entry_statements(world, origin.scope.file)
+        body = statements.bind_statements(b, written.span, top_level, written.is_damaged)
     else:
         assert isinstance(written, (FunctionDeclaration, Accessor))
         if written.body is None:

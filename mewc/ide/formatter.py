@@ -27,13 +27,26 @@ _OPENERS: Final = {
 }
 _OPENS: Final = frozenset(_OPENERS.values())
 _HEADERS: Final = frozenset(
-    [Kind.IF, Kind.WHILE, Kind.FOR, Kind.MATCH, Kind.NEW, Kind.TYPE, Kind.UNION, Kind.INTERFACE]
+    [
+        Kind.IF,
+        Kind.WHILE,
+        Kind.FOR,
+        Kind.MATCH,
+        Kind.NEW,
+        Kind.TYPE,
+        Kind.UNION,
+        Kind.INTERFACE,
+        Kind.TASK,
+        Kind.RULE,
+        Kind.HOOK,
+    ]
 )
 _FUNCTION_STARTS: Final = frozenset([Kind.FN, Kind.PUB, Kind.INTERNAL, Kind.STATIC])
 _OPERAND_ENDS: Final = frozenset(
     [
         *_OPENERS,
         Kind.NAME,
+        Kind.HOOK,
         Kind.NUMBER,
         Kind.STRING,
         Kind.CHARACTER,
@@ -224,7 +237,7 @@ class _Formatter:
     def goes_on_after_brace(self, kind: int) -> bool:
         if self.levels[-1].keyword == Kind.MATCH and kind in (Kind.DOT, Kind.MINUS):
             return False
-        if kind == Kind.LEFT_BRACE:
+        if kind == Kind.LEFT_BRACE or self.in_task_header():
             return bool(self.levels[-1].headers)
         return kind >= Kind.STAR or kind in (Kind.ELSE, Kind.DOT, Kind.AS, Kind.IS, Kind.QUESTION)
 
@@ -259,6 +272,8 @@ class _Formatter:
         return next(level for level in reversed(self.levels) if level.opener == opener)
 
     def wants_space(self, kind: int) -> bool:
+        if kind == Kind.COLON and self.in_task_header():
+            return True
         if kind in _NO_SPACE_BEFORE or self.previous in _NO_SPACE_AFTER or self.after_prefix:
             return False
         if kind == Kind.PIPE and self.levels[-1].in_lambda_parameters:
@@ -266,6 +281,9 @@ class _Formatter:
         if kind in _POSTFIXES:
             return not self.after_operand and not (kind == Kind.LEFT_PAREN and self.previous == Kind.FN)
         return True
+
+    def in_task_header(self) -> bool:
+        return any([keyword == Kind.TASK or keyword == Kind.RULE for keyword, _ in self.levels[-1].headers])
 
     def would_join(self, spelling: str, kind: int, start: int, gap: str) -> bool:
         could_be_fraction = self.previous == Kind.DOT and kind == Kind.NUMBER
@@ -293,7 +311,7 @@ class _Formatter:
                 self.pop()
             self.levels[-1].in_lambda_parameters = False
             self.end_item()
-        elif kind == Kind.COMMA and not level.in_lambda_parameters:
+        elif kind == Kind.COMMA and not level.in_lambda_parameters and not self.in_task_header():
             self.end_item()
         elif kind == Kind.FAT_ARROW:
             level.headers.clear()  # A guard's `if` has no braces.

@@ -28,7 +28,6 @@ from mewc.syntax.declarations import (
     TypeParameter,
     UnionDeclaration,
 )
-from mewc.syntax.expressions import StringLiteral
 from mewc.syntax.nodes import Block, Node, Statement
 from mewc.syntax.report import report
 from mewc.syntax.stack import Stack
@@ -78,8 +77,7 @@ def modifier(stack: Stack) -> object:
 
 
 def attribute(stack: Stack) -> object:
-    arguments = [argument for argument in stack.items(2) if isinstance(argument, StringLiteral)]
-    return Attribute(stack.span(), stack.name(1), stack.span_of(1), arguments)
+    return Attribute(stack.span(), stack.name(1), stack.span_of(1), stack.items(2))
 
 
 def prefixed(stack: Stack) -> object:
@@ -118,7 +116,7 @@ def _doc_at(stack: Stack, offset: int) -> str:
     return "" if lines is None else "\n".join(lines)
 
 
-def _finish(stack: Stack, declaration: Declaration) -> object:
+def finish(stack: Stack, declaration: Declaration) -> object:
     declaration.is_damaged = stack.is_damaged() or stack.has_losses()
     if stack.docs:
         declaration.doc = _doc_at(stack, stack.start)
@@ -131,7 +129,7 @@ def _named(stack: Stack, symbol: int) -> list[Any]:
     return [member for member in members if member.name] if stack.repairs else members
 
 
-def _body(stack: Stack, symbol: int) -> Block | None:
+def body_of(stack: Stack, symbol: int) -> Block | None:
     """What was repaired between a body's own braces is no damage to anything around it."""
     body = cast("Block | None", stack.value(symbol))
     if body is not None and (stack.repairs or stack.losses):
@@ -148,9 +146,9 @@ def function_declaration(stack: Stack) -> object:
         stack.items(2),
         stack.items(3),
         stack.optional_type(4),
-        _body(stack, 5),
+        body_of(stack, 5),
     )
-    return _finish(stack, function)
+    return finish(stack, function)
 
 
 def type_parameter(stack: Stack) -> object:
@@ -170,41 +168,41 @@ def parameter(stack: Stack) -> object:
 
 
 def const_declaration(stack: Stack) -> object:
-    return _finish(
+    return finish(
         stack, ConstDeclaration(stack.span(), stack.name(1), stack.span_of(1), stack.type(3), stack.expression(5))
     )
 
 
 def type_declaration(stack: Stack) -> object:
-    return _finish(
+    return finish(
         stack, TypeDeclaration(stack.span(), stack.name(1), stack.span_of(1), stack.items(2), _named(stack, 3))
     )
 
 
 def interface_declaration(stack: Stack) -> object:
-    return _finish(
+    return finish(
         stack, InterfaceDeclaration(stack.span(), stack.name(1), stack.span_of(1), stack.items(2), _named(stack, 3))
     )
 
 
 def union_declaration(stack: Stack) -> object:
-    return _finish(
+    return finish(
         stack, UnionDeclaration(stack.span(), stack.name(1), stack.span_of(1), stack.items(2), _named(stack, 4))
     )
 
 
 def case_declaration(stack: Stack) -> object:
-    return _finish(stack, CaseDeclaration(stack.span(), stack.name(0), stack.span_of(0), stack.optional_items(1)))
+    return finish(stack, CaseDeclaration(stack.span(), stack.name(0), stack.span_of(0), stack.optional_items(1)))
 
 
 def impl_declaration(stack: Stack) -> object:
     last = stack.length - 1
     interface = stack.type(1) if last > 2 else None
-    return _finish(stack, ImplDeclaration(stack.span(), interface, stack.type(last - 1), _named(stack, last)))
+    return finish(stack, ImplDeclaration(stack.span(), interface, stack.type(last - 1), _named(stack, last)))
 
 
 def field_declaration(stack: Stack) -> object:
-    return _finish(
+    return finish(
         stack,
         FieldDeclaration(stack.span(), stack.name(1), stack.span_of(1), stack.type(3), stack.optional_expression(4)),
     )
@@ -212,11 +210,11 @@ def field_declaration(stack: Stack) -> object:
 
 def associated_declaration(stack: Stack) -> object:
     value = stack.type(3) if stack.length > 3 else None
-    return _finish(stack, AssociatedTypeDeclaration(stack.span(), stack.name(1), stack.span_of(1), value))
+    return finish(stack, AssociatedTypeDeclaration(stack.span(), stack.name(1), stack.span_of(1), value))
 
 
 def accessor(stack: Stack) -> object:
-    return stack.name(0), Accessor(stack.span(), stack.span_of(0), _body(stack, 1))
+    return stack.name(0), Accessor(stack.span(), stack.span_of(0), body_of(stack, 1))
 
 
 def property_declaration(stack: Stack) -> object:
@@ -235,4 +233,4 @@ def property_declaration(stack: Stack) -> object:
             )
             report(stack.tree, codes.BAD_ACCESSOR, written.name_span, title)
             stack.tree.garbled.append((stack.start, stack.end))
-    return _finish(stack, node)
+    return finish(stack, node)

@@ -28,7 +28,7 @@ class Modifier(Node):
 
 @final
 class Attribute(Node):
-    def __init__(self, span: int, name: str, name_span: int, arguments: list[StringLiteral]) -> None:
+    def __init__(self, span: int, name: str, name_span: int, arguments: list[Expression]) -> None:
         self.span = span
         self.name = name
         self.name_span = name_span
@@ -36,6 +36,10 @@ class Attribute(Node):
 
     def children(self) -> list[Node]:
         return [*self.arguments]
+
+    @property
+    def texts(self) -> list[StringLiteral]:
+        return [argument for argument in self.arguments if isinstance(argument, StringLiteral)]
 
 
 _NO_MODIFIERS: Final[list[Modifier]] = []

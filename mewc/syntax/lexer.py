@@ -14,6 +14,7 @@ import mewc.syntax.formats as formats
 from mewc.syntax.expressions import ErrorExpression, IntegerLiteral, StringLiteral
 from mewc.syntax.literals import character_literal, read_escape, read_number
 from mewc.syntax.report import mark_garbled, report
+from mewc.syntax.task_words import STARTING_WORDS, find_tasks
 from mewc.syntax.tokens import CONTEXTUAL_WORDS, KEYWORDS, KIND_COUNT, OFFSET_BITS, SPELLINGS, Kind, Tokens
 from mewc.syntax.tree import Directive, DirectiveKind, SyntaxTree
 from mewc.syntax.words import settle_words
@@ -135,6 +136,8 @@ class _Lexer:
             self.abandon_hole(length, length)
         tokens.add(Kind.END, length, length, None)
         settle_words(tokens, self.unsettled)
+        if any([word in self.words for word in STARTING_WORDS]):
+            find_tasks(tokens)
         for index, lines in self.docs.items():
             tokens.docs[tokens.start(index)] = lines
         return tokens

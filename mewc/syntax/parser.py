@@ -9,6 +9,7 @@ import mewc.syntax.build_declarations as build_declarations
 import mewc.syntax.build_expressions as build_expressions
 import mewc.syntax.build_lists as build_lists
 import mewc.syntax.build_statements as build_statements
+import mewc.syntax.build_tasks as build_tasks
 import mewc.syntax.build_types as build_types
 import mewc.syntax.codes as codes
 from mewc.diagnostics.source import SourceFile
@@ -44,6 +45,7 @@ _BUILDERS: Final = {
     **vars(build_expressions),
     **vars(build_statements),
     **vars(build_declarations),
+    **vars(build_tasks),
 }
 _RULES: Final = [_Rule(column, length, builder) for column, length, builder in RULES]
 

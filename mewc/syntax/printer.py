@@ -10,7 +10,14 @@ from mewc.syntax.expressions import BoolLiteral, CharLiteral, FloatLiteral, Inte
 from mewc.syntax.nodes import Node, TypeSyntax
 from mewc.syntax.tree import Directive, SyntaxTree
 
-_FLAGS: Final = {"is_mutable": "mut", "gathers": "gathering", "is_inclusive": "inclusive", "is_damaged": "damaged"}
+_FLAGS: Final = {
+    "is_mutable": "mut",
+    "gathers": "gathering",
+    "is_inclusive": "inclusive",
+    "is_damaged": "damaged",
+    "is_rule": "rule",
+    "is_output": "out",
+}
 # The children that their place alone does not explain.
 _ROLES: Final = "namespace interface result default getter setter condition then otherwise guard size".split()
 _MAX_INDENT: Final = 100
@@ -33,10 +40,12 @@ def outline(tree: SyntaxTree, root: Node) -> list[tuple[str, int]]:
         lines.append(("  " * min(depth, _MAX_INDENT) + role + _label(tree, node), node.span))
         if isinstance(node, (TypeSyntax, NamespaceName)):
             continue
+        unnamed = "needs: " if isinstance(node, Declaration) else "use: "
         roles = {id(getattr(node, name, None)): name + ": " for name in _ROLES}
         for child in reversed(node.children()):
-            unnamed = "use: " if isinstance(child, NamespaceName) else ""
-            pending.append((child, roles.get(id(child), unnamed), depth + 1))
+            pending.append(
+                (child, roles.get(id(child), unnamed if isinstance(child, NamespaceName) else ""), depth + 1)
+            )
     return lines
 
 

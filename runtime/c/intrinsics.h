@@ -105,6 +105,12 @@ bool mew_directory_create(mew_string path);
 mew_strings mew_directory_names(mew_string path);
 int64_t mew_process_run(mew_string program, mew_strings arguments, mew_strings captured);
 
+/* A thread's own value */
+
+extern _Thread_local mew_any mew_own_value;
+MEW_INLINE mew_any mew_ambient(void) { return mew_own_value; }
+MEW_INLINE void mew_set_ambient(mew_any value) { mew_own_value = value; }
+
 /* Time */
 
 int64_t mew_clock_wall_ms(void);

@@ -93,3 +93,5 @@ mew_string mew_environment_variable(mew_string name) {
     const char *value = getenv(mew_c_string(name));
     return value ? mew_decode_c_string(value) : (mew_string){0};
 }
+
+_Thread_local mew_any mew_own_value;

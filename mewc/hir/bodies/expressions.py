@@ -22,6 +22,7 @@ import mewc.hir.declarations.bounds as bounds
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
+from mewc.hir.bodies.expansions import Expansion
 from mewc.hir.bodies.pending import PENDING
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import VALUE
@@ -120,6 +121,8 @@ def bind(b: Binder, node: Syntax, expected: Type | None) -> hir.Expression:
         return branches.bind_match(b, node.span, node.subject, node.arms, node.is_damaged, expected)
     if isinstance(node, ast.IfExpression):
         return branches.bind_if(b, node, expected)
+    if isinstance(node, Expansion):
+        return node.bind(b, expected)
     if isinstance(node, ast.NewArray):
         return construction.bind_array(b, node)
     if isinstance(node, ast.SelfExpression):

@@ -14,6 +14,7 @@ import mewc.hir.nodes as hir
 import mewc.syntax.statements as ast
 from mewc.diagnostics.source import make_span, span_end, span_file_id
 from mewc.hir.bodies import codes
+from mewc.hir.bodies.expansions import as_result
 from mewc.hir.bodies.pending import PENDING, Choice
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import listed
@@ -149,7 +150,8 @@ def _report_valueless(b: Binder, node: ast.Let, value: hir.Expression) -> None:
 
 def _bind_return(b: Binder, node: ast.Return) -> hir.Statement:
     frame = b.frame
-    returned = hir.Return(node.span, None if node.value is None else expressions.bind(b, node.value, frame.result_hint))
+    written = as_result(node) if frame.returns_ok else node.value
+    returned = hir.Return(node.span, None if written is None else expressions.bind(b, written, frame.result_hint))
     if frame.parent is None:
         convert_returned(b, returned, frame.symbol)
     else:

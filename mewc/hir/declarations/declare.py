@@ -33,6 +33,7 @@ from mewc.symbols.model import (
     Visibility,
 )
 from mewc.symbols.types import I32, PRIMITIVES_BY_NAME
+from mewc.syntax.tasks import BuildDeclaration, TaskDeclaration
 from mewc.syntax.tree import SyntaxTree
 
 if TYPE_CHECKING:
@@ -116,7 +117,13 @@ def _enter_file(world: World, library: Library, tree: SyntaxTree, order: int) ->
     file = world.files[tree.file.id] = FileScope(tree, library, namespace, order)
     library.file_ids.append(tree.file.id)
     scope = Scope(file, None, None)
-    for declaration in tree.declarations:
+    _enter_declarations(world, scope, tree.declarations)
+    return scope
+
+
+def _enter_declarations(world: World, scope: Scope, declarations: list[syntax.Declaration]) -> None:
+    file = scope.file
+    for declaration in declarations:
         if isinstance(declaration, syntax.FunctionDeclaration):
             function = functions.create(world, scope, declaration, FunctionKind.PLAIN)
             world.agenda.add(agenda.MEMBERS, _DeclareFunction(scope, function, declaration))
@@ -127,9 +134,24 @@ def _enter_file(world: World, library: Library, tree: SyntaxTree, order: int) ->
             symbol = type_headers.create(world, scope, declaration)
             world.agenda.add(agenda.MEMBERS, type_bodies.DeclareBody(symbol, declaration))
             _publish(world, file, symbol)
+        elif isinstance(declaration, BuildDeclaration):
+            _enter_task(world, scope, declaration)
         elif not isinstance(declaration, syntax.ImplDeclaration):
             type_bodies.report_misplaced(world, declaration, "at the top level")
-    return scope
+
+
+def _enter_task(world: World, scope: Scope, declaration: BuildDeclaration) -> None:
+    """The task itself becomes part of the entry, when that is bound."""
+    from mewc.hir.tasks.codes import MISPLACED_TASK
+    from mewc.hir.tasks.records import output_records
+
+    if scope.file.library.kind is not LibraryKind.PROGRAM:
+        hint = "Put it in a file that `build.mew` loads. A library can hold the functions that it calls."
+        world.diagnostics.error(MISPLACED_TASK, declaration.name_span, "A library cannot have tasks or hooks", hint)
+        return
+    world.has_tasks = True
+    if isinstance(declaration, TaskDeclaration) and f"${declaration.name}" not in scope.file.declared:
+        _enter_declarations(world, scope, output_records(declaration))
 
 
 def _enter_constant(world: World, scope: Scope, declaration: syntax.ConstDeclaration) -> None:

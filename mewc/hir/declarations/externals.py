@@ -34,11 +34,11 @@ def declare(world: World, function: FunctionSymbol, declaration: syntax.Function
         code = codes.HOST_MISMATCH if ffi is None else codes.NOT_A_C_TYPE
         world.diagnostics.error(code, function.span, "An `external` function cannot be generic")
     elif ffi is not None:
-        symbol = host.arguments[0].value if host is not None and host.arguments else function.name
-        function.foreign = ForeignFunction(ffi.arguments[0].value if ffi.arguments else "", symbol)
+        symbol = host.texts[0].value if host is not None and host.texts else function.name
+        function.foreign = ForeignFunction(ffi.texts[0].value if ffi.texts else "", symbol)
         _check_c_signature(world, function, declaration)
         for binding in [ffi, host]:
-            if binding is not None and binding.arguments and not _is_c_name(binding.arguments[0].value):
+            if binding is not None and binding.texts and not _is_c_name(binding.texts[0].value):
                 title = f"`[{binding.name}]` needs a name that is not empty and has no NUL character"
                 world.diagnostics.error(codes.BAD_ATTRIBUTE, binding.span, title)
     elif host is None:
@@ -46,12 +46,12 @@ def declare(world: World, function: FunctionSymbol, declaration: syntax.Function
             title = f"Nothing says where to find the `external` function `{function.name}`"
             hint = 'Add `[ffi("library")]` for C, or `[host("System.Type.Method")]` for .NET.'
             world.diagnostics.error(codes.BAD_ATTRIBUTE, function.span, title, hint)
-    elif world.is_dotnet and host.arguments and not _has_error(function):  # Another target reports each call.
-        path = host.arguments[0].value.removeprefix("global::")
+    elif world.is_dotnet and host.texts and not _has_error(function):  # Another target reports each call.
+        path = host.texts[0].value.removeprefix("global::")
         mismatch = world.host.bind(function, path)
         if mismatch:
             title = f"No .NET method `{path}` has this signature"
-            world.diagnostics.error(codes.HOST_MISMATCH, host.arguments[0].span, title, mismatch)
+            world.diagnostics.error(codes.HOST_MISMATCH, host.texts[0].span, title, mismatch)
 
 
 def _has_error(function: FunctionSymbol) -> bool:

@@ -9,6 +9,7 @@ import mewc.hir.fixes as fixes
 from mewc.diagnostics.model import Diagnostic
 from mewc.diagnostics.source import span_file_id
 from mewc.hir.declarations.scopes import Scope
+from mewc.symbols import known_tasks
 from mewc.symbols.model import Declared, FunctionSymbol, Library, LibraryKind, Namespace, Symbol, TypeSymbol, Visibility
 from mewc.symbols.types import NamedType
 from mewc.syntax.nodes import Identifier
@@ -245,6 +246,8 @@ def _settle(world: World, hits: list[Symbol], span: int) -> list[Symbol]:
     declarations = [hit for hit in hits if isinstance(hit, Declared)]
     own = [declared for declared in declarations if declared.library.kind is not LibraryKind.STD]
     kept = own or declarations
+    if any([known_tasks.BUILD_ENV.matches(declared) for declared in kept if isinstance(declared, FunctionSymbol)]):
+        kept = [declared for declared in kept if declared.namespace == known_tasks.BUILD_ENV.home]
     first_of_kind: dict[int, Declared] = {}
     for declared in kept:
         first = first_of_kind.setdefault(_kind(declared), declared)

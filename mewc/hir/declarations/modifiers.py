@@ -34,7 +34,7 @@ def has_attribute(declaration: syntax.Declaration, name: str) -> bool:
 
 
 def kept_attributes(declaration: syntax.Declaration) -> list[Attribute]:
-    return [Attribute(kept.name, [argument.value for argument in kept.arguments]) for kept in declaration.attributes]
+    return [Attribute(kept.name, [argument.value for argument in kept.texts]) for kept in declaration.attributes]
 
 
 def check_plain(world: World, declaration: syntax.Declaration, allowed: int, what: str) -> None:
@@ -81,7 +81,7 @@ def check_attributes(world: World, declaration: syntax.Declaration, allowed: lis
             title = f"`[{name}]` cannot be used on {what}"
         elif attribute(declaration, name) is not written:
             title = f"`[{name}]` is given twice"
-        elif len(written.arguments) != _ARGUMENT_COUNTS[name]:
+        elif not len(written.arguments) == len(written.texts) == _ARGUMENT_COUNTS[name]:
             title = f"`[{name}]` takes " + ("one string" if _ARGUMENT_COUNTS[name] else "no arguments")
         else:
             continue

@@ -28,6 +28,7 @@ class World:
         self.host = host
         self.is_dotnet = is_dotnet
         self.has_std = False
+        self.has_tasks = False  # Then the program is a build file, whose entry runs them.
         self.root = Namespace("", None)
         self.files: dict[int, FileScope] = {}
         self.origins: dict[Declared, Origin] = {}
