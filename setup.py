@@ -15,7 +15,7 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
 
-STAGES = ["diagnostics", "syntax", "symbols", "hir", "interop", "mir", "lir", "cil", "native"]
+STAGES = ["diagnostics", "syntax", "symbols", "hir", "interop", "mir", "lir", "cil", "closed", "native"]
 # These wrap untyped libraries or run once for a cache, so compiling them would gain nothing.
 LEFT_AS_PYTHON = ["cil/ecma/layouts.py"]
 

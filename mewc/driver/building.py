@@ -105,10 +105,11 @@ def _build_own_assemblies(folder: str) -> None:
 
 
 def _c_text(session: Session, compilation: Compilation) -> str:
-    from mewc.native.generation import generate_c
+    from mewc.closed.closing import close
+    from mewc.native.generation import print_c
 
-    source = generate_c(compilation.lower(), compilation.library)
-    session.timings.lap("lir and c")
+    source = print_c(close(compilation.lower(), compilation.library))
+    session.timings.lap("lir, closed and c")
     session.stop_on_errors()
     return source.text()
 

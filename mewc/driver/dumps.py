@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def target_of(stage: str, chosen: str = "dotnet") -> str:
-    return {"il": "dotnet", "c": "native"}.get(stage, chosen)
+    return {"il": "dotnet", "closed": "native", "c": "native"}.get(stage, chosen)
 
 
 def dump(session: Session, stage: str, name: str | None, origins: bool, after: str | None) -> str:
@@ -33,7 +33,7 @@ def dump(session: Session, stage: str, name: str | None, origins: bool, after: s
     if stage == "mir":
         return _mir(session, compilation, functions, origins, after)
     session.check(compilation)
-    printer: Callable[[Compilation, list[str]], str] = {"lir": _lir, "il": _il, "c": _c}[stage]
+    printer: Callable[[Compilation, list[str]], str] = {"lir": _lir, "il": _il, "closed": _closed, "c": _c}[stage]
     text = printer(compilation, [] if name is None else list(dict.fromkeys(each.full_name() for each in functions)))
     session.stop_on_errors()
     return text
@@ -134,15 +134,31 @@ def _il(compilation: Compilation, names: list[str]) -> str:
     return _joined([format_assembly(compilation.lower(), compilation.library, name) for name in names or [""]])
 
 
-def _c(compilation: Compilation, names: list[str]) -> str:
-    from mewc.native.generation import generate_c
+def _closed(compilation: Compilation, names: list[str]) -> str:
+    from mewc.closed.closing import close
+    from mewc.closed.printer import format_program, function_lines
 
-    source = generate_c(compilation.lower(), compilation.library)
+    program = close(compilation.lower(), compilation.library)
     if not names:
-        return source.text()
-    chosen = [lines for function, lines in source.functions if function.full_name() in names]
+        return format_program(program)
+    listings = [(each.symbol, function_lines(each)) for each in program.functions if each.symbol is not None]
+    return _instances(compilation, names, listings)
+
+
+def _c(compilation: Compilation, names: list[str]) -> str:
+    from mewc.closed.closing import close
+    from mewc.native.generation import print_c
+
+    source = print_c(close(compilation.lower(), compilation.library))
+    return _instances(compilation, names, source.functions) if names else source.text()
+
+
+def _instances(
+    compilation: Compilation, names: list[str], listings: list[tuple[FunctionSymbol, list[tuple[str, int]]]]
+) -> str:
+    chosen = [lines for function, lines in listings if function.full_name() in names]
     if not chosen and not compilation.has_errors:
-        raise MewError(f"`{names[0]}` has no C of its own, as it is unused or inlined everywhere; try --debug")
+        raise MewError(f"`{names[0]}` has no code of its own, as it is unused or inlined everywhere; try --debug")
     return _joined(["\n".join(text for text, _ in lines) for lines in chosen])
 
 

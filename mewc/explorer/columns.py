@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
 from mewc.cil.listing import list_assembly
+from mewc.closed import nodes as closed
+from mewc.closed.closing import close
+from mewc.closed.layouts import NeedsDotnet
+from mewc.closed.printer import function_lines
 from mewc.diagnostics.model import Diagnostics
 from mewc.diagnostics.source import NO_SPAN
 from mewc.driver.compilation import Compilation
 from mewc.lir import model as lir
 from mewc.lir.printer import method_lines, methods_with_lambdas
 from mewc.lir.stack import stacks_after
-from mewc.native.generation import generate_c
-from mewc.native.unit import NeedsDotnet
+from mewc.native.generation import print_c
 from mewc.symbols.model import FunctionSymbol
 from mewc.syntax.printer import outline
 from mewc.syntax.tree import SyntaxTree
@@ -54,18 +56,19 @@ class Stages:
             for symbol, methods in self.methods.items()
         }
 
-    @contextmanager
-    def natively(self) -> Iterator[None]:
+    @cached_property
+    def closed(self) -> closed.Program:
         """A program for .NET alone is still explored."""
         shared, self.lir.diagnostics = self.lir.diagnostics, Diagnostics()
         try:
-            yield
+            program = close(self.lir, self.compilation.library)
         except NeedsDotnet as error:
             raise Absent(f"The program uses {error}, which belongs to .NET.") from None
         finally:
             refusals, self.lir.diagnostics = self.lir.diagnostics.items, shared
         if refusals:
             raise Absent(f"{refusals[0].title}.")
+        return program
 
 
 def _joined(listings: list[Lines]) -> Lines:
@@ -105,9 +108,12 @@ def _il(stages: Stages) -> Listings:
     return stages.by_function([(section.symbol, section.lines) for sections in assemblies for section in sections])
 
 
+def _closed(stages: Stages) -> Listings:
+    return stages.by_function([(function.symbol, function_lines(function)) for function in stages.closed.functions])
+
+
 def _c(stages: Stages) -> Listings:
-    with stages.natively():
-        functions = generate_c(stages.lir, stages.compilation.library).functions
+    functions = print_c(stages.closed).functions
     return stages.by_function(
         [(symbol, [line for line in lines if not line[0].startswith("#line")]) for symbol, lines in functions]
     )
@@ -136,5 +142,6 @@ COLUMNS = [
     Column("MIR", "", "statement", 350, 2, None),
     Column("LIR", "with the stack after each step", "instruction", 290, 3, _lir),
     Column("IL", "read back from the assembly", "instruction", 270, 1, _il),
+    Column("Closed", "without type parameters", "statement", 350, 7, _closed),
     Column("C", "for the native target", "statement", 330, 4, _c),
 ]

@@ -7,7 +7,7 @@ itself. Unions, closures and supplied members are gone: there are only classes, 
 from __future__ import annotations
 
 from enum import Enum, auto
-from typing import final
+from typing import Final, final
 
 from mewc.diagnostics.model import Diagnostics
 from mewc.diagnostics.source import SourceMap
@@ -15,6 +15,7 @@ from mewc.symbols.model import CaseSymbol, Conformance, FieldSymbol, FunctionSym
 from mewc.symbols.types import STRING, VOID, NamedType, Type
 
 Literal = int | float | str  # A `bool` and a `char` are ints.
+NULL_REASON: Final = "A value was null"
 
 
 class Op(Enum):
@@ -290,10 +291,11 @@ class Module:
 class Program:
     """A back end's whole view of a compilation. Everything is lowered when it is asked for."""
 
-    def __init__(self, sources: SourceMap, diagnostics: Diagnostics, is_debug: bool) -> None:
+    def __init__(self, sources: SourceMap, diagnostics: Diagnostics, is_debug: bool, verify: bool) -> None:
         self.sources = sources
         self.diagnostics = diagnostics
         self.is_debug = is_debug
+        self.verify = verify
 
     def module(self, library: Library) -> Module:
         raise NotImplementedError

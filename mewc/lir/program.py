@@ -24,9 +24,8 @@ from mewc.symbols.types import Type
 @final
 class LoweredProgram(Program):
     def __init__(self, mir: mewc.mir.program.Program, verify: bool = False) -> None:
-        super().__init__(mir.world.sources, mir.world.diagnostics, not mir.optimize)
+        super().__init__(mir.world.sources, mir.world.diagnostics, not mir.optimize, verify or mir.verify)
         self.mir = mir
-        self.verify = verify or mir.verify
         self.unions = Unions()
         self.companions = Companions()
         self.derived: dict[FunctionSymbol, Derived] = {}
@@ -80,7 +79,7 @@ class LoweredProgram(Program):
         return instance_of(self.mir.world, function, types) if known.is_generic_operator(function) else None
 
     def array_text(self) -> FunctionSymbol:
-        return self.mir.world.std_function("array_text")
+        return self.mir.world.known_function(known.ARRAY_TEXT)
 
     def _lower(self, function: FunctionSymbol) -> Method:
         derived = self.derived.get(function)

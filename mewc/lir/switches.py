@@ -8,10 +8,9 @@ import mewc.lir.expressions as expressions
 import mewc.mir.nodes as mir
 from mewc.lir.code import Code
 from mewc.lir.frame import Frame
-from mewc.lir.model import Op
+from mewc.lir.model import NULL_REASON, Op
 from mewc.symbols.types import I32, I64, U32, U64, NamedType, Type
 
-NULL_REASON: Final = "A value was null"
 _MAX_COMPARISONS: Final = 3  # Up to here, comparing with each key beats a table.
 _MAX_ENTRIES_PER_KEY: Final = 3
 

@@ -100,13 +100,13 @@ class _BufferedText(Derived):
 
     def write(self, code: Code) -> None:
         buffer = code.new_local("buffer", ANY, 0)
-        code.call(Op.CALL, 0, self.world.std_function("buffer_new", "std.intrinsics"), (), ANY)
+        code.call(Op.CALL, 0, self.world.known_function(known.BUFFER_NEW), (), ANY)
         code.store_local(0, buffer)
         code.load_argument(0, 0)
         code.load_local(0, buffer)
         code.call(Op.CALL, 0, self.appender, self.type.arguments, VOID)
         code.load_local(0, buffer)
-        code.call(Op.CALL, 0, self.world.std_function("buffer_finish", "std.intrinsics"), (), STRING)
+        code.call(Op.CALL, 0, self.world.known_function(known.BUFFER_FINISH), (), STRING)
         code.leave(0, STRING)
 
 

@@ -1,1 +1,1 @@
-"""The native back end: prints LIR as C, one copy for each instantiation that is reachable, and builds it."""
+"""The native back end: prints a closed program as C, and builds it."""

@@ -1,241 +1,180 @@
-"""Turns a flat list of statements and jumps into nested C.
-
-C allows a jump into any block, and all variables are declared at the top. So any run of statements may be wrapped in an
-`if` or a loop, and each jump that the nesting does not explain simply stays a `goto`.
-"""
+"""A function as C. A jump that `break` or `continue` cannot make is a `goto`, so a Block needs no braces."""
 
 from __future__ import annotations
 
-from enum import Enum, auto
 from typing import Final, final
 
-_DEEPEST: Final = 24
-_SHORT_ARM: Final = 2
-NOWHERE: Final = -1
+import mewc.closed.nodes as closed
+from mewc.closed.layouts import Shape
+from mewc.closed.names import Scope
+from mewc.closed.nodes import Failure, Role, Statement
+from mewc.closed.values import negated
+from mewc.diagnostics.source import NO_SPAN
+from mewc.native.declarations import Declarations, parameter_list
+from mewc.native.expressions import POSTFIX, PREFIX, Expressions
+from mewc.native.literals import quoted
+from mewc.native.names import variable_name
+
+_LONGEST_INLINE: Final = 24  # In statements. Mew code is full of small functions, made larger by their checks.
+_INDENT: Final = "    "
 
 
-class Kind(Enum):
-    PLAIN = auto()
-    LEAVE = auto()  # Control does not come back.
-    JUMP = auto()
-    BRANCH = auto()  # `text` is the condition.
-    SWITCH = auto()  # `text` is the subject.
+def _specifiers(function: closed.Function) -> str:
+    cold = "MEW_COLD " if function.is_cold else ""
+    if function.role is Role.WRAPPER:
+        return "MEW_INLINE "
+    if function.role is Role.PART:
+        return "static MEW_APART " + cold
+    if function.never_returns:
+        return "static _Noreturn " + cold
+    is_small = function.role is Role.DISPATCHER or function.size <= _LONGEST_INLINE
+    return "static inline " if is_small and not cold else "static " + cold
 
 
-@final
-class Statement:
-    def __init__(self, kind: Kind, text: str, span: int) -> None:
-        self.kind = kind
-        self.text = text
-        self.span = span
-        self.opposite = ""
-        self.label = NOWHERE
-        self.subject = ""  # Of a branch that could become a switch.
-        self.cases: dict[str, int] | None = None  # From each constant to its label.
-
-    def targets(self) -> list[int]:
-        if self.label != NOWHERE:
-            return [self.label]
-        return [] if self.cases is None else list(self.cases.values())
-
-
-@final
-class _Node:
-    """A line or a block. One without text marks the place of the statement at `position`, which a `goto` may need."""
-
-    def __init__(self, text: str, span: int) -> None:
-        self.text = text
-        self.span = span
-        self.position = NOWHERE
-        self.body: list[_Node] | None = None
-        self.otherwise: list[_Node] | None = None
-        self.is_case = False
-        self.closing = "}"
-        self.closing_span = 0
+def _location(location: str) -> str:
+    return quoted(location) if location else "MEW_CALLER"
 
 
 @final
-class Nesting:
-    """`positions` gives the index of the statement at each label."""
-
-    def __init__(self, statements: list[Statement], positions: list[int], names: list[str]) -> None:
-        self.statements = statements
-        self.positions = positions
-        self.names = {position: names[label] for label, position in enumerate(positions)}
-        self.needed: set[int] = set()
-        self.loop_ends: dict[int, int] = {}  # From a position to the last statement that jumps back to it.
-        self.continue_at = NOWHERE
-        self.break_at = NOWHERE
+class FunctionPrinter:
+    def __init__(self, declarations: Declarations, function: closed.Function) -> None:
+        self.declarations = declarations
+        self.function = function
+        names = Scope()
+        variables = {each: names.claim(variable_name(each.name)) for each in function.parameters + function.locals}
+        self.expressions = Expressions(declarations, variables)
+        parameters = parameter_list(
+            [declarations.declare(each.layout, variables[each]) for each in function.parameters]
+        )
+        self.heading = _specifiers(function) + declarations.declare(
+            function.result, f"fn_{function.name}({parameters})"
+        )
         self.lines: list[tuple[str, int]] = []
-        for index, statement in enumerate(statements):
-            if statement.label != NOWHERE and positions[statement.label] <= index:
-                self.loop_ends[positions[statement.label]] = index
+        self._labels: set[str] = set()  # Those that a `goto` names.
+        self._loop: Statement | None = None  # What `continue` and `break` would act on.
+        self._breakable: Statement | None = None
 
-    def render(self) -> list[tuple[str, int]]:
-        end = len(self.statements)
-        nodes = self._block(0, end, end, 0)
-        self._mark(nodes, end)
-        self._print(nodes, "    ")
-        return self.lines
+    def print(self) -> list[tuple[str, int]]:
+        function, lines = self.function, self.lines
+        span = NO_SPAN if function.symbol is None else function.symbol.span
+        lines.append((self.heading + " {", span))
+        for each in function.locals:
+            lines.append((f"{_INDENT}{self.declarations.declare(each.layout, self.expressions.text(each))};", NO_SPAN))
+        if self.declarations.program.is_debug and function.is_users and function.role is Role.INSTANCE:
+            assert function.symbol is not None
+            lines.append((f"{_INDENT}MEW_FRAME({quoted(function.symbol.full_name())});", span))
+        if len(lines) > 2:
+            lines.append(("", NO_SPAN))
+        self._statements(function.body, _INDENT)
+        lines.append(("}", lines.pop()[1] if lines[-1][0] == _INDENT + "return;" else NO_SPAN))
+        return lines
 
-    def _mark(self, nodes: list[_Node], position: int) -> None:
-        if position in self.names:
-            mark = _Node("", 0)
-            mark.position = position
-            nodes.append(mark)
-
-    def _goto(self, position: int) -> str:
-        self.needed.add(position)
-        return f"goto {self.names[position]};"
-
-    def _jump(self, position: int) -> str:
-        if position == self.break_at:
-            return "break;"
-        if position < len(self.statements) and self.statements[position].text == "return;":
-            return "return;"
-        return "continue;" if position == self.continue_at else self._goto(position)
-
-    def _target(self, index: int) -> int:
-        return self.positions[self.statements[index].label]
-
-    def _block(self, start: int, end: int, follow: int, depth: int, is_marked: bool = False) -> list[_Node]:
-        """The statements from `start` to `end`, after which control arrives at `follow`."""
-        nodes: list[_Node] = []
-        index = start
-        while index < end:
-            statement = self.statements[index]
-            kind = statement.kind
-            if not (is_marked and index == start):
-                self._mark(nodes, index)
-                if self.loop_ends.get(index, end) < end and depth < _DEEPEST:
-                    index = self._loop(nodes, index, end, follow, depth)
-                    continue
-            if kind is Kind.BRANCH:
-                index = self._branch(nodes, index, end, follow, depth)
-                continue
-            if kind is Kind.SWITCH:
-                index = self._switch(nodes, index, end, follow, depth)
-                continue
-            if kind is Kind.JUMP:
-                if self._target(index) != (index + 1 if index + 1 < end else follow):
-                    nodes.append(_Node(self._jump(self._target(index)), statement.span))
+    def _statements(self, statements: list[Statement], indent: str) -> None:
+        for node in statements:
+            if isinstance(node, closed.If):
+                self._if(node, indent, indent)
+            elif isinstance(node, closed.Labelled):
+                self._labelled(node, indent)
             else:
-                nodes.append(_Node(statement.text, statement.span))
-            index += 1
-        return nodes
+                self.lines.append((f"{indent}{self._simple(node)};", node.span))
 
-    def _switch(self, nodes: list[_Node], index: int, end: int, follow: int, depth: int) -> int:
-        statement = self.statements[index]
-        assert statement.cases is not None
-        arms: dict[int, list[str]] = {index + 1: []}
-        for constant, label in statement.cases.items():
-            arms.setdefault(self.positions[label], []).append(f"case {constant}:")
-        starts = sorted([start for start in arms if index < start < end]) if depth < _DEEPEST else []
-        stop = self._switch_end(starts, end) if starts else index + 1
-        if starts and starts[-1] == stop:
-            starts.pop()
-        if starts:
-            arms[index + 1] = ["default:"]
-
-        node = _Node(f"switch ({statement.text}) {{", statement.span)
-        body = node.body = []
-        outer_break = self.break_at
-        self.break_at = stop if stop < end else follow
-        for number, start in enumerate(starts):
-            arm_end = starts[number + 1] if number + 1 < len(starts) else stop
-            body.append(_Node(" ".join(arms.pop(start)), 0))
-            body[-1].is_case = True
-            body.extend(self._block(start, arm_end, NOWHERE, depth + 1))
-            if self._falls_through(arm_end - 1):
-                body.append(_Node(self._jump(arm_end if arm_end < end else follow), 0))
-        for target, cases in arms.items():
-            if cases:
-                body.append(_Node(f"{' '.join(cases)} {self._jump(target)}", statement.span))
-                body[-1].is_case = True
-        self.break_at = outer_break
-        nodes.append(node)
-        return stop
-
-    def _falls_through(self, index: int) -> bool:
-        kind = self.statements[index].kind
-        return kind is not Kind.JUMP and kind is not Kind.LEAVE
-
-    def _switch_end(self, starts: list[int], end: int) -> int:
-        """Where the arms meet again. If they never do, a long last arm is better read after the switch."""
-        for start in starts[1:]:
-            if self.statements[start - 1].kind is Kind.JUMP and starts[-1] <= self._target(start - 1) < end:
-                return self._target(start - 1)
-        return starts[-1] if len(starts) > 1 and end - starts[-1] > starts[-1] - starts[0] + _SHORT_ARM else end
-
-    def _loop(self, nodes: list[_Node], head: int, end: int, follow: int, depth: int) -> int:
-        last = self.loop_ends[head]
-        first, closing = self.statements[head], self.statements[last]
-        outer_continue, outer_break = self.continue_at, self.break_at
-        self.break_at = last + 1 if last + 1 < end else follow
-        self.continue_at = head
-        if closing.kind is Kind.BRANCH:
-            self.continue_at = last
-            node = _Node("do {", first.span)
-            node.body = self._block(head, last, last, depth + 1, True)
-            if last != head:
-                self._mark(node.body, last)
-            node.closing = f"}} while ({closing.text});"
-            node.closing_span = closing.span
-        elif first.kind is Kind.BRANCH and self._target(head) == self.break_at:
-            node = _Node(f"while ({first.opposite}) {{", first.span)
-            node.body = self._block(head + 1, last + 1, head, depth + 1)
-        else:
-            node = _Node("for (;;) {", first.span)
-            node.body = self._block(head, last + 1, head, depth + 1, True)
-        self.continue_at, self.break_at = outer_continue, outer_break
-        nodes.append(node)
-        return last + 1
-
-    def _branch(self, nodes: list[_Node], index: int, end: int, follow: int, depth: int) -> int:
-        statement = self.statements[index]
-        target = self._target(index)
-        stop = self._stop(index, target, end, follow)
-        if stop == NOWHERE or depth >= _DEEPEST:
-            nodes.append(_Node(f"if ({statement.text}) {self._jump(target)}", statement.span))
-            return index + 1
-        node = _Node(f"if ({statement.opposite}) {{", statement.span)
-        nodes.append(node)
-        if index + 1 < stop < end and self.statements[stop - 1].kind is Kind.JUMP:
-            join = self._target(stop - 1)
-            join_stop = self._stop(stop, join, end, follow)
-            if join_stop != NOWHERE:
-                node.body = self._block(index + 1, stop, join, depth + 1)
-                node.otherwise = self._block(stop, join_stop, join, depth + 1)
-                return join_stop
-        node.body = self._block(index + 1, stop, target, depth + 1)
-        return stop
-
-    def _stop(self, index: int, target: int, end: int, follow: int) -> int:
-        """Where a block must end for falling out of it to reach `target`."""
-        if index < target < end:
-            return target
-        return end if target == follow else NOWHERE
-
-    def _visible(self, nodes: list[_Node]) -> list[_Node]:
-        return [node for node in nodes if node.text or node.position in self.needed]
-
-    def _print(self, nodes: list[_Node], indent: str) -> None:
-        for node in nodes:
-            if node.body is not None:
-                self._print_block(node, indent + node.text, indent)
-            elif node.text:
-                self.lines.append(((indent[4:] if node.is_case else indent) + node.text, node.span))
-            elif node.position in self.needed:
-                self.lines.append((f"{indent[4:]}{self.names[node.position]}:;", 0))
-
-    def _print_block(self, node: _Node, opening: str, indent: str) -> None:
-        self.lines.append((opening, node.span))
-        self._print(node.body or [], indent + "    ")
-        otherwise = self._visible(node.otherwise or [])
-        if len(otherwise) == 1 and otherwise[0].body is not None and otherwise[0].text.startswith("if "):
-            self._print_block(otherwise[0], f"{indent}}} else {otherwise[0].text}", indent)
+    def _if(self, node: closed.If, indent: str, opening: str) -> None:
+        head = f"{opening}if ({self.expressions.text(node.condition)})"
+        then, otherwise = node.then, node.otherwise
+        if (
+            opening == indent
+            and not otherwise
+            and len(then) == 1
+            and not then[0].operands
+            and not closed.completes(then)
+        ):
+            if not then[0].bodies():
+                self.lines.append((f"{head} {self._simple(then[0])};", node.span))
+                return
+        self.lines.append((head + " {", node.span))
+        self._statements(then, indent + _INDENT)
+        if len(otherwise) == 1 and isinstance(inner := otherwise[0], closed.If):
+            self._if(inner, indent, indent + "} else ")
             return
         if otherwise:
-            self.lines.append((indent + "} else {", 0))
-            self._print(otherwise, indent + "    ")
-        self.lines.append((indent + node.closing, node.closing_span))
+            self.lines.append((indent + "} else {", NO_SPAN))
+            self._statements(otherwise, indent + _INDENT)
+        self.lines.append((indent + "}", NO_SPAN))
+
+    def _labelled(self, node: closed.Labelled, indent: str) -> None:
+        outer_loop, outer_breakable = self._loop, self._breakable
+        if isinstance(node, closed.Block):
+            self._statements(node.body, indent)
+        else:
+            self._breakable = node
+            if isinstance(node, closed.Switch):
+                self._switch(node, indent)
+            else:
+                self._loop = node
+                self._repeat(node, indent)
+            self.lines.append((indent + "}", NO_SPAN))
+        self._loop, self._breakable = outer_loop, outer_breakable
+        self._place(_end_of(node), indent)
+
+    def _repeat(self, loop: closed.Labelled, indent: str) -> None:
+        body, head, span = loop.body, "for (;;) {", loop.span
+        if body and isinstance(first := body[0], closed.If) and not first.otherwise and len(first.then) == 1:
+            if isinstance(way := first.then[0], closed.Break) and way.target is loop:
+                body, head, span = body[1:], f"while ({self.expressions.text(negated(first.condition))}) {{", first.span
+        self.lines.append((indent + head, span))
+        self._statements(body, indent + _INDENT)
+        self._place(loop.label + "_again", indent + _INDENT)
+
+    def _switch(self, switch: closed.Switch, indent: str) -> None:
+        self.lines.append((f"{indent}switch ({self.expressions.text(switch.operands[0])}) {{", switch.span))
+        headings = [" ".join([f"case {self.expressions.text(key)}:" for key in arm.keys]) for arm in switch.arms]
+        for heading, body in zip([*headings, "default:"], switch.bodies(), strict=True):
+            if body or heading != "default:":
+                self.lines.append((indent + heading, NO_SPAN))
+                self._statements(body, indent + _INDENT)
+                if closed.completes(body):
+                    self.lines.append((f"{indent}{_INDENT}break;", NO_SPAN))
+
+    def _goto(self, label: str) -> str:
+        self._labels.add(label)
+        return "goto " + variable_name(label)
+
+    def _place(self, label: str, indent: str) -> None:
+        if label in self._labels:
+            self.lines.append((f"{indent[len(_INDENT) :]}{variable_name(label)}:;", NO_SPAN))
+
+    def _simple(self, node: Statement) -> str:
+        expressions = self.expressions
+        if isinstance(node, closed.Store):
+            return f"{expressions.text(node.place)} = {expressions.value(node.value)}"
+        if isinstance(node, closed.Check):
+            return f"MEW_CHECK_{node.failure.name}({self._checked(node)}, {_location(node.location)})"
+        if isinstance(node, closed.Return):
+            return "return " + expressions.value(node.operands[0]) if node.operands else "return"
+        if isinstance(node, closed.Evaluate):
+            return ("" if node.value.layout.shape is Shape.VOID else "(void)") + expressions.text(node.value, PREFIX)
+        if isinstance(node, closed.SetLocation):
+            return f"MEW_AT({quoted(node.location)})"
+        if isinstance(node, closed.Break):
+            return "break" if node.target is self._breakable else self._goto(_end_of(node.target))
+        if isinstance(node, closed.Continue):
+            return "continue" if node.target is self._loop else self._goto(node.target.label + "_again")
+        if isinstance(node, closed.Fail):
+            return f"mew_fail_with({expressions.text(node.reason)}, {_location(node.location)})"
+        if isinstance(node, closed.Fill):
+            table = self.declarations.table(node.values[0].layout, [expressions.text(value) for value in node.values])
+            return (
+                f"MEW_MOVE_ITEMS(&{expressions.text(node.array, POSTFIX)}.items[{node.start}], {table}, sizeof {table})"
+            )
+        return "MEW_UNREACHABLE"
+
+    def _checked(self, check: closed.Check) -> str:
+        if check.failure is Failure.NULL:
+            return self.expressions.pointer(check.operands[0])
+        least = [f"INT{check.operands[0].layout.size * 8}_MIN"] if check.failure is Failure.DIVISION else []
+        texts = [self.expressions.text(operand) for operand in check.operands]
+        return ", ".join([f"({text})" if "{" in text else text for text in texts] + least)
+
+
+def _end_of(node: closed.Labelled) -> str:
+    return node.label if isinstance(node, closed.Block) else node.label + "_end"

@@ -211,3 +211,14 @@ CHAR_SIZE: Final = KnownFunction(_INTRINSICS, "char_size")
 SAME: Final = KnownFunction(_INTRINSICS, "same")
 HASH: Final = KnownFunction(_INTRINSICS, "hash")
 ZERO: Final = KnownFunction(_INTRINSICS, "zero")
+COPY: Final = KnownFunction(_INTRINSICS, "copy")
+FAIL: Final = KnownFunction(_INTRINSICS, "fail")
+BUFFER_APPEND_CHAR: Final = KnownFunction(_INTRINSICS, "buffer_append_char")
+
+# The names of the intrinsics that fail if their only argument is null, and of those that depend on arguments alone.
+NULL_CHECKED_INTRINSICS: Final = frozenset(["text_size", "text_length", "text_encode"])
+PURE_INTRINSICS: Final = frozenset(
+    """char_size text_size text_length text_char text_previous text_advance text_slice text_find text_find_char
+    text_matches text_compare math_abs math_floor math_ceil math_round math_sqrt math_pow math_exp math_log math_log2
+    math_log10 math_sin math_cos math_tan math_asin math_acos math_atan2""".split()
+)

@@ -9,6 +9,7 @@
 
 /* A debugger steps over these. */
 #define MEW_INLINE static inline __attribute__((always_inline, artificial, unused))
+#define MEW_APART __attribute__((noinline))
 #define MEW_COLD __attribute__((cold))
 #define MEW_FAILURE _Noreturn MEW_COLD
 #define MEW_UNREACHABLE __builtin_unreachable()
@@ -131,7 +132,6 @@ void *mew_copy_items(const void *items, size_t size);
 
 #define MEW_MOVE_ITEMS(...) __builtin_memmove(__VA_ARGS__)
 #define MEW_NEW_ARRAY(type, count, content) ((type){mew_new_items(count, sizeof *((type *)0)->items, content), count})
-#define MEW_COPY_ARRAY(type, constants, count) ((type){mew_copy_items(constants, sizeof constants), count})
 
 /* Conversions that C leaves undefined */
 
@@ -150,12 +150,6 @@ MEW_SATURATING(mew_to_u32, uint32_t, 0, UINT32_MAX)
 MEW_SATURATING(mew_to_u64, uint64_t, 0, UINT64_MAX)
 
 enum { MEW_REPLACEMENT = 0xFFFD };
-
-MEW_INLINE mew_char mew_to_char(uint64_t number) {
-    return number > 0x10FFFF || (number >= 0xD800 && number <= 0xDFFF) ? MEW_REPLACEMENT : (mew_char)number;
-}
-
-MEW_INLINE mew_char mew_float_to_char(double x) { return mew_to_char((uint64_t)mew_to_i64(x)); }
 
 #define MEW_NAN __builtin_nan("")
 #define MEW_INFINITY __builtin_inf()
@@ -185,18 +179,17 @@ MEW_INLINE bool mew_text_equal(mew_string a, mew_string b) {
 int32_t mew_hash_text(mew_string text);
 
 MEW_INLINE int32_t mew_hash_bits(uint64_t bits) { return (int32_t)((bits * 0x9E3779B97F4A7C15u) >> 32); }
-MEW_INLINE int32_t mew_hash_pointer(const void *pointer) { return mew_hash_bits((uintptr_t)pointer); }
-MEW_INLINE bool mew_same_float(double a, double b) { return a == b || (a != a && b != b); }
+MEW_INLINE uint64_t mew_function_identity(mew_function f) { return (uintptr_t)f.code ^ (uintptr_t)f.captures; }
 MEW_INLINE bool mew_same_function(mew_function a, mew_function b) {
     return a.code == b.code && a.captures == b.captures;
 }
 
-MEW_INLINE int32_t mew_hash_float(double x) {
+MEW_INLINE uint64_t mew_float_bits(double x) {
     union {
         double number;
         uint64_t bits;
     } view = {x};
-    return x == 0 || x != x ? 0 : mew_hash_bits(view.bits ^ view.bits >> 32);
+    return view.bits;
 }
 
 /* Calls to C */

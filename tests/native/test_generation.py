@@ -7,7 +7,8 @@ import pytest
 import mewc
 from harness.projects import ROOT
 from harness.routes import ROUTES
-from mewc.native.names import Scope, variable_name
+from mewc.closed.names import Scope
+from mewc.native.names import variable_name
 
 NATIVE_ROUTES = ["native", "ubsan", "clang"]
 
@@ -132,7 +133,7 @@ def test_a_huge_function_is_cut_into_parts(project, route):
     for round in range(5):
         for n in range(900):
             total += n if total % 7 == n % 7 else -round
-    assert "Part1_huge" in mewc.emit("c", project.folder)
+    assert "fn_huge_part_2" in mewc.emit("c", project.folder)
     assert run(project, route).stdout == f"{total} -1\n"
 
 

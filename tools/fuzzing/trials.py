@@ -10,6 +10,7 @@ import mewc
 from fuzzing.mutations import ROOT, mutate
 from harness.assemblies import compile_every_method, load_folder
 from mewc.cil.assembly import write_assembly
+from mewc.closed.closing import close
 from mewc.diagnostics.rendering import render
 from mewc.driver.loading import Files
 from mewc.driver.options import Options
@@ -18,7 +19,7 @@ from mewc.driver.stack import run_stages
 from mewc.hir.nodes import Function
 from mewc.hir.printer import format_function
 from mewc.ide.formatter import format_text
-from mewc.native.generation import generate_c
+from mewc.native.generation import print_c
 
 REJECTED = "rejected"
 COMPILED = "compiled"
@@ -73,7 +74,7 @@ def _compile(session: Session, text: str) -> dict[str, bytes]:
         if session.options.target == "dotnet":
             assemblies[unit.name] = write_assembly(compilation.lower(), compilation.library).dll
         elif compilation.library.entry:
-            generate_c(compilation.lower(), compilation.library)
+            print_c(close(compilation.lower(), compilation.library))
         session.stop_on_errors()
     return assemblies
 

@@ -1,4 +1,4 @@
-"""The diagnostics of the native back end."""
+"""The diagnostics of closing a program."""
 
 from typing import Final
 

@@ -1,0 +1,1 @@
+"""The closed program: all that is reachable, without type parameters. `nodes.py` and `layouts.py` define it."""

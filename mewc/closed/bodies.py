@@ -1,0 +1,281 @@
+"""Closes one instance of a function, instruction by instruction."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+import mewc.closed.calls as calls
+import mewc.closed.erasure as erasure
+import mewc.closed.nodes as closed
+import mewc.closed.operations as operations
+import mewc.lir.model as lir
+from mewc.closed.names import identifier
+from mewc.closed.nodes import CALLS, READS_MEMORY, READS_VARIABLES, Constant, Expression, Failure, Operator, Statement
+from mewc.closed.reach import Instance, Reach
+from mewc.closed.splitting import Splitter
+from mewc.closed.stack import Body
+from mewc.closed.structure import BasicBlock, structure
+from mewc.closed.values import dereferenced, is_static, retyped
+from mewc.diagnostics.model import InternalError
+from mewc.diagnostics.source import NO_SPAN
+from mewc.lir.model import Instruction, Op
+from mewc.symbols.model import FunctionKind
+from mewc.symbols.types import I32, STRING, VOID
+
+_SHORTEST_FILL: Final = 8
+_SHORTEST_SWITCH: Final = 3
+
+
+def close_function(reach: Reach, instance: Instance, largest: int) -> None:
+    symbol = instance.symbol
+    reach.span = symbol.span if reach.is_users(symbol.span) else instance.origin
+    method = reach.source.method(symbol)
+    body = Body(reach, instance)
+    splitter = Splitter(body) if len(method.instructions) > largest else None
+    _Translator(body, method).run()
+    for block in body.blocks:
+        block.statements = _with_fills(block.statements)
+        _join_tests(block, body.blocks)
+    if splitter is None:
+        body.function.body = structure(body.function, body.blocks[0], reach.layouts.of(I32))
+    else:
+        splitter.split()
+
+
+@final
+class _Translator:
+    def __init__(self, body: Body, method: lir.Method) -> None:
+        self.body = body
+        self.method = method
+        self.labelled = [BasicBlock(identifier(role), 0) for role in method.labels]
+        self.places: dict[lir.Slot, Expression] = {}
+        self.addressed: set[lir.Slot] = set()
+        for access in method.instructions:
+            if isinstance(access, lir.SlotAccess) and access.op in (Op.LOCAL_ADDRESS, Op.ARGUMENT_ADDRESS):
+                self.addressed.add(method.slots_of(access)[access.slot])
+
+    def run(self) -> None:
+        body, reach = self.body, self.body.reach
+        body.span = self.method.symbol.span
+        self._receive()
+        for instruction in self.method.instructions:
+            for span in (instruction.statement, instruction.span):
+                if reach.is_users(span):
+                    reach.span = body.users_span = span
+            if reach.program.is_debug:
+                body.span = instruction.statement or body.span
+            else:
+                body.span = body.users_span or instruction.span
+            self._translate(instruction)
+            if not body.stack:
+                body.release_temporaries()
+        body.function.is_users = body.users_span != NO_SPAN
+
+    def _receive(self) -> None:
+        """Every lambda takes the root object first, so that all of one type are called alike."""
+        body, symbol = self.body, self.method.symbol
+        slots = list(self.method.arguments)
+        if symbol.kind is FunctionKind.LAMBDA:
+            captures = closed.Variable(body.names.claim("captures"), body.reach.layouts.object, READS_VARIABLES)
+            body.function.parameters.append(captures)
+            if symbol.receiver is not None:
+                closure = self._place(slots.pop(0))
+                body.add(closed.Store(closure, retyped(captures, closure.layout)))
+        for slot in slots:
+            name = body.names.claim(identifier(slot.name) or "parameter")
+            parameter = closed.Variable(name, body.layout(slot.type), self._effect(slot))
+            parameter.is_declared = True
+            body.function.parameters.append(parameter)
+            if body.frame is None:
+                self.places[slot] = parameter
+            else:
+                body.add(closed.Store(self._place(slot), parameter))
+        if body.frame is not None:
+            self._jump_to(BasicBlock("start", 0))
+
+    def _effect(self, slot: lir.Slot) -> int:
+        return READS_MEMORY if slot in self.addressed else READS_VARIABLES
+
+    def _place(self, slot: lir.Slot) -> Expression:
+        place = self.places.get(slot)
+        if place is None:
+            name = identifier(slot.name) or f"v{len(self.places)}"
+            place = self.places[slot] = self.body.variable(name, self.body.layout(slot.type), self._effect(slot))
+            if isinstance(place, closed.Variable):
+                place.is_declared = slot.name != ""
+        return place
+
+    def _translate(self, instruction: Instruction) -> None:
+        body, op = self.body, instruction.op
+        if isinstance(instruction, lir.SlotAccess):
+            place = self._place(self.method.slots_of(instruction)[instruction.slot])
+            if op is Op.STORE_LOCAL or op is Op.STORE_ARGUMENT:
+                value = body.pop()
+                body.evaluate(READS_VARIABLES)
+                body.add(closed.Store(place, value))
+            else:
+                _use(body, place, op is Op.LOCAL_ADDRESS or op is Op.ARGUMENT_ADDRESS, [])
+        elif isinstance(instruction, lir.Constant):
+            body.push(Constant(body.layout(instruction.type), instruction.value))
+        elif op is Op.ZERO:
+            body.push(Constant(body.layout(instruction.type), None))
+        elif op is Op.DUPLICATE:
+            body.push(body.peek(0))
+        elif op is Op.POP:
+            value = body.pop()
+            if value.effect == CALLS:
+                body.add(closed.Evaluate(value))
+        elif not (
+            self._control(instruction)
+            or _access(body, instruction)
+            or calls.translate(body, instruction)
+            or operations.translate(body, instruction)
+            or erasure.translate(body, instruction)
+        ):
+            raise InternalError(f"{op.name} has no closed form")
+
+    def _control(self, instruction: Instruction) -> bool:
+        body, op = self.body, instruction.op
+        if isinstance(instruction, lir.Label):
+            self._jump_to(self.labelled[instruction.label])
+        elif isinstance(instruction, (lir.Jump, lir.Switch)):
+            block, following = body.blocks[-1], BasicBlock("next", 0)
+            block.span = body.span
+            if isinstance(instruction, lir.Switch):
+                arms: dict[BasicBlock, list[Constant]] = {}
+                for key, label in enumerate(instruction.labels):
+                    arms.setdefault(self.labelled[label], []).append(body.reach.constant(I32, key))
+                block.test, block.keys, block.targets = body.pop(), list(arms.values()), [*arms, following]
+            elif op is Op.JUMP:
+                block.targets = [self.labelled[instruction.label]]
+            else:
+                test, target = body.pop(), self.labelled[instruction.label]
+                block.targets = [target, following] if op is Op.JUMP_IF_TRUE else [following, target]
+                if isinstance(test, Constant):
+                    del block.targets[1 if test.value else 0]
+                else:
+                    block.test = test
+            body.enter(following)
+        elif op is Op.RETURN:
+            body.leave(closed.Return(body.pop_many(0 if body.close(instruction.type) is VOID else 1)))
+        elif isinstance(instruction, lir.Fail):
+            body.leave(closed.Fail(body.reach.constant(STRING, instruction.reason), body.location()))
+        elif op is Op.UNREACHABLE:
+            body.leave(closed.Unreachable([]))
+        else:
+            return False
+        return True
+
+    def _jump_to(self, block: BasicBlock) -> None:
+        self.body.blocks[-1].targets, self.body.blocks[-1].span = [block], self.body.span
+        self.body.enter(block)
+
+
+def _use(body: Body, place: Expression, wants_address: bool, stored: list[Expression]) -> None:
+    if stored:
+        body.write_memory(closed.Store(place, stored[0]))
+    else:
+        body.push(closed.AddressOf(body.layout(place.layout.type.reference()), place) if wants_address else place)
+
+
+def _access(body: Body, instruction: Instruction) -> bool:
+    op, layouts = instruction.op, body.reach.layouts
+    stores = 1 if op is Op.STORE_FIELD or op is Op.STORE_ELEMENT or op is Op.STORE_INDIRECT else 0
+    if isinstance(instruction, lir.FieldAccess):
+        if instruction.is_checked:
+            body.check_null(stores)
+        stored, holder = body.pop_many(stores), body.pop()
+        owner = body.close(instruction.type)
+        holder = holder if holder.layout.type is owner else dereferenced(holder)
+        _use(body, closed.Member(holder, layouts.field(owner, instruction.field)), op is Op.FIELD_ADDRESS, stored)
+    elif op is Op.LOAD_ELEMENT or op is Op.STORE_ELEMENT or op is Op.ELEMENT_ADDRESS:
+        body.layout(instruction.type)
+        if instruction.is_checked:
+            body.check(Failure.INDEX, stores + 1, stores)
+        stored, index = body.pop_many(stores), body.pop()
+        _use(body, closed.Element(body.pop(), index), op is Op.ELEMENT_ADDRESS, stored)
+    elif op is Op.LOAD_INDIRECT or op is Op.STORE_INDIRECT:
+        body.layout(instruction.type)
+        stored = body.pop_many(stores)
+        _use(body, dereferenced(body.pop()), False, stored)
+    elif isinstance(instruction, lir.NewObject) or op is Op.SHARED:
+        layout = layouts.inside(body.close(instruction.type))
+        record = layout.inside()
+        new = (
+            body.reach.shared(layout.type) if op is Op.SHARED else closed.New(layout, body.pop_many(len(record.fields)))
+        )
+        body.push(retyped(new, record.base or layout))  # A case is only ever wanted as its union.
+    elif op is Op.LENGTH:
+        if instruction.is_checked:
+            body.check_null(0)
+        body.push(body.reach.apply(I32, Operator.LENGTH, body.pop()))
+    elif op is Op.NEW_ARRAY:
+        if instruction.is_checked:
+            body.check(Failure.SIZE, 0)
+        body.peek(0)
+        body.push(body.reach.apply(body.layout(instruction.type).type.array(), Operator.NEW_ARRAY, body.pop()))
+    elif isinstance(instruction, lir.ConstantArray):
+        element, count = body.layout(instruction.type), body.reach.constant(I32, len(instruction.values))
+        body.push(body.reach.apply(element.type.array(), Operator.NEW_ARRAY, count))
+        body.add(closed.Fill(body.peek(0), 0, [Constant(element, value) for value in instruction.values]))
+    else:
+        return False
+    return True
+
+
+def _join_tests(block: BasicBlock, blocks: list[BasicBlock]) -> None:
+    """LIR compares a subject with up to three keys in turn, which is quickest on .NET. Three read best as a switch."""
+    tests = blocks[block.index : block.index + _SHORTEST_SWITCH]
+    keys: list[list[Constant]] = []
+    subjects: set[Expression] = set()
+    for each in tests:
+        test = each.test
+        if not isinstance(test, closed.Operation) or test.operator is not Operator.EQUAL or each.keys is not None:
+            return
+        subject, key = test.operands
+        if not isinstance(key, Constant) or key.layout.type is not I32 or each.targets[1].index != each.index + 1:
+            return
+        if each is block or not each.statements:
+            keys.append([key])
+            subjects.add(subject)
+    if len(subjects) == 1 and len({key[0].value or 0 for key in keys}) == _SHORTEST_SWITCH:
+        block.test, block.keys = subjects.pop(), keys
+        block.targets = [each.targets[0] for each in tests] + [tests[-1].targets[1]]
+
+
+def _with_fills(statements: list[Statement]) -> list[Statement]:
+    """Gathers the constants of an array literal: every target reads data faster than it compiles a store for each."""
+    result: list[Statement] = []
+    run: closed.Fill | None = None
+    for statement in statements:
+        single = _as_fill(statement)
+        if (
+            single is None
+            or run is None
+            or run.array is not single.array
+            or run.start + len(run.values) != single.start
+        ):
+            run = single
+        else:
+            run.values.append(single.values[0])
+            if len(run.values) == _SHORTEST_FILL:
+                result[1 - _SHORTEST_FILL :] = [run]
+            if len(run.values) >= _SHORTEST_FILL:
+                continue
+        result.append(statement)
+    return result
+
+
+def _as_fill(store: Statement) -> closed.Fill | None:
+    if isinstance(store, closed.Store) and isinstance(store.place, closed.Element) and is_static(store.value):
+        array, index = store.place.array, store.place.index
+        if (
+            array.is_path
+            and array.effect == closed.PURE
+            and isinstance(index, Constant)
+            and isinstance(index.value, int)
+        ):
+            fill = closed.Fill(array, index.value, [store.value])
+            fill.span = store.span
+            return fill
+    return None

@@ -1,0 +1,116 @@
+"""Calls: direct, through interfaces and function values, to the runtime and to C."""
+
+from __future__ import annotations
+
+import mewc.closed.dispatch as dispatch
+import mewc.closed.nodes as closed
+import mewc.lir.model as lir
+from mewc.closed.layouts import NeedsDotnet, Shape
+from mewc.closed.nodes import CALLS, PURE, Expression, Operator
+from mewc.closed.reach import Reach
+from mewc.closed.stack import Body
+from mewc.closed.values import dereferenced, retyped
+from mewc.lir.model import Instruction, Op
+from mewc.symbols import known
+from mewc.symbols.host import ForeignFunction
+from mewc.symbols.model import FunctionKind, FunctionSymbol
+from mewc.symbols.types import BOOL, U8, VOID, Type
+
+
+def translate(body: Body, instruction: Instruction) -> bool:
+    reach = body.reach
+    if isinstance(instruction, lir.Call):
+        _call(body, instruction, tuple([body.close(type) for type in instruction.types]))
+    elif isinstance(instruction, lir.FunctionValue):
+        function = reach.instance(instruction.function, tuple([body.close(type) for type in instruction.types]))
+        root = reach.layouts.object
+        captures = retyped(body.pop(), root) if instruction.op is Op.CLOSURE else closed.Constant(root, None)
+        body.push(closed.FunctionValue(body.layout(instruction.type), function, captures))
+    elif instruction.op is Op.INVOKE:
+        parts = body.layout(instruction.type).parts
+        if instruction.is_checked:
+            body.check_null(len(parts) - 1)
+        body.peek(len(parts) - 1)
+        if reach.program.is_debug:
+            body.set_location(None)
+        body.push(reach.apply(parts[-1].type, Operator.INVOKE, *body.pop_many(len(parts))))
+    else:
+        return False
+    return True
+
+
+def _call(body: Body, call: lir.Call, types: tuple[Type, ...]) -> None:
+    reach, symbol, count = body.reach, call.function, call.argument_count()
+    result = body.close(call.type)
+    if (plain := reach.source.instance(symbol, types)) is not None:
+        symbol, types = plain, ()
+    if symbol.kind is FunctionKind.HOST:
+        raise NeedsDotnet(symbol.full_name())
+    if symbol.kind is FunctionKind.INTRINSIC:
+        _intrinsic(body, symbol, count, result)
+        return
+    if symbol.foreign is not None:
+        body.set_location(None)
+        body.push(_foreign(reach, symbol.foreign, body.pop_many(count), result))
+        return
+    if call.constraint is not None and body.layout(call.constraint).shape is not Shape.STRUCT:
+        # Only the methods of a struct take the address of `self`.
+        body.evaluate(CALLS)
+        values = body.pop_many(count)
+        for value in [dereferenced(values[0]), *values[1:]]:
+            body.push(value)
+    if call.is_checked or call.constraint is not None:
+        body.check_null(count - 1)
+    if call.op is Op.CALL:
+        invoke(body, reach.instance(symbol, types), count)
+        return
+    receiver = body.stack[-count].layout if call.constraint is None else body.layout(call.constraint)
+    if receiver.shape is Shape.ERASED:
+        invoke(body, dispatch.method_dispatcher(reach, symbol, types), count)
+    elif (function := dispatch.implementation(reach, receiver, symbol, types)) is not None:
+        invoke(body, function, count)
+    else:
+        # A replacement for a supplied member, which this type lacks, as the code before the call has found out.
+        body.pop_many(count)
+        body.leave(closed.Unreachable([]))
+        if result is not VOID:
+            body.push(reach.constant(result, None))
+
+
+def invoke(body: Body, function: closed.Function, count: int) -> None:
+    """Calls it with the values on top of the stack."""
+    symbol = function.symbol
+    if body.reach.program.is_debug or symbol is None or not body.reach.is_users(symbol.span):
+        body.set_location(function)
+    arguments = body.pop_many(count)
+    if function.role is closed.Role.DISPATCHER:
+        arguments[0] = retyped(arguments[0], function.parameters[0].layout)
+    body.push(closed.Call(function, arguments))
+
+
+def _intrinsic(body: Body, symbol: FunctionSymbol, count: int, result: Type) -> None:
+    reach = body.reach
+    if symbol.name in known.NULL_CHECKED_INTRINSICS:
+        body.check_null(0)
+    arguments = body.pop_many(count)
+    if known.FAIL.matches(symbol):
+        body.leave(closed.Fail(arguments[0], body.location()))
+    elif known.COPY.matches(symbol):
+        reach.layouts.of(arguments[0].layout.parts[0].type)
+        body.push(reach.apply(VOID, Operator.COPY_ELEMENTS, *arguments))
+    else:
+        body.push(
+            reach.routine(symbol.name, result, arguments, PURE if symbol.name in known.PURE_INTRINSICS else CALLS)
+        )
+
+
+def _foreign(reach: Reach, function: ForeignFunction, arguments: list[Expression], result: Type) -> Expression:
+    pointer = reach.layouts.object.type
+    for index, argument in enumerate(arguments):
+        if argument.layout.shape is Shape.STRING:
+            arguments[index] = reach.routine("c_string", pointer, [argument], PURE)
+        elif argument.layout.shape is Shape.ARRAY:
+            arguments[index] = reach.apply(pointer, Operator.ELEMENTS, argument)
+    call = closed.ForeignCall(reach.layouts.of(U8 if result is BOOL else result), function, arguments)
+    # Any byte but 0 is true.
+    return reach.test(Operator.NOT_EQUAL, call, reach.constant(U8, 0)) if result is BOOL else call
