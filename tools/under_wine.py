@@ -17,7 +17,7 @@ from mewc.toolchain.store import stored_folder
 
 ROOT = Path(__file__).resolve().parents[1]
 PYTHON_VERSION = "3.11"  # Later ones crash under Wine 8.
-LINTERS = ("import-linter", "mypy>", "ruff")
+NOT_FOR_WINDOWS = ("import-linter", "mypy>", "playwright", "ruff")
 # Rust's standard library, and so py-rattler, takes its random numbers from a DLL that Wine 8 lacks.
 RANDOM_NUMBERS = "LIBRARY bcryptprimitives.dll\nEXPORTS\nProcessPrng = advapi32.SystemFunction036\n"
 PROGRAMS = {"mew": ["-P", "-m", "mewc"], "test": ["-P", "-m", "pytest"], "python": []}
@@ -78,7 +78,7 @@ def conda_package(spec: str) -> Path:
 def python_packages() -> Path:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     wanted = [*project["dependencies"], *project["optional-dependencies"]["dev"], "colorama"]  # pytest's, on Windows.
-    wanted = [requirement.partition(";")[0] for requirement in wanted if not requirement.startswith(LINTERS)]
+    wanted = [requirement.partition(";")[0] for requirement in wanted if not requirement.startswith(NOT_FOR_WINDOWS)]
 
     def fill(folder: str) -> None:
         print("Installing mewc's dependencies for Windows (first run only)", file=sys.stderr)

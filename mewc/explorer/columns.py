@@ -19,6 +19,7 @@ from mewc.lir.printer import method_lines, methods_with_lambdas
 from mewc.lir.stack import stacks_after
 from mewc.native.generation import print_c
 from mewc.symbols.model import FunctionSymbol
+from mewc.syntax.nodes import Node
 from mewc.syntax.printer import outline
 from mewc.syntax.tree import SyntaxTree
 
@@ -75,14 +76,19 @@ def _joined(listings: list[Lines]) -> Lines:
     return [line for lines in listings if lines for line in (*lines, ("", NO_SPAN))][:-1]
 
 
+def written(compilation: Compilation, symbol: FunctionSymbol) -> list[Node]:
+    """A function's declaration, or for the entry the top-level statements."""
+    syntax = compilation.world.origin(symbol).syntax
+    return [*syntax.statements] if isinstance(syntax, SyntaxTree) else [syntax] if syntax else []
+
+
 def _ast(stages: Stages) -> Listings:
-    listings = {}
-    for symbol in stages.functions:
-        origin = stages.compilation.world.origin(symbol)
-        if origin.syntax is not None:
-            nodes = origin.syntax.statements if isinstance(origin.syntax, SyntaxTree) else [origin.syntax]
-            listings[symbol] = [line for node in nodes for line in outline(origin.scope.file.tree, node)]
-    return listings
+    compilation = stages.compilation
+    trees = {symbol: compilation.world.origin(symbol).scope.file.tree for symbol in stages.functions}
+    return {
+        symbol: [line for node in written(compilation, symbol) for line in outline(tree, node)]
+        for symbol, tree in trees.items()
+    }
 
 
 def _lir(stages: Stages) -> Listings:

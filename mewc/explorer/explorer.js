@@ -1,5 +1,7 @@
 // Ties the columns together: which function, pass and piece of source are chosen.
 
+const PROMPT = "Click a line, or press ↓";
+
 // `span` is chosen when a stage's row is, and only `line` when a source line is. `chosen` is that row.
 const state = { function: null, file: null, pass: FINAL, line: 0, span: null, chosen: null, zoom: 1 };
 
@@ -59,7 +61,7 @@ function showFile(file) {
 
 function showFunction(shown) {
   Object.assign(state, { function: shown, line: 0, span: null, chosen: null });
-  say("Click a line, or press ↓");
+  say(PROMPT);
   for (const column of stages) {
     column.scroller.scrollTo(0, 0);
     if (column !== mir) column.show(rowsOf(shown.listings[column.id]));

@@ -10,7 +10,7 @@ from mewc.diagnostics.rendering import shown_path
 from mewc.driver.compilation import Compilation
 from mewc.driver.session import Session
 from mewc.explorer import changes, flow
-from mewc.explorer.columns import COLUMNS, Absent, Column, Lines, Listings, Stages
+from mewc.explorer.columns import COLUMNS, Absent, Column, Lines, Listings, Stages, written
 from mewc.explorer.tables import Tables
 from mewc.explorer.tracing import Trace
 from mewc.hir import nodes as hir
@@ -58,8 +58,7 @@ class _Gatherer:
         before = self.latest_mir[symbol][0] if symbol in self.latest_mir else []
         step: Json = {"name": name}
         if lines != before:
-            syntax = self.compilation.world.origin(symbol).syntax
-            trace = Trace(function, syntax.span if syntax else symbol.span)
+            trace = Trace(function, [node.span for node in written(self.compilation, symbol)])
             self.latest_mir[symbol] = lines, trace
             step["rows"] = self.tables.listing(lines, trace.of_mir(lines))
             step["graphs"] = flow.graphs(function, lines)

@@ -91,6 +91,13 @@ function search(steps) {
   else say(value || steps ? `${index + 1} of ${matches.length}: ↓ for the next, Enter to keep it` : "");
 }
 
+function endSearch() {
+  byId("filter").value = "";
+  byId("filter").removeAttribute("aria-invalid");
+  listFunctions();
+  say(state.line ? placeOf(state.line) : PROMPT);
+}
+
 function leaveSearch() {
   byId("filter").blur();
   activeColumn()?.scroller.focus({ preventScroll: true });
@@ -113,12 +120,13 @@ function connect() {
     remember();
   };
   byId("filter").oninput = () => search(0);
-  byId("filter").onblur = step(({ target }) => {
-    target.value = "";
-    target.removeAttribute("aria-invalid");
-    listFunctions();
-    say(state.line ? placeOf(state.line) : "Click a line, or press ↓");
+  // The list keeps only the matches while it is used straight from the search box.
+  byId("filter").onblur = step(({ relatedTarget }) => {
+    if (relatedTarget !== byId("function")) endSearch();
   });
+  byId("function").onblur = () => {
+    if (byId("filter").value) endSearch();
+  };
   byId("function").onchange = step(({ target }) => showFunction(functionNamed(target.value)));
   byId("pass").onchange = step(({ target }) => showPass(Number(target.value)));
   for (const [id, key] of Object.entries({ previous: "[", next: "]", graph: "g", out: "-", fit: "0", in: "+" })) {

@@ -18,15 +18,15 @@ def with_lambdas(function: mir.Function) -> list[mir.Function]:
 class _Walk(mir.Rewriter):
     """Lists expressions in the order that they run, each with the calls that it was inlined at."""
 
-    def __init__(self, own: int, span: int, calls: Related) -> None:
+    def __init__(self, own: list[int], span: int, calls: Related) -> None:
         self.own = own
         self.around = span  # The innermost expression that is the function's own text.
         self.calls = calls
         self.found: list[tuple[int, Related]] = []
 
     def is_own(self, span: int) -> bool:
-        own = self.own
-        return span_file_id(span) == span_file_id(own) and span_start(own) <= span_start(span) <= span_end(own)
+        index = bisect_right(self.own, _start(span), key=_start) - 1
+        return index >= 0 and _start(span) < (span_file_id(self.own[index]), span_end(self.own[index]))
 
     def visit(self, expression: mir.Expression) -> mir.Expression:
         span, around = expression.span, self.around
@@ -42,8 +42,8 @@ class _Walk(mir.Rewriter):
 class Trace:
     """A function's MIR, as a guide to the rows that are printed from it and from the stages after it."""
 
-    def __init__(self, function: mir.Function, own: int) -> None:
-        """`own` is the span of its declaration."""
+    def __init__(self, function: mir.Function, own: list[int]) -> None:
+        """`own` are the spans of its text, in order."""
         self._statements: list[tuple[int, Related]] = []
         self._steps: list[tuple[int, Related, Related]] = []  # A span, its calls, and all that its statement has.
         for block in [block for each in with_lambdas(function) for block in each.blocks]:
@@ -88,3 +88,7 @@ class Trace:
 
 def _calls(origin: mir.Origin | None) -> Related:
     return () if origin is None else (origin.call, *_calls(origin.outer))
+
+
+def _start(span: int) -> tuple[int, int]:
+    return span_file_id(span), span_start(span)
