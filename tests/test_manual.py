@@ -9,7 +9,7 @@ from harness.cases import Headers
 from harness.projects import ROOT
 from harness.routes import ROUTES
 
-PAGES = [*sorted((ROOT / "docs").glob("language*.md")), ROOT / "docs/libraries.md"]
+PAGES = [*sorted((ROOT / "docs").glob("language*.md")), ROOT / "docs/libraries.md", ROOT / "docs/build-files.md"]
 BLOCK = re.compile(r"^```(mew|output) ?(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 

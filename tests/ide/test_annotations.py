@@ -102,3 +102,10 @@ def test_a_quick_fix_mends_the_program(editor, text, expected):
     ]
     assert text[:start] + edit.new_text + text[end:] == expected
     assert editor.problems(expected) == []
+
+
+def test_a_build_file_has_its_colours(editor):
+    text = 'task a -> i32 { return 1; }\ntask b : a\n    out o = std.io.file($"{a}")\n    when a > 0\n{ }'
+    found = " ".join(colours(editor, text))
+    assert found.startswith("task=keyword a=") and found.count(" a=") == 4
+    assert "out=keyword o=" in found and "file=function" in found and "when=keyword" in found

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import compiling, everyday, json_parsing, running
+from benchmarks import build_files, compiling, everyday, json_parsing, running
 from benchmarks.measuring import MEW, print_table
 from mewc.toolchain.dotnet import find_csc, find_dotnet
 
@@ -29,6 +29,7 @@ def main() -> None:
         "words": lambda work: running.word_frequency(work, options.rounds),
         "json": lambda work: json_parsing.measure(work, options.rounds),
         "everyday": lambda work: everyday.measure(work, options.rounds),
+        "build": lambda work: build_files.measure(work, options.rounds),
         "editor": editing,
     }
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)

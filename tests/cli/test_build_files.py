@@ -1,0 +1,192 @@
+"""`mew build`: what runs again, and what the records survive."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+import zipfile
+
+import pytest
+
+from harness.platforms import needs_posix
+from harness.projects import ROOT
+from mewc.toolchain.dotnet import find_csc
+
+SITE = """
+    use std.build;
+    use std.cli;
+    use std.io;
+    use std.process;
+
+    type Options { pub field mode: Option<string>; }
+    setup(args: string[]) -> Options { return new Options { mode: Cli::new(args).single("--mode") }; }
+    fn frame(text: string) -> string { return $"<{text}>"; }
+
+    /// Turns each text into a page.
+    rule page(source: File in glob("text/*.txt"))
+        out html = file($"site/{source.stem}.html")
+    {
+        discovered("style.css");
+        assert(!exists("crash"), "crashed");
+        write_text(html, frame(read_text(source)?))?;
+    }
+
+    rule copy(html: File in page.html) : page
+        out twin = file($"copies/{html.name}")
+    {
+        copy(html, twin)?;
+    }
+
+    task lint(options: Options)
+        in texts = directory("text")
+        in level = env("LINT_LEVEL")
+    {
+        verbose("linting");
+        if exists("bad") { return .err("it is bad"); }
+    }
+
+    task default : copy, lint { }
+"""
+TEXTS = {"text/a.txt": "a", "text/b = 100%.txt": "b"}
+
+
+def reasons(project, *words, **options):
+    lines = project.output("build", "--why", *words, **options).splitlines()
+    return [line.removeprefix("-> ") for line in lines if line.startswith("-> ")]
+
+
+def test_a_task_runs_again_exactly_when_something_of_its_own_changed(project):
+    project.write({"build.mew": SITE, **TEXTS})
+    assert len(reasons(project)) == 5
+    project.write(TEXTS)  # Only the times change.
+    assert project.output("build") == "0 ran, 5 up to date\n"
+
+    project.write({"text/a.txt": "A"})
+    assert reasons(project) == [
+        "page[text/a.txt]: input text/a.txt changed",
+        "copy[site/a.html]: input site/a.html changed",
+        "lint: input text/a.txt changed",
+    ]
+    (project.folder / "site/a.html").unlink()
+    assert reasons(project) == ["page[text/a.txt]: output site/a.html is missing"]
+    project.write({"style.css": "", "copies/a.html": "edited"})
+    assert reasons(project) == [
+        "page[text/a.txt]: discovered style.css changed",
+        "page[text/b = 100%.txt]: discovered style.css changed",
+        "copy[site/a.html]: output copies/a.html changed",
+    ]
+    assert reasons(project, "lint", "--mode", "fast") == ["lint: context changed"]
+    assert reasons(project, "--mode=fast", env={"LINT_LEVEL": ""}) == ["lint: variable LINT_LEVEL changed"]
+    project.write({"build.mew": SITE.replace("<{text}>", "({text})")})
+    assert reasons(project, "page", "lint", "--mode=fast", env={"LINT_LEVEL": ""}) == [
+        "page[text/a.txt]: code changed",
+        "page[text/b = 100%.txt]: code changed",
+    ]
+    assert len(list(project.folder.glob(".mew/tasks/*"))) == 1
+
+
+def test_a_task_that_failed_or_ended_the_build_is_not_done(project):
+    project.write({"build.mew": SITE, **TEXTS}).output("build")
+    for mark, target, message in [("bad", "lint", "error: lint failed: it is bad"), ("crash", "page", "crashed")]:
+        project.write({mark: ""})
+        ended = project.mew("build", target, "--force")
+        assert ended.returncode == 1 and message in ended.stderr
+        (project.folder / mark).unlink()
+        assert [reason.split(": ")[1] for reason in reasons(project, target)] == ["it has not succeeded yet"]
+
+    (records,) = project.folder.glob(".mew/tasks/*")
+    records.write_bytes(records.read_bytes()[:-3] + bytes(50))
+    assert len(reasons(project)) == 1
+
+
+def test_the_command_line(project):
+    project.write({"build.mew": SITE, **TEXTS})
+    assert project.output("build", "--list") == "copy\ndefault\nlint\npage     Turns each text into a page.\n"
+    assert project.output("build", "lint", "--verbose", "--trace") == "-> lint\nlinting\n1 ran, 0 up to date\n"
+    events = json.loads((project.folder / ".mew/trace.json").read_bytes())
+    assert [(event["name"], event["ph"]) for event in events] == [("lint", "B"), ("lint", "E")]
+    for words, message in [
+        (["lnit"], "there is no task 'lnit'. The tasks are: page, copy, lint, default"),
+        (["--mode", "lint"], "'lint' may be a task or the value of --mode"),
+        (["--jobs", "0"], "--jobs needs a number"),
+    ]:
+        ended = project.mew("build", *words)
+        assert (ended.returncode, ended.stdout) == (2, "") and message in ended.stderr
+
+
+def test_inputs_and_outputs_that_are_not_there(project):
+    source = 'use std.io; task reads in a = file("a") { } task writes out b = file("deep/b") { }'
+    project.write({"build.mew": source})
+    assert "reads failed: cannot read 'a': no such file" in project.mew("build", "reads").stderr
+    assert (
+        "writes failed: it did not make all its outputs: cannot read 'deep/b'" in project.mew("build", "writes").stderr
+    )
+
+
+@pytest.mark.thorough
+def test_builds_that_are_killed_or_run_at_once_keep_true_records(project):
+    source = """
+        use std.io;
+        use std.time;
+        rule default(n: i32 in 0..200) out made = file($"out/{n}") {
+            while n == 100 && exists("wait") { sleep_ms(10); }
+            write_text(made, $"{n}")?;
+        }
+    """
+    project.write({"build.mew": source, "wait": ""})
+    killed = project.start("build", stdout=subprocess.DEVNULL)
+    while not (project.folder / "out/99").exists() and killed.poll() is None:
+        time.sleep(0.05)
+    time.sleep(1)
+    killed.kill()
+    killed.wait()
+    (project.folder / "wait").unlink()
+    assert project.output("build").endswith("100 ran, 100 up to date\n")
+
+    together = [project.start("build", "--force", stdout=subprocess.DEVNULL) for _ in range(3)]
+    for process in together:
+        process.wait()
+    project.output("build")
+    assert project.output("build") == "0 ran, 200 up to date\n"
+    assert all((project.folder / f"out/{n}").read_text() == str(n) for n in range(200))
+
+
+def test_a_graph_made_by_hand_and_a_product_version(project):
+    csharp = '[assembly: System.Reflection.AssemblyInformationalVersion("1.2.3-rc+abc")]'
+    source = """
+        use std.build;
+        use std.build.dotnet;
+        use std.build.engine;
+        use std.io;
+        return main<i32>(args(), |arguments| .ok(7), |context| {
+            let graph = BuildGraph<i32>::new(context);
+            let kept = BuildValue<string>::new();
+            let version = graph.value("version", |n| kept.keep(product_version(file("a.dll")), |text| text));
+            let outputs = new BuildOutput[] { .later(|| file($"out/{kept.get()}")) };
+            let stamp = graph.files("stamp", new BuildInput[0], outputs, |n| write_text(file($"out/{kept.get()}"), ""), version);
+            let never = graph.action("never", |n| .err("ran"));
+            graph.when_context(never, |n| n != 7);
+            graph.before(|n, task| { info($"before {task.name}"); return .ok(()); });
+            graph.group("default", stamp, never);
+            return graph;
+        });
+    """  # noqa: E501
+    project.write({"build.mew": source, "a.cs": csharp})
+    subprocess.run([*find_csc(), "-t:library", "a.cs"], check=True)
+    assert project.output("build").endswith("-> stamp\nbefore stamp\n2 ran, 0 up to date, 1 skipped\n")
+    assert [path.name for path in project.folder.glob("out/*")] == ["1.2.3-rc"]
+    assert project.output("build") == "-> version\nbefore version\n1 ran, 1 up to date, 1 skipped\n"
+
+
+@pytest.mark.thorough
+@needs_posix("a `mew` command on PATH")
+def test_the_sample(project):
+    shutil.copytree(
+        ROOT / "samples/wordfreq", project.folder, dirs_exist_ok=True, ignore=shutil.ignore_patterns(".mew")
+    )
+    env = {"PATH": os.path.dirname(sys.executable) + os.pathsep + os.environ["PATH"]}
+    assert project.output("build", env=env).endswith("3 ran, 0 up to date\n")
+    assert "main.dll" in zipfile.ZipFile(project.folder / ".mew/wordfreq.zip").namelist()
+    assert project.output("build", env=env) == "0 ran, 3 up to date\n"
