@@ -18,7 +18,7 @@ def cases():
             name, headers = case_name(start, base), Headers(start.read_text(encoding="utf-8"))
             for route in ROUTES.values():
                 in_slice = route.name != "clang" or crc32(name.encode()) % 6 == 0
-                if route.target in headers.targets and in_slice:
+                if route.target in headers.targets and headers.suits_system and in_slice:
                     yield pytest.param(start, headers, route, id=f"{name}-{route.name}")
 
 

@@ -1,9 +1,10 @@
 """Finds the .mew files that are tests, and reads what their header comments ask for."""
 
+import os
 import re
 import shlex
 
-_HEADER = re.compile(r"^// (exit|error|targets|args|stdin):[ ]?(.*?)\r?$", re.MULTILINE)
+_HEADER = re.compile(r"^// (exit|error|targets|args|stdin|system):[ ]?(.*?)\r?$", re.MULTILINE)
 
 
 def starting_files(folder):
@@ -35,6 +36,7 @@ class Headers:
         self.error = values.get("error")
         self.exit = int(values.get("exit", 0 if self.error is None else 1))
         self.targets = values.get("targets", "dotnet native mir").replace(",", " ").split()
+        self.suits_system = values.get("system", os.name) == os.name  # `posix` or `nt`.
         self.args = shlex.split(values.get("args", ""))
         self.stdin = "".join(f"{line}\n" for name, line in found if name == "stdin")
         assert set(self.targets) <= {"dotnet", "native", "mir"}
