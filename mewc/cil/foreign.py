@@ -75,8 +75,10 @@ class CFunction(Helper):
         code.emit_token(op.STSFLD, address)
         code.place(found)
         framework.call_runtime(e, "before_c_call", sig.VOID, [])
-        for index in range(len(function.parameters)):
+        for index, parameter in enumerate(function.parameters):
             code.load_argument(index)
+            if parameter.type is STRING:
+                framework.call_runtime(e, "c_string", _c_type(e, STRING), [sig.STRING])
         code.emit_token(op.LDSFLD, address)
         parameters = [_c_type(e, parameter.type) for parameter in function.parameters]
         signature = e.module.stand_alone_signature(sig.c_function(_c_type(e, function.result), parameters))
@@ -90,5 +92,5 @@ class CFunction(Helper):
 
 
 def _c_type(e: Emitter, type: Type) -> bytes:
-    """.NET passes a string as UTF-8 and pins an array of numbers, but would widen a `bool` to four bytes."""
-    return types.encode(e, U8 if type is BOOL else type)
+    """.NET pins an array of numbers, but would widen a `bool` to four bytes, and on Windows pass no UTF-8."""
+    return types.encode(e, U8 if type is BOOL else U8.array() if type is STRING else type)

@@ -16,7 +16,8 @@ from mewc.executor.failures import fail_null
 Value = Any
 
 # An element takes 8 bytes, all written at once. The system may promise more than it has, so an array gets half at most.
-_MAX_ELEMENTS = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 16
+# Windows promises no more.
+_MAX_ELEMENTS = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 16 if hasattr(os, "sysconf") else 1 << 31
 
 
 class Box(list[Value]):
