@@ -45,6 +45,10 @@ def extensions() -> list[Extension]:
     choice = os.environ.get("MEW_COMPILE")
     if choice == "0" or {"egg_info", "dist_info", "sdist", "editable_wheel"} & set(sys.argv):
         return []
+    if sys.platform == "win32":  # What follows speaks to gcc and clang, and Python there is built with MSVC.
+        if choice == "1":
+            sys.exit("mewc cannot be compiled on Windows; unset MEW_COMPILE to install it uncompiled.")
+        return []
     if choice != "1" and not has_c_compiler():
         print("There is no C compiler with Python's headers, so mewc will run uncompiled.", file=sys.stderr)
         return []

@@ -1,3 +1,5 @@
+from zlib import crc32
+
 import pytest
 
 pytest.register_assert_rewrite("harness")
@@ -6,12 +8,16 @@ pytest.register_assert_rewrite("harness")
 def pytest_addoption(parser):
     parser.addoption("--refresh", action="store_true", help="rewrite the snapshots from what the compiler prints now")
     parser.addoption("--thorough", action="store_true", help="also run the slow tests, as CI does")
+    parser.addoption("--slice", type=int, default=1, metavar="N", help="run about one test in N, always the same ones")
 
 
 def pytest_collection_modifyitems(config, items):
-    if not config.getoption("--thorough"):
-        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("thorough")])
-        items[:] = [item for item in items if not item.get_closest_marker("thorough")]
+    def is_wanted(item):
+        is_quick_enough = config.getoption("--thorough") or not item.get_closest_marker("thorough")
+        return is_quick_enough and crc32(item.nodeid.encode()) % config.getoption("--slice") == 0
+
+    config.hook.pytest_deselected(items=[item for item in items if not is_wanted(item)])
+    items[:] = filter(is_wanted, items)
 
 
 @pytest.hookimpl(wrapper=True)

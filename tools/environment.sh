@@ -15,38 +15,10 @@ find_python() {
     return 1
 }
 
-# prepare NAME STAMP MESSAGE PIP_ARGUMENTS...: installs into .venv-NAME, unless that was last done for the same stamp.
-prepare() {
+# use_environment NAME: brings .venv-NAME up to date, and sets `venv` to it. environment.py describes the names.
+use_environment() {
     venv=$root/.venv-$1
-    local stamp="$root $2" message=$3 python
-    shift 3
-    if [ -f "$venv/stamp" ] && [ "$(<"$venv/stamp")" = "$stamp" ]; then
-        return
-    fi
-    python=$(find_python)
-    # The lock is on descriptor 9, so it lasts until this block ends.
-    {
-        "$python" -c 'import fcntl; fcntl.flock(9, fcntl.LOCK_EX)'
-        if [ "$(cat "$venv/stamp" 2>/dev/null)" != "$stamp" ]; then
-            echo "$message" >&2
-            rm -f "$venv/stamp"
-            "$python" -m venv "$venv"
-            "$venv/bin/python" -m pip install --quiet --quiet --disable-pip-version-check "$@" >&2 </dev/null
-            echo "$stamp" >"$venv/stamp"
-        fi
-    } 9<"$root/pyproject.toml"
-}
-
-# The checkout's own sources, uncompiled, so that an edit takes effect at once.
-use_sources() {
-    prepare "$1" "$(cksum <"$root/pyproject.toml")" "Installing mewc's dependencies into .venv-$1 (first run only)" \
-        --editable "$root${2:-}"
-}
-
-# The package as users get it, compiled by mypyc.
-use_compiled() {
-    local stamp
-    stamp=$(cd "$root" && find mewc std runtime setup.py pyproject.toml -type f -not -name '*.pyc' -exec cksum {} + |
-        sort | cksum)
-    MEW_COMPILE=1 prepare compiled "$stamp" "Compiling mewc into .venv-compiled (a few minutes)" "$root[dev]"
+    local python=$venv/bin/python
+    [ -x "$python" ] || python=$(find_python)
+    "$python" -S "$root/tools/environment.py" "$1"
 }

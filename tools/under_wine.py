@@ -109,7 +109,7 @@ def run(command: list[str], environment: dict[str, str]) -> int:
 def main() -> int:
     parser = argparse.ArgumentParser(prog="tools/windows", description=__doc__)
     parser.add_argument("--sdk", action="store_true", help="use the .NET SDK, which tests that compile C# need")
-    parser.add_argument("program", choices=[*PROGRAMS, "dotnet"], help="`test` is pytest")
+    parser.add_argument("program", choices=[*PROGRAMS, "dotnet", "cmd"], help="`test` is pytest")
     parser.add_argument("arguments", nargs=argparse.REMAINDER)
     chosen = parser.parse_args()
     if not shutil.which("wine"):
@@ -121,7 +121,10 @@ def main() -> int:
     if chosen.program == "dotnet":
         return run([str(dotnet / "dotnet.exe"), *chosen.arguments], environment)
     python = conda_package(f"python {PYTHON_VERSION}.*")
-    environment["WINEPATH"] = windows_path(python / "Library/bin")
+    environment["WINEPATH"] = ";".join(map(windows_path, [python, python / "Library/bin"]))
+    if chosen.program == "cmd":
+        environment.pop("PYTHONPATH", None)
+        return run(["cmd", "/c", *chosen.arguments], environment)
     environment["PYTHONPATH"] = ";".join(map(windows_path, [ROOT, python_packages()]))
     environment["PYTHONPYCACHEPREFIX"] = r"C:\pycache"  # pytest's bytecode holds paths as Windows spells them.
     return run([str(python / "python.exe"), *PROGRAMS[chosen.program], *chosen.arguments], environment)

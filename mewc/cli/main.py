@@ -52,11 +52,17 @@ def exit_after(job: Callable[[], int]) -> NoReturn:
         except SystemExit as request:
             status = int(request.code or 0)
         _flush()
-    except BrokenPipeError:
-        status = 0
     except Exception as error:
-        status = report_failure(error)
+        status = 0 if _is_reader_gone(error) else report_failure(error)
     os._exit(status)  # Freeing the compiler's trees one object at a time would only cost time.
+
+
+def _is_reader_gone(error: Exception) -> bool:
+    if sys.platform == "win32" and isinstance(error, OSError) and error.winerror is None and not error.filename:
+        import errno
+
+        return error.errno in (errno.EPIPE, errno.EINVAL)  # The second is how its C library says so.
+    return isinstance(error, BrokenPipeError)
 
 
 def report_failure(error: Exception) -> int:

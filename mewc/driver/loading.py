@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 from mewc.diagnostics.model import Diagnostic, Diagnostics
 from mewc.diagnostics.source import MAX_FILE_LENGTH, SourceFile, SourceMap
@@ -24,6 +25,7 @@ _LONGEST_NAME = 200  # In bytes, which leaves a file name room for its endings.
 _NOT_IN_NAMES = '/\\:*?"<>|'
 _RESERVED_NAMES = ("mew.std", "mew.runtime", "mscorlib", "netstandard", "system", "windowsbase", "microsoft.csharp")
 _RESERVED_PREFIXES = ("system.", "microsoft.visualbasic", "microsoft.win32.")
+_DEVICES = ("con", "prn", "aux", "nul", *[f"{port}{number}" for port in ("com", "lpt") for number in range(1, 10)])
 
 
 class Files:
@@ -273,8 +275,10 @@ def _is_barred(character: str) -> bool:
 
 
 def is_reserved(name: str) -> bool:
-    """The runtime would load its own assembly in place of ours."""
+    """The runtime would load its own assembly in place of ours, or Windows would take the file for a device."""
     name = name.lower()
+    if sys.platform == "win32" and name in _DEVICES:
+        return True
     return name in _RESERVED_NAMES or name.startswith(_RESERVED_PREFIXES)
 
 

@@ -45,14 +45,15 @@ def matching_files(
     """
     if "\0" in pattern:
         return []
+    drive, pattern = os.path.splitdrive(pattern.replace(os.sep, "/"))
     *folder_parts, last = pattern.split("/")
     if last == "**":
         folder_parts.append(last)
-    places = ["/" if pattern.startswith("/") else folder]
+    places = [os.path.join(folder, drive + "/" * pattern.startswith("/"))]
     for part in folder_parts:
         places = list(dict.fromkeys(found for place in places for found in _folders(place, part, skip_unreadable)))
     paths = [os.path.join(place, name) for place in places for name in _names(place, last, unsaved)]
-    real = dict.fromkeys(os.path.realpath(path) for path in sorted(paths))
+    real = dict.fromkeys(os.path.realpath(path) for path in sorted(paths, key=lambda path: path.replace(os.sep, "/")))
     return [path for path in real if os.path.isfile(path) or path in unsaved]
 
 

@@ -25,7 +25,7 @@ if sys.platform == "win32":
             try:
                 msvcrt.locking(descriptor, msvcrt.LK_NBLCK, 1)
                 return descriptor
-            except PermissionError:
+            except OSError:
                 time.sleep(0.01)
 
     def hold(folder: str) -> int:

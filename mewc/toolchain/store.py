@@ -11,12 +11,12 @@ import sys
 import time
 
 from mewc.cache import cache_folder, load_value, save_value
-from mewc.toolchain.locations import digest
+from mewc.toolchain.locations import digest, file_stamps
 from mewc.toolchain.locks import FolderLock
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Container
+    from collections.abc import Callable, Collection
 
 _SEAL = "seal"
 _KEPT_ENTRIES = 8
@@ -27,10 +27,10 @@ def stored_path(kind: str, key: str) -> str:
     return os.path.join(cache_folder(), kind, key)
 
 
-def stored_folder(kind: str, key: str, fill: Callable[[str], object], unsealed: Container[str] = ()) -> str:
+def stored_folder(kind: str, key: str, fill: Callable[[str], object], unsealed: Collection[str] = ()) -> str:
     """The folder `kind/key`. If it is missing or damaged, `fill` is given an empty one that then takes its place.
 
-    Folders inside it with the `unsealed` names are not looked at.
+    What has one of the `unsealed` names, at any depth, is not looked at.
     """
     path = stored_path(kind, key)
     if _is_whole(path, unsealed):
@@ -51,41 +51,26 @@ def stored_folder(kind: str, key: str, fill: Callable[[str], object], unsealed: 
     return path
 
 
-def _stamps(folder: str, unsealed: Container[str]) -> dict[str, tuple[int, int, int]]:
-    """The size and times of each file, by its path in the folder."""
-    stamps = {}
-    places = [""]
-    for place in places:
-        for entry in os.scandir(os.path.join(folder, place)):
-            if entry.is_dir(follow_symlinks=False):
-                if entry.name not in unsealed:
-                    places.append(place + entry.name + os.sep)
-            elif entry.is_file(follow_symlinks=False) and (place or not entry.name.startswith(_SEAL)):
-                status = entry.stat()
-                stamps[place + entry.name] = status.st_size, status.st_mtime_ns, status.st_ctime_ns
-    return stamps
-
-
 def _digest_of(path: str) -> str:
     with open(path, "rb", buffering=0) as file:
         return digest(file.read())
 
 
-def _seal(folder: str, unsealed: Container[str]) -> None:
-    stamps = _stamps(folder, unsealed)
+def _seal(folder: str, unsealed: Collection[str]) -> None:
+    stamps = file_stamps(folder, {_SEAL, *unsealed})
     for name in stamps:
         with open(os.path.join(folder, name), "rb+" if sys.platform == "win32" else "rb") as file:
             os.fsync(file.fileno())  # Or a crash of the machine could leave zeroes under the right size and times.
     save_value(os.path.join(folder, _SEAL), (stamps, {name: _digest_of(os.path.join(folder, name)) for name in stamps}))
 
 
-def _is_whole(folder: str, unsealed: Container[str]) -> bool:
+def _is_whole(folder: str, unsealed: Collection[str]) -> bool:
     seal = load_value(os.path.join(folder, _SEAL))
     if seal is None:
         return False
     sealed_stamps, digests = seal
     try:
-        stamps = _stamps(folder, unsealed)
+        stamps = file_stamps(folder, {_SEAL, *unsealed})
         if stamps == sealed_stamps:
             return True
         if any(_digest_of(os.path.join(folder, name)) != expected for name, expected in digests.items()):

@@ -1,6 +1,7 @@
 """`import mewc`, and the rendering of diagnostics."""
 
 import gc
+import os
 import pickle
 import re
 
@@ -58,7 +59,7 @@ def test_rendering_several_places():
         "   :",
         "11 | c {",
         "   | ^^^",
-        "  --> x/other.mew:1:4",
+        f"  --> x{os.sep}other.mew:1:4",
         "   |",
         " 1 | fn d()",
         "   |    - there",

@@ -110,7 +110,7 @@ def test_a_changed_compiler_builds_again(project):
     shutil.copytree(PACKAGE_FOLDER, copy)
     for folder in (STD_FOLDER, RUNTIME_FOLDER):
         shutil.copytree(folder, copy / os.path.basename(folder), dirs_exist_ok=True)
-    env = {"PYTHONPATH": copy.parent, "MEW_CACHE": project.folder / "cache"}
+    env = {"PYTHONPATH": os.pathsep.join([str(copy.parent), *sys.path]), "MEW_CACHE": project.folder / "cache"}
     project.write("assert(false);")
     assert "assertion failed" in project.mew(env=env).stderr
     for path in (copy / "std").rglob("*.mew"):

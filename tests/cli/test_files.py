@@ -6,6 +6,7 @@ import pytest
 
 import mewc
 from harness.platforms import IS_WINDOWS, TARGETS, needs_links
+from mewc.diagnostics.rendering import shown_path
 from mewc.driver.loading import Files, Project
 from mewc.driver.paths import matching_files
 
@@ -143,3 +144,22 @@ def test_a_separator_of_paths_is_named_as_the_cause(project):
 def test_carriage_returns_alone_do_not_hide_the_program(project):
     project.write('// Greets.\rprintln("hi");\r')
     assert [problem.code for problem in mewc.check()] == [1608]
+
+
+def test_files_load_in_one_order_and_by_whole_paths_everywhere(project):
+    project.write(dict.fromkeys(["a/x.mew", "a0/x.mew", "aB/x.mew"], ""))
+    found = matching_files(os.path.join(project.folder, "a"), f"{project.folder.as_posix()}/a*/x.mew")
+    assert found == [str(project.folder / folder / "x.mew") for folder in ("a", "a0", "aB")]
+
+
+@pytest.mark.skipif(not IS_WINDOWS, reason="drives, and names without case, are Windows's")
+def test_a_file_is_loaded_once_however_windows_spells_it(project):
+    whole = str(project.folder / "Parts/one.mew").replace("\\", "\\\\")
+    loads = f'#load "parts/ONE.MEW"\n#load "Parts\\\\*.mew"\n#load "{whole[0].swapcase()}{whole[1:]}"\n'
+    project.write({"main.mew": loads + "return one();", "Parts/one.mew": "pub fn one() -> i32 { return 7; }"})
+    assert project.mew("MAIN.MEW").returncode == 7
+
+
+@pytest.mark.skipif(not IS_WINDOWS, reason="drives are Windows's")
+def test_a_file_on_another_drive_is_shown_by_its_whole_path():
+    assert shown_path("Q:\\code\\main.mew", "C:\\work") == "Q:\\code\\main.mew"

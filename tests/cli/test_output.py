@@ -6,10 +6,11 @@ import time
 
 import pytest
 
+from harness.platforms import TARGETS, needs_posix
 from harness.projects import MEW
 from harness.terminals import read_until, under_terminal
 
-pytestmark = pytest.mark.parametrize("target", ["dotnet", "native", "mir"])
+pytestmark = pytest.mark.parametrize("target", TARGETS)
 
 PROGRAM = """\
 use std.time;
@@ -64,6 +65,7 @@ def command(folder, target, monkeypatch):
     return [*MEW, "run", folder, "--target", target, "--"]
 
 
+@needs_posix("`printf` and `write`")
 def test_order_against_errors_children_and_c(command):
     ended = subprocess.run([*command, "order"], stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     assert ended.stdout.decode().startswith("abcdefgh\néUnhandled error: i\n")
@@ -107,6 +109,7 @@ def test_all_is_there_after_any_ending(command, ending):
     assert len(ended.stderr) < 10_000
 
 
+@needs_posix("signals")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM], ids=lambda number: number.name)
 def test_all_is_there_after_a_signal(command, number, tmp_path):
     def heed():

@@ -8,7 +8,7 @@ import sys
 import pytest
 
 import mewc
-from harness.platforms import needs_posix
+from harness.platforms import IS_WINDOWS, needs_posix
 from harness.projects import MEW, ROOT, environment
 from mewc.cli.arguments import COMMANDS, PARAMETERS, read_arguments
 from mewc.cli.main import report_failure
@@ -138,7 +138,8 @@ def test_common_commands_import_little(project):
     assert not compiling & set(heavy.split())
     running = imported_by(*MEW[1:], "run") - usual
     assert "mewc.driver.records" in running
-    assert not running & {"enum", "hashlib", "re", "typing", "mewc.diagnostics", "mewc.symbols", "mewc.syntax"}
+    assert not running & {"hashlib", "typing", "mewc.diagnostics", "mewc.symbols", "mewc.syntax"}
+    assert not running & {"enum", "re"} or IS_WINDOWS  # There, `subprocess` has to start the program.
 
 
 def test_an_unusable_cache_is_named_as_the_cause(project):
