@@ -26,7 +26,7 @@ from mewc.errors import MewError
 T = TypeVar("T")
 StrPath = str | os.PathLike[str]
 Target = Literal["dotnet", "native", "mir"]
-Stage = Literal["ast", "hir", "mir", "lir", "il", "closed", "c"]
+Stage = Literal["ast", "hir", "mir", "lir", "il", "closed", "c", "remarks"]
 
 
 @dataclass(frozen=True)

@@ -32,6 +32,8 @@ def dump(session: Session, stage: str, name: str | None, origins: bool, after: s
         return _hir(session, compilation, functions)
     if stage == "mir":
         return _mir(session, compilation, functions, origins, after)
+    if stage == "remarks":
+        return _remarks(session, compilation, functions)
     session.check(compilation)
     printer: Callable[[Compilation, list[str]], str] = {"lir": _lir, "il": _il, "closed": _closed, "c": _c}[stage]
     text = printer(compilation, [] if name is None else list(dict.fromkeys(each.full_name() for each in functions)))
@@ -102,15 +104,8 @@ def _mir(
     texts = dict.fromkeys(functions, "")
 
     def keep(passed: str | None, function: mir.Function) -> None:
-        if passed != after or function.symbol not in texts:
-            return
-        if session.options.ssa:
-            from mewc.mir.ssa import construct
-            from mewc.mir.ssa_printer import format_ssa
-
-            texts[function.symbol] = format_ssa(construct(function), compilation.sources, origins)
-        else:
-            texts[function.symbol] = format_function(function, compilation.sources if origins else None)
+        if passed == after and function.symbol in texts:
+            texts[function.symbol] = format_function(function, compilation.sources, origins, session.options.ssa)
 
     compilation.mir.on_pass = keep
     session.check(compilation)
@@ -119,6 +114,14 @@ def _mir(
     if not all(texts.values()):
         raise MewError(f"the pass `{after}` does not run under --debug")
     return _joined(list(texts.values()))
+
+
+def _remarks(session: Session, compilation: Compilation, functions: list[FunctionSymbol]) -> str:
+    from mewc.mir.remarks import format_remarks
+
+    compilation.mir.remarks = {}
+    session.check(compilation)
+    return _joined([format_remarks(compilation.mir, function, compilation.sources) for function in functions])
 
 
 def _lir(compilation: Compilation, names: list[str]) -> str:

@@ -1,7 +1,7 @@
 """What a caller can choose about a build."""
 
 TARGETS = ("dotnet", "native", "mir")
-STAGES = ("ast", "hir", "mir", "lir", "il", "closed", "c")
+STAGES = ("ast", "hir", "mir", "lir", "il", "closed", "c", "remarks")
 
 
 class Options:

@@ -10,9 +10,10 @@ from collections import Counter
 from typing import TYPE_CHECKING
 
 import mewc.mir.nodes as mir
-from mewc.executor.expressions import Translator, is_in_cell, name_of
+from mewc.executor.expressions import Translator, name_of
 from mewc.executor.source import Source
-from mewc.mir.ssa import SsaFunction
+from mewc.mir.analysis.uses import Uses
+from mewc.mir.ssa_form import SsaFunction
 from mewc.symbols.model import FunctionSymbol
 from mewc.symbols.types import NamedType, Type
 
@@ -29,20 +30,21 @@ def translate(
     function = form.function
     source = Source(function.symbol.full_name())
     translator = Translator(machine, source, host, arguments)
+    translator.cells = {each.local for each in Uses(function).variables if each.is_pointed_at or each.local.is_shared}
     if is_lambda:
         source.open(f"def make({','.join(map(name_of, function.captures))}):")
         for local in function.captures:
-            if local.is_address_taken and not local.is_shared:
+            if local in translator.cells and not local.is_shared:
                 source.line(0, f"{name_of(local)}=[{name_of(local)}]")
     source.open(f"def run({','.join(map(name_of, function.parameters))}):")
     for local in function.captures:
         source.line(0, f"nonlocal {name_of(local)}")
     given = {*function.parameters, *function.captures}
     for local in function.parameters:
-        if is_in_cell(local):
+        if local in translator.cells:
             source.line(0, f"{name_of(local)}=[{name_of(local)}]")
     for local in function.locals:
-        if local.is_address_taken and not local.is_shared and local not in given:
+        if local in translator.cells and not local.is_shared and local not in given:
             source.line(0, f"{name_of(local)}=[None]")
     _Blocks(translator, form).write()
     source.close()
@@ -187,7 +189,7 @@ def _assign(translator: Translator, span: int, place: mir.Expression, value: mir
     while isinstance(place, mir.Field) and place.receiver.type.is_struct:
         path.insert(0, place.field.index)
         place = place.receiver
-    if isinstance(place, mir.Read) and not is_in_cell(place.local):
+    if isinstance(place, mir.Read) and place.local not in translator.cells:
         target = name_of(place.local)
         code = translator.value(value)
     elif path:

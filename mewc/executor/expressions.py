@@ -27,16 +27,13 @@ def name_of(local: mir.Local) -> str:
     return f"v{local.index}"
 
 
-def is_in_cell(local: mir.Local) -> bool:
-    return local.is_shared or local.is_address_taken
-
-
 class Translator:
     def __init__(self, machine: Machine, source: Source, host: FunctionSymbol, arguments: tuple[Type, ...]) -> None:
         self.machine = machine
         self.host = host  # For a lambda, the declared function around it.
         self.arguments = arguments
         self.source = source
+        self.cells: set[mir.Local] = set()  # The locals that are shared or pointed at, each kept in a list of one.
 
     def exact(self, type: Type) -> Type:
         return type.substitute(self.host.generics, self.arguments)
@@ -74,7 +71,7 @@ class Translator:
             case mir.Read():
                 return (
                     source.now(node.span, f"{name_of(node.local)}[0]")
-                    if is_in_cell(node.local)
+                    if node.local in self.cells
                     else name_of(node.local)
                 )
             case mir.Constant():
@@ -165,8 +162,8 @@ class Translator:
     def unchecked_address(self, place: mir.Expression) -> tuple[str, str]:
         match place:
             case mir.Read():
-                if not is_in_cell(place.local):
-                    raise InternalError(f"{self.source.function_name} points at a local that is not marked for it")
+                if place.local not in self.cells:
+                    raise InternalError(f"{self.source.function_name} points at a local that has no cell")
                 return name_of(place.local), "0"
             case mir.Field() if place.receiver.type.is_struct:
                 container, key = self.address(place.receiver)

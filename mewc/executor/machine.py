@@ -17,7 +17,7 @@ from mewc.executor.values import Value
 from mewc.hir.bodies.generic_operators import instance_of
 from mewc.mir.nodes import Function
 from mewc.mir.program import Program
-from mewc.mir.ssa import SsaFunction
+from mewc.mir.ssa_form import SsaFunction
 from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.types import Type

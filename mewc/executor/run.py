@@ -12,12 +12,10 @@ from typing import BinaryIO
 from mewc.diagnostics.source import span_file_id, span_start
 from mewc.executor.failures import ClosedPipe, Exit, Failure
 from mewc.executor.files import IS_WINDOWS
-from mewc.executor.machine import Form, Machine, as_written
+from mewc.executor.machine import Machine, as_written
 from mewc.executor.system import System
-from mewc.mir.nodes import Function
 from mewc.mir.program import Program
-from mewc.mir.ssa import SsaFunction, construct
-from mewc.mir.ssa_verifier import verify_ssa
+from mewc.mir.ssa_form import write_out
 from mewc.symbols.model import FunctionSymbol, LibraryKind
 
 _MAX_FRAMES = 500_000  # Python's own. A call through an interface takes two.
@@ -34,15 +32,12 @@ def run(
     stdin: BinaryIO | None = None,
     stdout: BinaryIO | None = None,
     stderr: BinaryIO | None = None,
-    form: Form | None = None,
 ) -> int:
-    """Gives the exit code. `form` chooses what is run in place of each function, for checking a transformation."""
+    """Gives the exit code. With `ssa`, each function runs in that form."""
     if stdin is None:
         stdin = sys.stdin.buffer if sys.stdin else io.BytesIO()
     system = System(arguments, stdin, stdout or sys.stdout.buffer, stderr or sys.stderr.buffer)
-    if form is None:
-        form = as_written if not ssa else _verified_ssa if program.verify else construct
-    machine = Machine(program, system, form, library_folder)
+    machine = Machine(program, system, write_out if ssa else as_written, library_folder)
     outer_limit = sys.getrecursionlimit()
     sys.setrecursionlimit(_MAX_FRAMES)
     try:
@@ -54,12 +49,6 @@ def run(
         system.close_writers()
         if stdout is None and system.has_lost_output:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it ends.
-
-
-def _verified_ssa(function: Function) -> SsaFunction:
-    ssa = construct(function)
-    verify_ssa(ssa)
-    return ssa
 
 
 def _run_to_end(machine: Machine, function: FunctionSymbol) -> int:

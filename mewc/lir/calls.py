@@ -7,6 +7,7 @@ import mewc.mir.nodes as mir
 from mewc.lir.frame import Frame
 from mewc.lir.model import FunctionValue, Op
 from mewc.lir.unions import Unions
+from mewc.symbols import known
 from mewc.symbols.host import HostAccess
 from mewc.symbols.model import FunctionKind, FunctionSymbol, LibraryKind
 from mewc.symbols.types import NamedType, RefType, Type
@@ -53,7 +54,7 @@ def takes_union_by_address(unions: Unions, function: FunctionSymbol) -> bool:
 def _load_by_address(frame: Frame, arguments: list[mir.Expression]) -> None:
     """The receiver is copied unless the other arguments cannot change it."""
     receiver = arguments[0]
-    if isinstance(receiver, mir.Read) and not (receiver.local.is_shared or receiver.local.is_address_taken):
+    if isinstance(receiver, mir.Read) and (len(arguments) == 1 or not receiver.local.is_mutable):
         frame.load_address(receiver.span, receiver.local)
     else:
         expressions.load_address_of_copy(frame, receiver)
@@ -75,15 +76,15 @@ def _is_dispatched_by_host(function: FunctionSymbol, receiver: Type) -> bool:
 
 def _intrinsic(frame: Frame, node: mir.Call) -> bool:
     code = frame.code
-    name = node.function.name
-    if name == "write":
+    function = node.function
+    if known.WRITE.matches(function):
         code.join(Op.WRITE, node.span, expressions.load_parts(frame, node.arguments[0]))
-    elif name == "buffer_append":
+    elif known.BUFFER_APPEND.matches(function):
         expressions.load(frame, node.arguments[0])
         code.join(Op.APPEND, node.span, expressions.load_parts(frame, node.arguments[1]))
-    elif name == "same" or name == "hash" or name == "zero":
+    elif known.SAME.matches(function) or known.HASH.matches(function) or known.ZERO.matches(function):
         expressions.load_all(frame, node.arguments)
-        op = Op.SAME if name == "same" else Op.HASH if name == "hash" else Op.ZERO
+        op = Op.SAME if known.SAME.matches(function) else Op.HASH if known.HASH.matches(function) else Op.ZERO
         code.plain(op, node.span, node.type_arguments[0])
     else:
         return False

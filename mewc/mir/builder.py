@@ -7,7 +7,7 @@ into temporaries. An expression that needs no statement therefore costs no tempo
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import TYPE_CHECKING, Final, final
 
 from mewc.mir.nodes import (
     AddressOf,
@@ -15,6 +15,7 @@ from mewc.mir.nodes import (
     BinaryOperation,
     Block,
     Branch,
+    Call,
     Check,
     Constant,
     Declare,
@@ -25,15 +26,20 @@ from mewc.mir.nodes import (
     Function,
     Jump,
     Local,
+    Origin,
     Read,
     Statement,
     Switch,
     Terminator,
     Unreachable,
 )
-from mewc.mir.values import address_of, dereference, is_never_null, is_stable
+from mewc.mir.values import address_of, dereference, hint_for, is_stable
+from mewc.symbols.known import KnownFunction
 from mewc.symbols.operators import Binary
 from mewc.symbols.types import BOOL, I32, Type
+
+if TYPE_CHECKING:
+    from mewc.hir.declarations.world import World
 
 _UNFINISHED: Final = Unreachable(0)
 
@@ -54,16 +60,23 @@ def plus(span: int, left: Expression, amount: int) -> Expression:
     return BinaryOperation(I32, span, Binary.ADD, left, integer(span, amount), Check.NONE)
 
 
+def intrinsic(world: World, span: int, entry: KnownFunction, arguments: list[Expression]) -> Expression:
+    function = world.known_function(entry)
+    return Call(function.result, span, function, (), arguments, Check.NONE)
+
+
 @final
 class Builder:
     """A block that nothing reachable has led to by the time it is entered is left out, with all that is put in it."""
 
-    def __init__(self, function: Function, entry: Block) -> None:
+    def __init__(self, function: Function, entry: Block, handler: Block | None = None) -> None:
         self.function = function
         self.pending: list[Expression] = []
         self.spilled = 0  # How many of `pending` are known to be stable.
         self.block = entry
-        self.handler: Block | None = None  # Of the blocks that are entered from now on.
+        self.handler = handler  # Of the blocks that are entered from now on.
+        self.origin: Origin | None = None  # Of what is written from now on.
+        self.declarations: dict[Local, Declare] = {}  # Of locals that are known to be set once.
         self._nowhere = new_block("")
         function.blocks = []
         entry.is_reached = True
@@ -81,6 +94,7 @@ class Builder:
     def emit(self, statement: Statement) -> None:
         if self.spilled < len(self.pending):
             self.spill()
+        statement.origin = self.origin
         self.block.statements.append(statement)
 
     def end(self, terminator: Terminator) -> None:
@@ -88,6 +102,7 @@ class Builder:
         if self.spilled < len(self.pending):
             self.spill()
         block = self.block
+        terminator.origin = self.origin
         block.terminator = terminator
         self.block = self._nowhere
         if not block.is_reached:
@@ -114,21 +129,25 @@ class Builder:
         self.end(Branch(condition.span, condition, then, otherwise))
         self.enter(then)
 
-    def local(self, name: str, type: Type, span: int) -> Local:
-        return self.function.add_local(name, type, span)
+    def local(self, name: str, type: Type, span: int, hint: str = "") -> Local:
+        return self.function.add_local(name, type, span, hint)
 
     def declare(self, span: int, local: Local, value: Expression) -> None:
         """Gives a local its value, which for an immutable one must be the only place that does."""
-        self.emit(declaration(span, local, value))
+        self.emit(self._declaration(span, local, value))
+
+    def _declaration(self, span: int, local: Local, value: Expression) -> Declare:
+        statement = self.declarations[local] = Declare(span, local, value)
+        return statement
 
     def temporary(self, value: Expression) -> Local:
-        local = self.local("", value.type, value.span)
+        local = self.local("", value.type, value.span, hint_for(value))
         self.declare(value.span, local, value)
         return local
 
-    def variable(self, value: Expression) -> Local:
+    def variable(self, value: Expression, hint: str = "") -> Local:
         """A temporary that will be assigned again."""
-        local = self.local("", value.type, value.span)
+        local = self.local("", value.type, value.span, hint or hint_for(value))
         local.is_mutable = True
         self.declare(value.span, local, value)
         return local
@@ -148,8 +167,8 @@ class Builder:
         for index in range(self.spilled, len(pending)):
             value = pending[index]
             if not is_stable(value):
-                local = self.local("", value.type, value.span)
-                self.block.statements.append(declaration(value.span, local, value))
+                local = self.local("", value.type, value.span, hint_for(value))
+                self.block.statements.append(self._declaration(value.span, local, value))
                 pending[index] = Read(value.span, local)
         self.spilled = len(pending)
 
@@ -195,11 +214,3 @@ class Builder:
             if not (isinstance(operand, (Read, Constant)) or isinstance(operand, AddressOf) and is_stable(operand)):
                 self.spill()
         self.pop_place(place)
-
-
-def declaration(span: int, local: Local, value: Expression) -> Declare:
-    statement = Declare(span, local, value)
-    if not local.is_mutable:
-        local.definition = statement
-        local.is_never_null = local.type.is_nullable and is_never_null(value)
-    return statement

@@ -24,20 +24,19 @@ class Check(Enum):
 
 @final
 class Local:
-    def __init__(self, index: int, name: str, type: Type, span: int) -> None:
+    """What is declared about a local. What is found out about it is in `analysis/`."""
+
+    def __init__(self, index: int, name: str, type: Type, span: int, hint: str = "") -> None:
         self.index = index  # In `Function.locals`.
         self.name = name  # Empty for a temporary.
+        self.hint = hint  # What a temporary holds, for dumps.
         self.type = type
         self.span = span
         self.scope = 0  # The span in which a debugger should show it.
         # Closures and this function use one cell for it. A Declare makes the cell; a parameter's is made on entry.
         self.is_shared = False
-        self.is_address_taken = False
         self.is_mutable = False  # If not, it keeps one value for as long as that value is in use.
-        self.is_never_null = False  # For an address, this speaks of its target.
-        self.is_cursor = False  # The index or the Enumerator of a `for`, which only the loop's own code touches.
-        self.definition: Declare | None = None  # The only statement that sets it, if there is just one.
-        self.counts: tuple[Expression, Expression] | None = None  # A counting loop's start and excluded end.
+        self.is_never_null = False  # A receiver, which each caller has checked. For an address, this is of its target.
 
 
 class Rewriter:
@@ -374,13 +373,19 @@ class Origin:
         self.outer = outer
 
 
-class Statement:
+class Instruction:
+    """A statement or a terminator."""
+
     def __init__(self, span: int) -> None:
         self.span = span
         self.origin: Origin | None = None  # None for a function's own code.
 
     def map_operands(self, rewriter: Rewriter) -> None:
         pass
+
+
+class Statement(Instruction):
+    """Goes on to the next in its block, unless it fails."""
 
 
 @final
@@ -420,16 +425,9 @@ class Evaluate(Statement):
         self.expression = rewriter.visit(self.expression)
 
 
-class Terminator:
-    def __init__(self, span: int) -> None:
-        self.span = span
-        self.origin: Origin | None = None
-
+class Terminator(Instruction):
     def successors(self) -> list[Block]:
         return []
-
-    def map_operands(self, rewriter: Rewriter) -> None:
-        pass
 
 
 @final
@@ -546,7 +544,7 @@ class Block:
 
 @final
 class Function:
-    """Runs from `blocks[0]`. The blocks are all reachable, and stand in the order in which they are best laid out."""
+    """Runs from `blocks[0]`, which nothing leads back to. Every other block stands after one of its predecessors."""
 
     def __init__(self, symbol: FunctionSymbol, span: int) -> None:
         self.symbol = symbol
@@ -556,10 +554,8 @@ class Function:
         self.captures: list[Local] = []
         self.blocks: list[Block] = []
         self.lambdas: list[Function] = []  # Those of its Closure nodes. Inlining may share one with another function.
-        self.features = 0  # Bits from `features.py`, which tell the passes whether to look at it.
-        self.size = 0  # In nodes, once the inliner has asked.
 
-    def add_local(self, name: str, type: Type, span: int) -> Local:
-        local = Local(len(self.locals), name, type, span)
+    def add_local(self, name: str, type: Type, span: int, hint: str = "") -> Local:
+        local = Local(len(self.locals), name, type, span, hint)
         self.locals.append(local)
         return local

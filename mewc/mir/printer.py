@@ -1,4 +1,4 @@
-"""MIR as text. Temporaries are `%1`, `%2`…, and a comment lists the checks that a line makes or is proven to pass."""
+"""MIR as text. A temporary's name starts with `%`, and a comment lists the checks that a line makes or has passed."""
 
 from __future__ import annotations
 
@@ -6,30 +6,62 @@ import os
 from typing import Final, final
 
 import mewc.mir.nodes as mir
-from mewc.diagnostics.source import NO_SPAN, SourceMap, span_end, span_start
+from mewc.diagnostics.source import NO_SPAN, SourceMap, span_end, span_file_id, span_start
 from mewc.mir.nodes import Check
+from mewc.mir.ssa_form import Phi, SsaFunction, write_out
 from mewc.symbols.operators import Conversion
 from mewc.symbols.spelling import spell_constant
 from mewc.symbols.types import F64, I32, VOID, NamedType, Primitive, Type
 
 _COMMENT_COLUMN: Final = 56
+_SOURCE_WIDTH: Final = 100
 
 
-def format_function(function: mir.Function, sources: SourceMap | None = None) -> str:
-    return "".join([text + "\n" for text, _ in function_lines(function, sources)])
+def format_function(
+    function: mir.Function, sources: SourceMap | None = None, origins: bool = False, ssa: bool = False
+) -> str:
+    return "".join([text + "\n" for text, _ in function_lines(function, sources, origins, ssa)])
 
 
-def function_lines(function: mir.Function, sources: SourceMap | None = None) -> list[tuple[str, int]]:
-    """Each line with its span, and then those of the function's lambdas. With `sources`, lines show their origins."""
-    printer = Printer(function, sources)
+def function_lines(
+    function: mir.Function, sources: SourceMap | None = None, origins: bool = False, ssa: bool = False
+) -> list[tuple[str, int]]:
+    """Each line with its span, and then those of the function's lambdas.
+
+    With `sources`, each line of source stands above its code, and with `origins` too, each line ends in its span.
+    """
+    form = write_out(function) if ssa else SsaFunction(function)
+    printer = Printer(form.function, sources, origins)
     printer.write_header()
-    for block in function.blocks:
-        printer.write_block(block)
+    for block in form.function.blocks:
+        printer.write_block(block, form.phis.get(block, []))
     printer.lines.append(("}", NO_SPAN))
     for inner in function.lambdas:
         printer.lines.append(("", NO_SPAN))
-        printer.lines.extend(function_lines(inner, sources))
+        printer.lines.extend(function_lines(inner, sources, origins, ssa))
     return printer.lines
+
+
+def source_line(sources: SourceMap, span: int, home: int) -> str:
+    """`7 | total += n;` for the line on which a span starts, with its file's name unless that is the file of `home`."""
+    file = sources.file_of(span)
+    line = file.position(span_start(span))[0]
+    name = "" if home == NO_SPAN or span_file_id(span) == span_file_id(home) else f"{os.path.basename(file.path)}:"
+    start = file.line_starts()[line - 1]
+    text = file.text[start : start + 2 * _SOURCE_WIDTH].split("\n")[0].strip()
+    return f"{name}{line} | {text if len(text) <= _SOURCE_WIDTH else text[: _SOURCE_WIDTH - 1] + '…'}"
+
+
+def describe_origin(origin: mir.Origin, sources: SourceMap) -> str:
+    """`inlined from g, in f, at line 7`, where line 7 calls `f` and `f` calls `g`."""
+    names = [origin.function.full_name()]
+    while origin.outer is not None:
+        origin = origin.outer
+        names.append(origin.function.full_name())
+    if origin.call == NO_SPAN:
+        return f"inlined from {', in '.join(names)}"
+    line = sources.file_of(origin.call).position(span_start(origin.call))[0]
+    return f"inlined from {', in '.join(names)}, at line {line}"
 
 
 def label(block: mir.Block) -> str:
@@ -38,17 +70,21 @@ def label(block: mir.Block) -> str:
 
 @final
 class Printer:
-    def __init__(self, function: mir.Function, sources: SourceMap | None) -> None:
+    def __init__(self, function: mir.Function, sources: SourceMap | None, origins: bool = False) -> None:
         self.function = function
         self.sources = sources
+        self.origins = origins
+        self._source = ""  # The line of source that was shown last.
+        self._origin = ""
         self.lines: list[tuple[str, int]] = []
         self.names: dict[mir.Local, str] = {}
         self._required: list[str] = []
         self._proven: list[str] = []
         uses: dict[str, int] = {}
         for local in function.locals:
-            count = uses[local.name] = uses.get(local.name, 0) + 1
-            self.names[local] = f"%{count}" if not local.name else local.name if count == 1 else f"{local.name}#{count}"
+            name = local.name or f"%{local.hint or 'value'}"
+            count = uses[name] = uses.get(name, 0) + 1
+            self.names[local] = name if count == 1 else f"{name}#{count}"
 
     def write(self, text: str, span: int) -> None:
         """Adds a line, with the checks of the expressions that have been spelt since the last one."""
@@ -57,7 +93,7 @@ class Printer:
             comments.append("required: " + ", ".join(dict.fromkeys(self._required)))
         if self._proven:
             comments.append("proven: " + ", ".join(dict.fromkeys(self._proven)))
-        if self.sources is not None and span != NO_SPAN:
+        if self.sources is not None and self.origins and span != NO_SPAN:
             comments.append(_origin(self.sources, span))
         self._required = []
         self._proven = []
@@ -84,12 +120,32 @@ class Printer:
             if local in assigned and local not in introduced:
                 self.write(f"    let {self.declaration(local)}", local.span)
 
-    def write_block(self, block: mir.Block) -> None:
-        handler = "" if block.handler is None else f" on failure {label(block.handler)}"
-        self.lines.append((f"  {label(block)}:{handler}", NO_SPAN))
+    def write_block(self, block: mir.Block, phis: list[Phi]) -> None:
+        self.lines.append((f"  {label(block)}:", NO_SPAN))
+        if block.handler is not None:
+            self.lines.append((f"    on failure goto {label(block.handler)}", NO_SPAN))
+        for phi in phis:
+            ways = sorted(phi.sources, key=lambda way: way.index)
+            choices = ", ".join([f"{label(way)}: {self.name(phi.sources[way])}" for way in ways])
+            self.lines.append((f"    let {self.declaration(phi.local)} = phi({choices})", NO_SPAN))
         for statement in block.statements:
+            self._write_source(statement)
             self.write("    " + self.statement(statement), statement.span)
+        if not isinstance(block.terminator, mir.Jump):
+            self._write_source(block.terminator)
         self.write("    " + self.terminator(block.terminator), block.terminator.span)
+
+    def _write_source(self, node: mir.Instruction) -> None:
+        if self.sources is None or node.span == NO_SPAN:
+            return
+        source = source_line(self.sources, node.span, self.function.span)
+        origin = "" if node.origin is None else describe_origin(node.origin, self.sources)
+        if source != self._source:
+            self.lines.append((f"    // {source}", NO_SPAN))
+        if origin != self._origin and (origin or source == self._source):
+            self.lines.append((f"    // {origin or 'back in ' + self.function.symbol.full_name()}", NO_SPAN))
+        self._source = source
+        self._origin = origin
 
     def name(self, local: mir.Local) -> str:
         return self.names.get(local, f"<foreign {local.name}>")

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING, Final, final
 
 import mewc.hir.nodes as hir
 from mewc.hir.binder import bind_body
-from mewc.mir import features
+from mewc.mir.analysis.cache import Analyses
+from mewc.mir.analysis.effects import Effects, summarize
 from mewc.mir.lowering.functions import lower_function
+from mewc.mir.manager import LOWER, PassManager
 from mewc.mir.nodes import Function
-from mewc.mir.passes.table import PASSES
 from mewc.symbols.model import FunctionSymbol, TypeSymbol
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.world import World
 
-LOWER: Final = "lower"  # The stage before the first pass.
 _MAX_WAITING: Final = 50
 
 
@@ -31,6 +31,11 @@ class Program:
         # Sees each function after LOWER and after every pass, by name. The next pass changes it.
         self.on_pass: Callable[[str, Function], None] | None = None
         self.seconds: dict[str, float] | None = None  # Make it a dict to have each stage's time added up in it.
+        # Make it a dict to have the passes say what they did to each function, and at which span.
+        self.remarks: dict[FunctionSymbol, list[tuple[int, str]]] | None = None
+        self._running: list[FunctionSymbol] = []  # Those whose passes have begun, each waiting for the next.
+        self._analyses: dict[Function, Analyses] = {}
+        self._effects: dict[FunctionSymbol, Effects | None] = {}
         self._lowered: dict[FunctionSymbol, Function] = {}
         self._is_finished: dict[FunctionSymbol, bool] = {}  # False while its passes run.
         self._implementers: dict[TypeSymbol, list[TypeSymbol]] = {}
@@ -45,14 +50,14 @@ class Program:
         """The function as far as it has come, which is before the passes unless `body` has been asked for."""
         function = self._lowered.get(symbol)
         if function is None:
-            started = self._start()
+            started = self.start_clock()
             source = bind_body(self.world, symbol)
-            self._stop("bind", started)
+            self.stop_clock("bind", started)
             if self.on_hir is not None:
                 self.on_hir(source)
-            started = self._start()
+            started = self.start_clock()
             function = self._lowered[symbol] = lower_function(self.world, source)
-            self._stop(LOWER, started)
+            self.stop_clock(LOWER, started)
         return function
 
     def body(self, symbol: FunctionSymbol) -> Function:
@@ -60,9 +65,9 @@ class Program:
         function = self.lowered(symbol)
         if symbol not in self._is_finished:
             self._is_finished[symbol] = False
-            self._observe(LOWER, function, True)
-            if self.optimize:
-                self._run_passes(function, True)
+            self._running.append(symbol)
+            PassManager(self, function).run()
+            self._running.pop()
             self._is_finished[symbol] = True
         return function
 
@@ -76,6 +81,28 @@ class Program:
         self._waiting -= 1
         return function
 
+    def analyses(self, function: Function) -> Analyses:
+        found = self._analyses.get(function)
+        if found is None:
+            found = self._analyses[function] = Analyses(function)
+        return found
+
+    def effects(self, symbol: FunctionSymbol) -> Effects | None:
+        """What a call of a function may do. None if that is not known, as when it is recursive."""
+        if symbol not in self._effects:
+            function = self.callee(symbol) if self._waiting < _MAX_WAITING else None
+            if function is None:
+                return None
+            self._effects[symbol] = None
+            self._waiting += 1
+            self._effects[symbol] = summarize(self, function)
+            self._waiting -= 1
+        return self._effects[symbol]
+
+    def remark(self, span: int, text: str) -> None:
+        if self.remarks is not None:
+            self.remarks.setdefault(self._running[-1], []).append((span, text))
+
     def implementers(self, interface: TypeSymbol) -> list[TypeSymbol]:
         """The types that implement an interface of the program, which no library can see."""
         if not self._implementers:
@@ -85,35 +112,12 @@ class Program:
                     self._implementers.setdefault(implemented, []).append(type)
         return self._implementers.get(interface, [])
 
-    def _run_passes(self, function: Function, is_outermost: bool) -> None:
-        for inner in function.lambdas:
-            self._run_passes(inner, False)
-        features.scan(function)
-        if function.features == 0 and self.on_pass is None:
-            return
-        for entry in PASSES:
-            if function.features & entry.needs:
-                started = self._start()
-                entry.run(self, function)
-                self._stop(entry.name, started)
-                self._observe(entry.name, function, is_outermost)
-            elif is_outermost and self.on_pass is not None:
-                self.on_pass(entry.name, function)
-
-    def _observe(self, stage: str, function: Function, is_outermost: bool) -> None:
-        if self.verify:
-            from mewc.mir.verifier import verify
-
-            verify(function, stage)
-        if is_outermost and self.on_pass is not None:
-            self.on_pass(stage, function)
-
-    def _start(self) -> float:
+    def start_clock(self) -> float:
         """A clock that stands still for stages already counted, since inlining runs the stages of its callees."""
         return 0.0 if self.seconds is None else perf_counter() - self._timed
 
-    def _stop(self, stage: str, started: float) -> None:
+    def stop_clock(self, stage: str, started: float) -> None:
         if self.seconds is not None:
-            spent = self._start() - started
+            spent = self.start_clock() - started
             self._timed += spent
             self.seconds[stage] = self.seconds.get(stage, 0.0) + spent

@@ -7,6 +7,7 @@ from typing import Final
 from mewc.mir.nodes import (
     AddressOf,
     ArrayLiteral,
+    Call,
     Check,
     Closure,
     Concat,
@@ -16,22 +17,20 @@ from mewc.mir.nodes import (
     Element,
     Expression,
     Field,
+    Length,
     Local,
     NewArray,
     NewCase,
     NewObject,
     NotNull,
+    Payload,
     Read,
 )
-from mewc.symbols.model import Declared, LibraryKind, TypeKind
+from mewc.symbols.model import TypeKind
 from mewc.symbols.operators import Binary, Conversion
-from mewc.symbols.types import BOOL, CHAR, STRING, NamedType, Primitive, Type, TypeParameter
+from mewc.symbols.types import BOOL, CHAR, STRING, ArrayType, NamedType, Primitive, Type, TypeParameter
 
 MAX_PARTS: Final = 100  # About as many as one Concat gets, since a back end holds them all at once.
-
-
-def is_std(symbol: Declared, name: str) -> bool:
-    return symbol.library.kind is LibraryKind.STD and symbol.name == name
 
 
 def is_union(type: Type) -> bool:
@@ -117,14 +116,12 @@ def repeat(expression: Expression, span: int) -> Expression:
 
 
 def address_of(place: Expression) -> Expression:
+    """A local that can be changed through the address is mutable from here on."""
     if isinstance(place, Dereference):
         return place.address
     local = holding_local(place)
-    if local is not None:
-        local.is_address_taken = True
-        if can_change_in_place(place.type):
-            local.is_mutable = True
-            local.definition = None
+    if local is not None and can_change_in_place(place.type):
+        local.is_mutable = True
     return AddressOf(place.span, place)
 
 
@@ -132,15 +129,16 @@ def dereference(type: Type, span: int, address: Expression) -> Expression:
     return address.place if isinstance(address, AddressOf) else Dereference(type, span, address)
 
 
-def is_never_null(expression: Expression) -> bool:
+def is_never_null(expression: Expression, present: set[Expression] | None = None) -> bool:
+    """`present` holds the reads that an analysis has shown not to be null."""
     if isinstance(expression, Read):
-        return expression.local.is_never_null
+        return expression.local.is_never_null or (present is not None and expression in present)
     if isinstance(expression, Dereference):
         return is_never_null(expression.address)
     if isinstance(expression, Convert):
         operand = expression.operand
         may_be_missing = may_hold_null(operand.type) or is_union(operand.type)  # A union may be an unwritten element.
-        is_present = not may_be_missing or isinstance(operand, NewCase) or is_never_null(operand)
+        is_present = not may_be_missing or isinstance(operand, NewCase) or is_never_null(operand, present)
         return expression.conversion is Conversion.UPCAST and is_present
     if isinstance(expression, Constant):
         return expression.value is not None
@@ -170,3 +168,25 @@ def division_check(operator: Binary, type: Type, divisor: Expression) -> Check:
         return Check.NONE
     is_safe = isinstance(divisor, Constant) and divisor.value != 0 and divisor.value != -1
     return Check.PROVEN if is_safe else Check.REQUIRED
+
+
+def hint_for(value: Expression) -> str:
+    """A word for what a temporary with this value holds."""
+    if isinstance(value, Call):
+        return value.function.name
+    if isinstance(value, Read):
+        return value.local.name or value.local.hint
+    if isinstance(value, Field):
+        return value.field.name if value.field.name.isidentifier() else "part"
+    if isinstance(value, (NewCase, Payload)):
+        return value.case.name
+    if isinstance(value, (Convert, NotNull)):
+        return hint_for(value.operand)
+    if isinstance(value, AddressOf):
+        return hint_for(value.place)
+    if isinstance(value, (Element, Length, Closure)):
+        return "item" if isinstance(value, Element) else "count" if isinstance(value, Length) else "lambda"
+    type = value.type
+    if isinstance(type, NamedType):
+        return "tuple" if type.symbol.is_tuple else type.symbol.name.lower()
+    return "array" if isinstance(type, ArrayType) else "text" if type is STRING else "value"

@@ -6,9 +6,10 @@ from typing import final
 
 import mewc.mir.nodes as mir
 from mewc.diagnostics.model import InternalError
+from mewc.mir.analysis.cache import Analyses
 from mewc.mir.nodes import Check
 from mewc.mir.printer import Printer, label
-from mewc.mir.values import division_check, holding_local, is_place, is_union, joins_directly
+from mewc.mir.values import can_change_in_place, division_check, holding_local, is_place, is_union, joins_directly
 from mewc.symbols.arithmetic import is_ordering
 from mewc.symbols.model import FunctionKind
 from mewc.symbols.operators import Binary, Conversion
@@ -28,11 +29,9 @@ class _Verifier(mir.Rewriter):
         self.function = function
         self.stage = stage
         self.place: mir.Statement | mir.Terminator | None = None
+        self.catcher: mir.Statement | None = None  # The only statement of the block at hand that may hold a Caught.
         self.seen: set[mir.Expression] = set()
         self.lambdas: set[mir.Function] = set()
-        # Sets of locals, one bit each, for the block at hand.
-        self.written = 0
-        self.needed = 0
 
     def require(self, holds: bool, complaint: str) -> None:
         if holds:
@@ -57,90 +56,52 @@ class _Verifier(mir.Rewriter):
         function = self.function
         for index, local in enumerate(function.locals):
             self.require(local.index == index, "a local has the wrong index")
-        written: list[int] = []
-        needed: list[int] = []
         for index, block in enumerate(function.blocks):
             self.require(block.index == index, "a block has the wrong index")
-            self.written = self.needed = 0
+            self.catcher = block.statements[0] if block.statements else None
             for statement in block.statements:
                 self.place = statement
                 self.statement(statement)
             self.place = block.terminator
-            self.terminator(block.terminator)
-            self.handler(block)
-            written.append(self.written)
-            needed.append(self.needed)
+            self.terminator(block)
         self.place = None
         is_exact = len(self.lambdas) == len(function.lambdas) and self.lambdas == set(function.lambdas)
         self.require(is_exact, "the list of lambdas does not match the closures")
-        self.definite_assignment(written, needed)
+        self.flow(Analyses(function))
 
-    def handler(self, block: mir.Block) -> None:
+    def flow(self, analyses: Analyses) -> None:
         blocks = self.function.blocks
-        handler = block.handler
-        if handler is not None:
-            self.require(0 <= handler.index < len(blocks) and blocks[handler.index] is handler, "a handler is missing")
-        for target in block.terminator.successors():
-            self.require(not target.is_cleanup, "a jump leads to a cleanup")
+        predecessors = analyses.graph().predecessors
+        self.require(not predecessors[0], "the entry is a target")
+        for block in blocks[1:]:
+            sources = predecessors[block.index]
+            self.require(bool(sources) and sources[0] < block.index, f"{label(block)} cannot be reached from above")
+            is_mixed = len({blocks[source].handler is block for source in sources}) > 1
+            is_mixed = is_mixed or (block.is_cleanup and blocks[sources[0]].handler is not block)
+            self.require(not is_mixed, f"{label(block)} is both a handler and a target")
+        for variable in analyses.uses().variables:
+            if not variable.is_given and 0 in analyses.liveness().live_blocks(variable.local):
+                name = Printer(self.function, None).name(variable.local)
+                self.require(False, f"some path may read {name} before it has a value")
 
-    def definite_assignment(self, written: list[int], needed: list[int]) -> None:
-        function = self.function
-        given = 0
-        for local in function.parameters + function.captures:
-            given |= self.bit(local)
-        on_entry: list[int | None] = [None] * len(function.blocks)
-        on_entry[0] = given
-        is_settled = False
-        while not is_settled:
-            is_settled = True
-            for block in function.blocks:
-                before = on_entry[block.index]
-                if before is None:
-                    continue
-                after = before | written[block.index]
-                for target in block.successors():
-                    known = on_entry[target.index]
-                    sure = before if target is block.handler else after
-                    met = sure if known is None else known & sure
-                    on_entry[target.index] = met
-                    if met != known and target.index <= block.index:
-                        is_settled = False
-        for block in function.blocks:
-            assigned = on_entry[block.index]
-            self.require(assigned is not None, f"{label(block)} cannot be reached")
-            missing = needed[block.index] & ~(assigned or 0)
-            if missing:
-                name = Printer(function, None).name(function.locals[missing.bit_length() - 1])
-                self.require(False, f"{label(block)} may read {name} before it has a value")
-
-    def bit(self, local: mir.Local) -> int:
+    def own(self, local: mir.Local) -> None:
         locals = self.function.locals
         self.require(local.index < len(locals) and locals[local.index] is local, "a local is not this function's")
-        return 1 << local.index
-
-    def read(self, local: mir.Local) -> None:
-        self.needed |= self.bit(local) & ~self.written
 
     def statement(self, node: mir.Statement) -> None:
         if isinstance(node, mir.Declare):
             self.expect(self.visit(node.value), node.local.type)
-            self.require(node.local.definition is None or node.local.definition is node, "a local has two definitions")
-            self.written |= self.bit(node.local)
+            self.own(node.local)
         elif isinstance(node, mir.Assign):
-            place = node.place
-            self.require(is_place(place), "the target is no place")
-            self.expect(self.visit(node.value), place.type)
-            if isinstance(place, mir.Read) and not place.local.is_shared:
-                self.require(place.local.definition is None, "a local that is set once is assigned")
-                self.written |= self.bit(place.local)
-            else:
-                self.visit(place)
+            self.require(is_place(node.place), "the target is no place")
+            self.expect(self.visit(node.value), self.visit(node.place).type)
         else:
             node.map_operands(self)
 
-    def terminator(self, node: mir.Terminator) -> None:
+    def terminator(self, block: mir.Block) -> None:
+        node = block.terminator
         blocks = self.function.blocks
-        for target in node.successors():
+        for target in block.successors():
             self.require(0 <= target.index < len(blocks) and blocks[target.index] is target, "a target is missing")
         node.map_operands(self)
         if isinstance(node, mir.Branch):
@@ -173,7 +134,7 @@ class _Verifier(mir.Rewriter):
 
     def access(self, node: mir.Expression) -> None:
         if isinstance(node, mir.Read):
-            self.read(node.local)
+            self.own(node.local)
             self.expect(node, node.local.type)
         elif isinstance(node, mir.Field):
             self.expect(node, self.member_type(node.receiver.type, node.field.owner, node.field.type))
@@ -190,7 +151,12 @@ class _Verifier(mir.Rewriter):
             self.require(is_place(node.place), "the address is of no place")
             self.expect(node, node.place.type.reference())
             local = holding_local(node.place)
-            self.require(local is None or local.is_address_taken, "a local does not know that its address is taken")
+            self.require(
+                local is None or local.is_mutable or not can_change_in_place(node.place.type),
+                "an immutable local may be changed",
+            )
+        elif isinstance(node, mir.Caught):
+            self.require(self.place is self.catcher, "a failure is taken later than its handler's start")
         elif isinstance(node, mir.Payload):
             self.expect(node, self.member_type(node.union.type, node.case.owner, node.case.payload[node.index]))
 
@@ -248,7 +214,7 @@ class _Verifier(mir.Rewriter):
             self.lambdas.add(node.function)
             self.require(len(node.captured) == len(node.function.captures), "the number of captures is wrong")
             for local, capture in zip(node.captured, node.function.captures, strict=True):
-                self.read(local)
+                self.own(local)
                 self.require(local.type is capture.type and local.is_shared == capture.is_shared, "a capture differs")
 
     def member_type(self, type: Type, owner: Type | None, declared: Type) -> Type:

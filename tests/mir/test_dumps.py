@@ -15,6 +15,12 @@ def dump(path, after, **options):
     return mewc.emit("mir", path, function="example", after=after, verify=True, **options)
 
 
+def code_of(project, source):
+    """The finished `example`, without the lines of source."""
+    project.write(source)
+    return "\n".join(line for line in dump("main.mew", None).split("\n") if not line.lstrip().startswith("//"))
+
+
 @pytest.mark.parametrize("path", sorted(HERE.glob("lowering/*.mew")), ids=lambda path: path.stem)
 def test_lowering(path, snapshot):
     snapshot(path.with_suffix(".mir"), dump(path, LOWER, origins=path.stem == "origins"))
@@ -30,14 +36,14 @@ def test_pass(name, snapshot):
 
 
 def test_a_chain_leaves_no_call_closure_or_object(project):
-    project.write("""
+    source = """
         use std.collections;
         fn example(xs: List<i32>, k: i32) -> i32 {
             let large = xs.skip(1).filter(|x| x > k);
             return large.map(|x| x * k).take(9).find(|x| x % 2 == 0).map(|x| x + 1).unwrap_or(k);
         }
-    """)
-    text = dump("main.mew", None)
+    """
+    text = code_of(project, source)
     assert not [word for word in ("::", "closure", "invoke", "new ", "Option") if word in text]
 
 

@@ -50,7 +50,7 @@ def drop_a_check(function):
         (return_a_bool, "type bool stands where i32 is needed"),
         (share_a_node, "two parents"),
         (jump_nowhere, "a target is missing"),
-        (strand_a_block, "cannot be reached"),
+        (strand_a_block, "cannot be reached from above"),
         (read_a_stranger, "not this function's"),
         (drop_a_check, "division check"),
     ],

@@ -91,9 +91,6 @@ class World:
                 return declared
         raise InternalError(f"the standard library lacks the function {entry.name}")
 
-    def std_function(self, name: str, namespace: str = "std") -> FunctionSymbol:
-        return self.known_function(KnownFunction(namespace, name))
-
     def _std_declaration(self, name: str, path: str) -> Declared:
         namespace = self.root
         for part in path.split("."):

@@ -36,17 +36,19 @@ def lower_lambda(outer: Lowering, node: hir.Lambda) -> Expression:
     state = Lowering(outer.world, function, outer.reports_flow and not source.is_incomplete)
     captured: list[Local] = []
     for variable in node.captures:
-        local = outer.local(variable)
-        if isinstance(local.type, RefType):  # An address must not outlive the call, so `self` is copied.
-            local = outer.builder.temporary(Dereference(variable.type, node.span, Read(node.span, local)))
-            if can_change_in_place(local.type):
-                local.is_mutable = True
-                local.definition = None
+        original = local = outer.local(variable)
+        if isinstance(local.type, RefType) or (local.is_mutable and not local.is_shared):
+            # An address must not outlive the call, so `self` is copied, and the copy serves this closure alone.
+            read: Expression = Read(node.span, local)
+            if isinstance(local.type, RefType):
+                read = Dereference(variable.type, node.span, read)
+            local = outer.builder.temporary(read)
+            local.is_mutable = can_change_in_place(local.type)
         capture = state.locals[variable] = state.builder.local(variable.name, local.type, variable.span)
         capture.scope = function.span
         capture.is_shared = local.is_shared
         capture.is_mutable = local.is_mutable
-        capture.is_never_null = local.is_never_null
+        capture.is_never_null = original.is_never_null
         function.captures.append(capture)
         captured.append(local)
     _lower_body(state, source)

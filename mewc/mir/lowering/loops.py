@@ -81,7 +81,6 @@ def _count(state: Lowering, node: hir.For, start: Expression, end: Expression, i
         builder.continue_if(compare(span, Binary.LESS_EQUAL, Read(span, counter), end), "body", done)
         head = builder.block
     else:
-        counter.counts = (start, end)
         builder.continue_in(NO_SPAN, head)
         builder.continue_if(compare(span, Binary.LESS, Read(span, counter), end), "body", done)
     _lower_body(state, node.body, step, done)
@@ -98,8 +97,7 @@ def _lower_array(state: Lowering, node: hir.For) -> None:
     builder = state.builder
     span = node.collection.span
     array = builder.stable(expressions.lower(state, node.collection))
-    index = builder.variable(integer(span, 0))
-    index.is_cursor = True
+    index = builder.variable(integer(span, 0), "index")
     head = new_block("loop")
     step = new_block("step")
     done = new_block("done")
@@ -124,7 +122,6 @@ def _lower_walk(state: Lowering, node: hir.For) -> None:
     source = calls.lower_receiver(state, iter, arguments, node.collection)
     walk_type = world.known_type(known.ENUMERATOR).instantiate(arguments)
     walk = state.builder.temporary(Call(walk_type, span, iter, arguments, [source], calls.receiver_check(iter, source)))
-    walk.is_cursor = True
     next = world.known_function(known.NEXT)
     current = world.known_function(known.CURRENT)
     more = Call(BOOL, span, next, arguments, [Read(span, walk)], Check.REQUIRED)

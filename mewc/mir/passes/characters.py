@@ -1,89 +1,135 @@
-"""Lets a loop over `text.chars()` read the string itself, so that the array of characters is never made."""
+"""Lets loops over `text.chars()` read the string itself, so that the array of characters is never made.
+
+It takes an array that is only walked: by indexes that count from 0 to its length and serve nothing else. Each index
+then becomes an offset into the string.
+"""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, final
 
-from mewc.mir import standard
-from mewc.mir.nodes import (
-    Assign,
-    BinaryOperation,
-    Branch,
-    Call,
-    Check,
-    Declare,
-    Element,
-    Expression,
-    Function,
-    Length,
-    Local,
-    Read,
-)
-from mewc.mir.passes.facts import defining
-from mewc.mir.passes.graph import count_reads
-from mewc.mir.values import is_std
+from mewc.mir.analysis.cache import Analyses
+from mewc.mir.analysis.uses import Site, Use, Uses, Variable
+from mewc.mir.builder import intrinsic
+from mewc.mir.nodes import BinaryOperation, Branch, Call, Constant, Declare, Element, Expression, Length, Local, Read
+from mewc.mir.passes.editing import Edits
 from mewc.symbols import known
+from mewc.symbols.operators import Binary
 from mewc.symbols.types import STRING
 
 if TYPE_CHECKING:
     from mewc.mir.program import Program
 
 
+def takes_characters(uses: Uses) -> bool:
+    return uses.may_call(known.CHARS)
+
+
 @final
-class _Loop:
-    """The parts of a loop that lowering or `fuse` wrote: `index < array.count`, `array[index]` and `index + 1`."""
+class _Walk:
+    """The uses of one index: its test against the length, the elements that it reads, and its steps."""
 
-    def __init__(self, array: Local, test: BinaryOperation) -> None:
-        self.array = array
+    def __init__(self, index: Local, test: Use) -> None:
+        self.index = index
         self.test = test
-        self.fetch: Declare | None = None
-        self.step: BinaryOperation | None = None
+        self.fetches: list[Use] = []
+        self.steps: list[Use] = []
 
 
-def walk_characters(program: Program, function: Function) -> None:
-    loops: dict[Local, _Loop] = {}  # By index.
-    for block in function.blocks:
-        for statement in block.statements if loops else []:
-            if isinstance(statement, Declare) and isinstance(statement.value, Element):
-                loop = _loop_of(statement.value.index, loops)
-                if loop is not None and statement.value.check is Check.PROVEN:
-                    loop.fetch = statement
-            elif isinstance(statement, Assign) and isinstance(statement.value, BinaryOperation):
-                loop = _loop_of(statement.place, loops)
-                if loop is not None:
-                    loop.step = statement.value
-        end = block.terminator
-        if isinstance(end, Branch) and isinstance(end.condition, BinaryOperation):
-            _note_loop(end.condition, loops)
-    if loops:
-        reads = count_reads(function)
-        for index, loop in loops.items():
-            if reads[loop.array.index] == 2:  # The test and the fetch.
-                _rewrite(program, index, loop)
+def walk_characters(program: Program, analyses: Analyses) -> bool:
+    edits = Edits(analyses.function)
+    for array in analyses.uses().variables:
+        site = array.only_definition()
+        call = None if site is None else site.value()
+        if site is None or not isinstance(call, Call) or not known.CHARS.matches(call.function):
+            continue
+        walks = _find_walks(analyses, array)
+        if walks:
+            text = analyses.function.add_local("", STRING, call.span, "text")
+            edits.insert(site.node, Declare(site.node.span, text, call.arguments[0]))
+            edits.remove(site.node)
+            for walk in walks:
+                _rewrite(program, analyses, edits, walk, text)
+            program.remark(call.span, "no array of characters is made: the loop reads the string")
+        else:
+            program.remark(call.span, "the array of characters is made, since it is used for more than a plain walk")
+    return edits.apply()
 
 
-def _loop_of(index: Expression, loops: dict[Local, _Loop]) -> _Loop | None:
-    return loops.get(index.local) if isinstance(index, Read) else None
+def _find_walks(analyses: Analyses, array: Variable) -> list[_Walk]:
+    """None at all unless they account for every use of the array."""
+    walks: list[_Walk] = []
+    for use in array.uses:
+        if isinstance(use.user, Length):
+            walk = _find_walk(analyses, use)
+            if walk is None:
+                return []
+            walks.append(walk)
+    return walks if sum([1 + len(walk.fetches) for walk in walks]) == len(array.uses) else []
 
 
-def _note_loop(test: BinaryOperation, loops: dict[Local, _Loop]) -> None:
-    index = test.left
-    if isinstance(index, Read) and index.local.is_cursor and isinstance(test.right, Length):
-        array = test.right.array
-        made = defining(array)
-        if isinstance(array, Read) and isinstance(made, Call) and is_std(made.function, "chars"):
-            loops[index.local] = _Loop(array.local, test)
+def _find_walk(analyses: Analyses, length: Use) -> _Walk | None:
+    branch = length.site.node
+    test = branch.condition if isinstance(branch, Branch) else None
+    if not isinstance(branch, Branch) or not isinstance(test, BinaryOperation) or test.operator is not Binary.LESS:
+        return None
+    tested = analyses.ssa().reads.get(test.left)
+    if tested is None or test.right is not length.user or len(analyses.graph().predecessors[branch.then.index]) > 1:
+        return None
+    walk = _Walk(tested.local, length)
+    index = analyses.uses().of(tested.local)
+    for use in index.uses:
+        user = use.user
+        if user is test:
+            continue
+        if use.value is not tested or not analyses.dominators().dominates(branch.then.index, use.site.block.index):
+            return None
+        if isinstance(user, Element) and _reads(user.array, length.local) and user not in analyses.uses().targets:
+            walk.fetches.append(use)
+        elif isinstance(user, BinaryOperation) and user.operator is Binary.ADD and _is(user.right, 1):
+            walk.steps.append(use)
+        else:
+            return None
+    steps = [use.user for use in walk.steps]
+    others = [site for site in index.definitions if site.value() not in steps]
+    is_counter = len(others) + len(steps) == len(index.definitions) and all([_is(site.value(), 0) for site in others])
+    made = analyses.uses().of(length.local).definitions[0].block.index
+    outlasts_array = any([analyses.loops().repeats_without(made, site.block.index) for site in others])
+    return walk if is_counter and not index.is_given and not outlasts_array else None
 
 
-def _rewrite(program: Program, offset: Local, loop: _Loop) -> None:
-    text = loop.array
-    definition = text.definition
-    if loop.fetch is None or loop.step is None or definition is None or not isinstance(definition.value, Call):
-        return
+def _reads(expression: Expression, local: Local) -> bool:
+    return isinstance(expression, Read) and expression.local is local
+
+
+def _is(expression: Expression, number: int) -> bool:
+    return isinstance(expression, Constant) and expression.value == number
+
+
+def _rewrite(program: Program, analyses: Analyses, edits: Edits, walk: _Walk, text: Local) -> None:
+    span = walk.test.node.span
     world = program.world
-    span = loop.test.span
-    text.type = STRING
-    definition.value = definition.value.arguments[0]
-    loop.test.right = standard.intrinsic(world, span, known.TEXT_SIZE, [Read(span, text)])
-    loop.fetch.value = standard.intrinsic(world, span, known.TEXT_CHAR, [Read(span, text), Read(span, offset)])
-    loop.step.right = standard.intrinsic(world, span, known.CHAR_SIZE, [Read(span, loop.fetch.local)])
+
+    def character() -> Expression:
+        return intrinsic(world, span, known.TEXT_CHAR, [Read(span, text), Read(span, walk.index)])
+
+    assert walk.test.user is not None
+    edits.replace(walk.test.site.node, walk.test.user, intrinsic(world, span, known.TEXT_SIZE, [Read(span, text)]))
+    for fetch in walk.fetches:
+        assert fetch.user is not None
+        edits.replace(fetch.site.node, fetch.user, character())
+    for step in walk.steps:
+        assert isinstance(step.user, BinaryOperation)
+        held = _holder(analyses, walk, step.site)
+        size = intrinsic(world, span, known.CHAR_SIZE, [character() if held is None else Read(span, held)])
+        edits.replace(step.site.node, step.user.right, size)
+
+
+def _holder(analyses: Analyses, walk: _Walk, step: Site) -> Local | None:
+    """A local that has this round's character at the step."""
+    for fetch in walk.fetches:
+        value = analyses.ssa().defined[fetch.site.index]
+        if value is not None and fetch.site.value() is fetch.user and fetch.site.index < step.index:
+            if analyses.dominators().dominates(value.block, step.block.index) and analyses.ssa().is_held(value, step):
+                return value.local
+    return None

@@ -15,9 +15,9 @@ from mewc.symbols.types import Type, TypeParameter, substitute_all
 def copy_function(source: mir.Function) -> mir.Function:
     """A copy with the same numbering of locals and blocks. It shares its lambdas with the source."""
     function = mir.Function(source.symbol, source.span)
-    copier = Copier(Builder(function, new_block("")), source, [], (), NO_SPAN)
+    copier = Copier(Builder(function, new_block("")), source, [], (), NO_SPAN, None)
     for original in source.locals:
-        copier.local(original).is_address_taken = original.is_address_taken
+        copier.local(original)
     function.parameters = [copier.local(local) for local in source.parameters]
     function.captures = [copier.local(local) for local in source.captures]
     function.lambdas = source.lambdas.copy()
@@ -25,8 +25,12 @@ def copy_function(source: mir.Function) -> mir.Function:
     for block in source.blocks:
         copy = copier.blocks[block.index]
         copy.index = block.index
+        copy.is_cleanup = block.is_cleanup
+        copy.handler = None if block.handler is None else copier.blocks[block.handler.index]
         copy.statements = [copier.statement(statement) for statement in block.statements]
         copy.terminator = copier.terminator(block.terminator)
+        for node, twin in zip([*block.statements, block.terminator], [*copy.statements, copy.terminator], strict=True):
+            twin.origin = node.origin
     return function
 
 
@@ -35,12 +39,19 @@ class Copier:
     """With a `site`, the copy takes that span instead of its own."""
 
     def __init__(
-        self, builder: Builder, source: mir.Function, generics: list[TypeParameter], types: tuple[Type, ...], site: int
+        self,
+        builder: Builder,
+        source: mir.Function,
+        generics: list[TypeParameter],
+        types: tuple[Type, ...],
+        site: int,
+        origin: mir.Origin | None,
     ) -> None:
         self.builder = builder
         self.generics = generics
         self.types = types
         self.site = site
+        self.origins: dict[mir.Origin | None, mir.Origin | None] = {None: origin}
         self.blocks = [new_block(block.role) for block in source.blocks]
         self.locals: dict[Local, Local] = {}
         # Parameters that stand for a local, constant or address of the caller.
@@ -49,28 +60,34 @@ class Copier:
     def span(self, span: int) -> int:
         return span if self.site == NO_SPAN or span == NO_SPAN else self.site
 
+    def origin(self, original: mir.Origin | None) -> mir.Origin | None:
+        """Where the copy of a statement came from, given where the statement did."""
+        if original is not None and original not in self.origins:
+            self.origins[original] = mir.Origin(
+                original.function, self.span(original.call), self.origin(original.outer)
+            )
+        return self.origins[original]
+
     def type(self, type: Type) -> Type:
         return type.substitute(self.generics, self.types) if type.is_open else type
 
     def local(self, original: Local) -> Local:
         local = self.locals.get(original)
         if local is None:
-            local = self.builder.local(original.name, self.type(original.type), self.span(original.span))
+            name = original.name if self.origins[None] is None else ""  # An inlined variable is a temporary here.
+            local = self.builder.local(
+                name, self.type(original.type), self.span(original.span), original.name or original.hint
+            )
             local.scope = self.span(original.scope)
             local.is_mutable = original.is_mutable
             local.is_shared = original.is_shared
-            local.is_never_null = original.is_never_null
-            local.is_cursor = original.is_cursor
             self.locals[original] = local
         return local
 
     def statement(self, node: mir.Statement) -> mir.Statement:
         span = self.span(node.span)
         if isinstance(node, mir.Declare):
-            declaration = mir.Declare(span, self.local(node.local), self.expression(node.value))
-            if node.local.definition is not None:
-                declaration.local.definition = declaration
-            return declaration
+            return mir.Declare(span, self.local(node.local), self.expression(node.value))
         if isinstance(node, mir.Assign):
             return mir.Assign(span, self.expression(node.place), self.expression(node.value))
         assert isinstance(node, mir.Evaluate)
@@ -90,6 +107,8 @@ class Copier:
             return mir.Switch(span, self.expression(node.subject), node.keys, targets, default, node.check)
         if isinstance(node, mir.Return):
             return mir.Return(span, None if node.value is None else self.expression(node.value))
+        if isinstance(node, mir.Resume):
+            return mir.Resume(span, None if node.error is None else self.expression(node.error))
         return mir.Fail(span, node.reason) if isinstance(node, mir.Fail) else mir.Unreachable(span)
 
     def expression(self, node: Expression) -> Expression:
@@ -148,6 +167,8 @@ class Copier:
             return mir.IsType(span, self.expression(node.operand), self.type(node.tested))
         if isinstance(node, mir.NewArray):
             return mir.NewArray(type, span, self.expression(node.size), node.check)
+        if isinstance(node, mir.Caught):
+            return mir.Caught(type, span)
         if isinstance(node, mir.Closure):
             return mir.Closure(type, span, node.function, [self.local(local) for local in node.captured])
         assert isinstance(node, mir.ArrayLiteral)

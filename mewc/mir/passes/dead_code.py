@@ -1,118 +1,114 @@
-"""Removes values that nothing reads, with the closures and sequence objects among them, and tidies the blocks."""
+"""Removes the statements and locals whose values nothing needs, with the closures and objects that they make.
+
+It marks what is needed, from the terminators and the stores back along SSA, so values that only feed each other go too.
+"""
 
 from __future__ import annotations
 
 from typing import TYPE_CHECKING, final
 
-from mewc.mir.nodes import (
-    AddressOf,
-    Assign,
-    Closure,
-    Declare,
-    Evaluate,
-    Expression,
-    Field,
-    Function,
-    Local,
-    Read,
-    Rewriter,
-    Statement,
-)
-from mewc.mir.passes.facts import is_pure
-from mewc.mir.passes.graph import tidy
-from mewc.mir.values import holding_local
+from mewc.mir.analysis.cache import Analyses
+from mewc.mir.analysis.effects import effects_of
+from mewc.mir.analysis.ssa import Value
+from mewc.mir.analysis.uses import Site, Variable
+from mewc.mir.nodes import Assign, Call, Caught, Evaluate, Expression, Local, Read
+from mewc.mir.passes.editing import Edits
 
 if TYPE_CHECKING:
     from mewc.mir.program import Program
 
 
-def remove_dead_code(program: Program, function: Function) -> None:
-    uses = _Uses(function)
-    for block in function.blocks:
-        for statement in block.statements:
-            uses.add(statement)
-        block.terminator.map_operands(uses)
-    # Backwards, so that a value whose only reader has just gone goes too.
-    uses.step = -1
-    is_kept = [False] * len(function.locals)
-    for block in reversed(function.blocks):
-        kept: list[Statement] = []
-        for statement in reversed(block.statements):
-            remains = _what_remains(statement, uses, is_kept)
-            if remains is not None:
-                kept.append(remains)
-        kept.reverse()
-        block.statements = kept
-    function.lambdas = [inner for inner in function.lambdas if uses.closures.get(inner, 0) > 0]
-    for local in function.parameters + function.captures:
-        is_kept[local.index] = True
-    locals: list[Local] = []
-    for local in function.locals:
-        if is_kept[local.index] or uses.reads[local.index] > 0:
-            local.is_address_taken = uses.addresses[local.index] > 0
-            local.index = len(locals)
-            locals.append(local)
-    function.locals = locals
-    tidy(function)
+def remove_dead_code(program: Program, analyses: Analyses, sites: list[Site]) -> bool:
+    """`sites` are those that can run. Says whether any went."""
+    function = analyses.function
+    uses = analyses.uses()
+    marker = _Marker(analyses)
+    doubtful: list[Site] = []
+    for site in sites:
+        if _only_computes(site):
+            doubtful.append(site)
+        else:
+            marker.add(site, True)
+    marker.spread()
+    for site in reversed(doubtful):
+        if not marker.is_kept[site.index] and effects_of(program, uses, _computed(site)).is_noticeable():
+            marker.add(site, False)
+            marker.spread()
+    edits = Edits(function)
+    for site in doubtful:
+        if not marker.is_kept[site.index]:
+            edits.remove(site.node)
+        elif site.defined is not None and not marker.is_needed[site.index]:
+            edits.insert(site.node, Evaluate(site.node.span, site.value()))
+            edits.remove(site.node)
+    if not edits.apply():
+        return False
+    function.locals = [variable.local for variable in uses.variables if marker.mentions(variable)]
+    for index, local in enumerate(function.locals):
+        local.index = index
+    return True
 
 
-def _what_remains(statement: Statement, uses: _Uses, is_kept: list[bool]) -> Statement | None:
-    local = _plain_target(statement)
-    if local is not None and uses.reads[local.index] > 0:
-        is_kept[local.index] = True
-        return statement
-    if isinstance(statement, Evaluate):
-        value = statement.expression
-    elif local is not None and isinstance(statement, (Declare, Assign)):
-        value = statement.value
-    else:
-        return statement
-    if is_pure(value):
-        uses.visit(value)
-        return None
-    return statement if local is None else Evaluate(statement.span, value)
+def _only_computes(site: Site) -> bool:
+    """Whether the statement might be there for nothing but its value."""
+    node = site.node
+    if isinstance(node, Evaluate):
+        return not isinstance(node.expression, Call)
+    if site.defined is None or isinstance(site.value(), Caught):
+        return False
+    return not (isinstance(node, Assign) and site.defined.is_shared)
 
 
-def _plain_target(statement: Statement) -> Local | None:
-    """The local that a statement sets, unless that is a write to a cell, which a closure may see."""
-    if isinstance(statement, Declare):
-        return statement.local
-    if isinstance(statement, Assign) and isinstance(statement.place, Read) and not statement.place.local.is_shared:
-        return statement.place.local
-    return None
+def _computed(site: Site) -> Expression:
+    node = site.node
+    return node.expression if isinstance(node, Evaluate) else site.value()
 
 
 @final
-class _Uses(Rewriter):
-    def __init__(self, function: Function) -> None:
-        self.step = 1
-        self.reads = [0] * len(function.locals)
-        self.addresses = [0] * len(function.locals)
-        self.closures: dict[Function, int] = {}
+class _Marker:
+    def __init__(self, analyses: Analyses) -> None:
+        self.uses = analyses.uses()
+        self.ssa = analyses.ssa()
+        self.is_kept = [False] * len(self.uses.sites)  # It has to run.
+        self.is_needed = [False] * len(self.uses.sites)  # And what it defines is read.
+        self.phis: set[Value] = set()
+        self.read_locals: set[Local] = set()
+        self.pending: list[Site] = []
 
-    def add(self, statement: Statement) -> None:
-        if isinstance(statement, Assign):
-            if _plain_target(statement) is not None:
-                self.visit(statement.value)
-                return
-            if isinstance(statement.place, Field):
-                self._take_address(statement.place)
-        statement.map_operands(self)
+    def spread(self) -> None:
+        """Keeps all that the sites kept so far read."""
+        while self.pending:
+            user = self.pending.pop()
+            for index in range(user.first_use, user.end_use):
+                use = self.uses.uses[index]
+                if use.value is not None:
+                    value = self.ssa.reads.get(use.node) if isinstance(use.node, Read) else use.value
+                    if value is not None:
+                        self._need(value)
+                elif use.local not in self.read_locals:
+                    self.read_locals.add(use.local)
+                    for definition in self.uses.of(use.local).definitions:
+                        self.add(definition, True)
 
-    def visit(self, expression: Expression) -> Expression:
-        if isinstance(expression, Read):
-            self.reads[expression.local.index] += self.step
-            return expression
-        if isinstance(expression, AddressOf):
-            self._take_address(expression.place)
-        elif isinstance(expression, Closure):
-            self.closures[expression.function] = self.closures.get(expression.function, 0) + self.step
-            for local in expression.captured:
-                self.reads[local.index] += self.step
-        expression.map_operands(self)
-        return expression
+    def add(self, site: Site, is_needed: bool) -> None:
+        if is_needed:
+            self.is_needed[site.index] = True
+        if not self.is_kept[site.index]:
+            self.is_kept[site.index] = True
+            self.pending.append(site)
 
-    def _take_address(self, place: Expression) -> None:
-        local = holding_local(place)
-        if local is not None:
-            self.addresses[local.index] += self.step
+    def _need(self, value: Value) -> None:
+        if value.site is not None:
+            self.add(value.site, True)
+            return
+        values = [value]
+        while values:
+            value = values.pop()
+            if value.site is not None:
+                self.add(value.site, True)
+            elif value not in self.phis and value in self.ssa.sources:
+                self.phis.add(value)
+                values.extend(self.ssa.sources[value].values())
+
+    def mentions(self, variable: Variable) -> bool:
+        return variable.is_given or any([self.is_needed[site.index] for site in variable.definitions])

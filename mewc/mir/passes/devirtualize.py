@@ -10,13 +10,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 from mewc.diagnostics.source import NO_SPAN
-from mewc.mir import features
+from mewc.mir.analysis.cache import Analyses
+from mewc.mir.analysis.uses import Uses
 from mewc.mir.builder import new_block
-from mewc.mir.nodes import Call, Check, Constant, Convert, Evaluate, Expression, Function, IsType, Local, Read
-from mewc.mir.passes.dispatch import call_on, direct_call, implementation
-from mewc.mir.passes.facts import std_name
+from mewc.mir.nodes import Call, Check, Constant, Convert, Evaluate, Expression, IsType, Local, Read
+from mewc.mir.passes.dispatch import call_on, direct_call
 from mewc.mir.passes.splicer import Splicer
-from mewc.mir.values import is_class, repeat
+from mewc.mir.values import hint_for, is_class, repeat
+from mewc.symbols import known
+from mewc.symbols.conformance import find_method
 from mewc.symbols.model import FunctionKind, LibraryKind
 from mewc.symbols.operators import Conversion
 from mewc.symbols.types import VOID, NamedType, Type
@@ -28,8 +30,12 @@ _MAX_SIZE: Final = 60
 _MAX_CLASSES: Final = 4
 
 
-def devirtualize(program: Program, function: Function) -> None:
-    _Devirtualizer(program, function).run()
+def dispatches(uses: Uses) -> bool:
+    return any([call.function.kind is FunctionKind.REQUIRED and not call.is_last_resort for call in uses.calls])
+
+
+def devirtualize(program: Program, analyses: Analyses) -> bool:
+    return _Devirtualizer(program, analyses).run()
 
 
 @final
@@ -37,15 +43,16 @@ class _Devirtualizer(Splicer):
     def replace(self, expression: Expression) -> Expression:
         if not isinstance(expression, Call) or expression.function.kind is not FunctionKind.REQUIRED:
             return expression
-        call = direct_call(expression)
+        call = direct_call(self, expression)
         if call is None:
             classes = self._classes(expression)
             return self._test_each(expression, classes) if classes else expression
         value = self._call(call)
-        return self.settle(value) if isinstance(value, Convert) and std_name(value.type) == "Enumerator" else value
+        is_walk = isinstance(value, Convert) and known.ENUMERATOR.matches(value.type)
+        return self.make_repeatable(value) if is_walk else value
 
     def _call(self, call: Call) -> Expression:
-        self.function.features |= features.LOOSE_ENDS
+        self.program.remark(call.span, f"`{call.function.full_name()}` is called directly")
         return self.inline_if_within(call, _MAX_SIZE) if self.may_grow() else call
 
     def _classes(self, call: Call) -> list[Type]:
@@ -59,22 +66,23 @@ class _Devirtualizer(Splicer):
         if len(implementers) > _MAX_CLASSES:
             return []
         types: list[Type] = [symbol.own_type() for symbol in implementers]
-        return [type for type in types if is_class(type) and not type.is_open and implementation(type, call)]
+        classes = [type for type in types if is_class(type) and not type.is_open]
+        return [type for type in classes if find_method(type, call.function, call.type_arguments)]
 
     def _test_each(self, call: Call, classes: list[Type]) -> Expression:
         builder = self.builder
         span = call.span
         call.arguments = [builder.stable(argument) for argument in call.arguments]
         receiver = call.arguments[0]
-        result = None if call.type is VOID else builder.local("", call.type, span)
+        result = None if call.type is VOID else builder.local("", call.type, span, hint_for(call))
         after = new_block("next")
         for type in classes:
             otherwise = new_block("else")
             builder.continue_if(IsType(span, repeat(receiver, span), type), "then", otherwise)
-            known = builder.temporary(Convert(type, span, Conversion.DOWNCAST, repeat(receiver, span), Check.PROVEN))
-            known.is_never_null = True
-            direct = call_on(Read(span, known), type, call)
+            exact = builder.temporary(Convert(type, span, Conversion.DOWNCAST, repeat(receiver, span), Check.PROVEN))
+            direct = call_on(Read(span, exact), type, call)
             assert direct is not None
+            direct.check = Check.PROVEN
             direct.arguments = [repeat(argument, span) for argument in direct.arguments]
             self._finish(self._call(direct), result)
             builder.jump(NO_SPAN, after)

@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final
 
+from mewc.mir.analysis.cache import Analyses
+from mewc.mir.analysis.uses import Uses
 from mewc.mir.builder import new_block
 from mewc.mir.nodes import Assign, Block, Expression, Function, Jump, NewCase, Read, Return
 from mewc.symbols.model import CaseSymbol
@@ -17,15 +19,21 @@ if TYPE_CHECKING:
 _FEWEST: Final = 3
 
 
-def share_exits(program: Program, function: Function) -> None:
+def builds_cases(uses: Uses) -> bool:
+    return NewCase in uses.kinds and len(uses.function.blocks) > _FEWEST
+
+
+def share_exits(program: Program, analyses: Analyses) -> bool:
+    function = analyses.function
     returns: dict[CaseSymbol, list[tuple[Block, NewCase]]] = {}
     for block in function.blocks:
         end = block.terminator
         if isinstance(end, Return) and isinstance(end.value, NewCase):
             returns.setdefault(end.value.case, []).append((block, end.value))
-    for sites in returns.values():
-        if len(sites) >= _FEWEST:
-            _share(function, sites)
+    shared = [sites for sites in returns.values() if len(sites) >= _FEWEST]
+    for sites in shared:
+        _share(function, sites)
+    return bool(shared)
 
 
 def _share(function: Function, sites: list[tuple[Block, NewCase]]) -> None:
@@ -33,7 +41,7 @@ def _share(function: Function, sites: list[tuple[Block, NewCase]]) -> None:
     exit = new_block(f"return_{model.case.name}")
     exit.index = len(function.blocks)
     function.blocks.append(exit)
-    payload = [function.add_local("", value.type, model.span) for value in model.values]
+    payload = [function.add_local("", value.type, model.span, model.case.name) for value in model.values]
     for block, made in sites:
         span = block.terminator.span
         for local, value in zip(payload, made.values, strict=True):

@@ -7,12 +7,27 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
-from mewc.mir import features
-from mewc.mir.nodes import Call, Closure, Concat, Expression, Field, Function, Length, NewCase, NewObject, NotNull, Read
+from mewc.mir.analysis.cache import Analyses
+from mewc.mir.analysis.uses import Site, Uses
+from mewc.mir.nodes import (
+    Call,
+    Check,
+    Closure,
+    Concat,
+    Expression,
+    Field,
+    Invoke,
+    Length,
+    NewCase,
+    NewObject,
+    NotNull,
+    Read,
+)
+from mewc.mir.passes.definitions import is_repeatable
 from mewc.mir.passes.dispatch import direct_call, runs_supplied_body
-from mewc.mir.passes.facts import is_settled, is_std_sequence, maker, origin, sequence_source, std_name
 from mewc.mir.passes.splicer import Splicer
-from mewc.mir.values import address_of, is_class, is_interface, is_std, is_union, not_null, null_check, repeat
+from mewc.mir.passes.stages import field_value, stage_kind
+from mewc.mir.values import is_class, is_interface, is_union, not_null, null_check, repeat
 from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, LibraryKind
 from mewc.symbols.types import I32, FunctionType, NamedType, RefType, Type
@@ -26,35 +41,55 @@ _FOR_LOOP: Final = 150
 _FOR_VALUE: Final = 60
 
 
-def inline(program: Program, function: Function) -> None:
-    _Inliner(program, function).run()
+def may_hide_values(uses: Uses) -> bool:
+    if Closure in uses.kinds or (NewObject in uses.kinds and bool(uses.calls)):
+        return True
+    if uses.may_call(known.ASSERT) or uses.may_call(known.ITOA):
+        return True
+    return any(_passes_values(call) for call in uses.calls)
+
+
+def _passes_values(call: Call) -> bool:
+    type = call.type
+    if call.function.kind is FunctionKind.SUPPLIED or (
+        isinstance(type, (NamedType, FunctionType)) and not type.is_struct
+    ):
+        return True
+    return any([is_union(argument.type) or known.ENUMERABLE.matches(argument.type) for argument in call.arguments])
+
+
+def inline(program: Program, analyses: Analyses) -> bool:
+    return _Inliner(program, analyses).run()
 
 
 @final
 class _Inliner(Splicer):
+    def passes_over(self, site: Site) -> bool:
+        is_sequence = site.defined is not None and known.ENUMERABLE.matches(site.defined.type)
+        return not site.has_call and not is_sequence
+
     def replace(self, expression: Expression) -> Expression:
         if isinstance(expression, Call):
             return self._call(expression)
         if isinstance(expression, NotNull):
             return not_null(expression.operand)
-        if isinstance(expression, Field) and is_class(expression.receiver.type):
-            if isinstance(expression.receiver, NewObject):
-                expression.receiver = self.builder.stable(expression.receiver)  # For `scalars`.
-            return expression
-        if isinstance(expression, NewObject) and is_std_sequence(expression):
-            expression.values = [self.settle(value) for value in expression.values]  # For `fuse` to pick up.
-            return expression
+        if isinstance(expression, Field) and isinstance(expression.receiver, NewObject):
+            expression.receiver = self.builder.stable(expression.receiver)  # For `scalars`.
+        elif isinstance(expression, NewObject) and stage_kind(expression) is not None:
+            expression.values = [self.make_repeatable(value) for value in expression.values]  # For `fuse`.
         return super().replace(expression)
 
     def _call(self, call: Call) -> Expression:
-        if call.function.kind is FunctionKind.SUPPLIED and not runs_supplied_body(self.function, call):
-            direct = direct_call(call)
+        if call.function.kind is FunctionKind.SUPPLIED and not runs_supplied_body(self, call):
+            direct = direct_call(self, call)
             if direct is None:
                 return call
             call = direct
         symbol = call.function
-        if is_std(symbol, "expected_count"):
-            return self._length(call.arguments[0], call.span) or call
+        if known.ITOA.matches(symbol):
+            return Concat(call.span, call.arguments)
+        if known.EXPECTED_COUNT.matches(symbol):
+            return self._expected_count(call.arguments[0], call.span) or call
         if not symbol.has_body() or symbol.is_noreturn:
             return call
         if symbol.attributes and any([attribute.name == "apart" for attribute in symbol.attributes]):
@@ -65,61 +100,63 @@ class _Inliner(Splicer):
     def _size_limit(self, call: Call) -> int:
         """How large the callee may be for inlining to pay, or 0. Its body is read only if the call gives cause."""
         symbol = call.function
+        maker = self.definitions.maker
         is_standard = symbol.library.kind is LibraryKind.STD
-        is_promising = is_union(call.type) or (is_std(symbol, "assert") and isinstance(call.arguments[1], Concat))
-        limit = _FOR_VALUE if std_name(call.type) == "Enumerable" or isinstance(call.type, FunctionType) else 0
+        is_promising = is_union(call.type) or (known.ASSERT.matches(symbol) and isinstance(call.arguments[1], Concat))
+        limit = _FOR_VALUE if known.ENUMERABLE.matches(call.type) or isinstance(call.type, FunctionType) else 0
         for argument in call.arguments:
             type = argument.type
             if isinstance(type, FunctionType):
-                if isinstance(maker(argument), Closure) and self._has(call, features.INVOKES):
+                if isinstance(maker(argument), Closure) and self._contains(call, Invoke):
                     return _FOR_LAMBDA
             elif is_union(type):
                 is_promising = True
                 limit = max(limit, _FOR_VALUE) if is_standard and self._is_built(argument) else limit
-            elif (isinstance(type, RefType) or is_interface(type)) and _is_fusable(argument):
-                if (is_standard and symbol.kind is FunctionKind.SUPPLIED) or self._has(call, features.WALKS):
+            elif (isinstance(type, RefType) or is_interface(type)) and _is_fusable(maker(argument)):
+                if (is_standard and symbol.kind is FunctionKind.SUPPLIED) or self._walks(call):
                     limit = _FOR_LOOP
             elif not is_standard and is_class(type) and isinstance(maker(argument), NewObject):
                 is_promising = True
-        if not is_standard and is_class(call.type) and self._has(call, features.OBJECTS | features.PASSES_VALUES):
+        if not is_standard and is_class(call.type) and (self._contains(call, NewObject) or self._contains(call, Call)):
             is_promising = True
         return max(limit, _FOR_VALUE) if is_promising and self.may_grow() else limit
 
-    def _has(self, call: Call, wanted: int) -> bool:
+    def _contains(self, call: Call, kind: type) -> bool:
         callee = self.program.callee(call.function)
-        return callee is not None and callee.features & wanted != 0
+        return callee is not None and kind in self.program.analyses(callee).uses().kinds
 
-    def _length(self, sequence: Expression, span: int) -> Expression | None:
-        """How many elements a sequence has now, if that is known without walking it."""
-        made = maker(sequence)
-        if isinstance(made, NewObject) and is_std_sequence(made):
-            source = sequence_source(made)
-            if not is_settled(source):
-                return None
-            if std_name(made.type) == "ArrayEnumerable":
-                return Length(span, repeat(source, span), null_check(source))
-            return self._length(source, span) if std_name(made.type) == "MapEnumerable" else None
-        collection = origin(sequence)
+    def _walks(self, call: Call) -> bool:
+        callee = self.program.callee(call.function)
+        return callee is not None and self.program.analyses(callee).uses().may_call(known.ITER)
+
+    def _expected_count(self, sequence: Expression, span: int) -> Expression | None:
+        """A first size for the array that collects a sequence. It fails only if the walk's first step would."""
+        made = self.definitions.maker(sequence)
+        if isinstance(made, NewObject):
+            for entry in (known.MAP_SOURCE, known.ENUMERATE_SOURCE, known.ARRAY_ENUMERABLE_ITEMS):
+                source = field_value(made, entry) if entry.owner.matches(made.type) else None
+                if source is not None and is_repeatable(source):
+                    if entry is known.ARRAY_ENUMERABLE_ITEMS:
+                        return Length(span, repeat(source, span), null_check(source))
+                    return self._expected_count(source, span)
+        collection = self.definitions.holder(sequence)
         type = collection.type
-        if not isinstance(collection, Read) or not isinstance(type, NamedType) or not _is_walked_directly(type):
+        if not isinstance(collection, Read) or not _is_walked_directly(type):
             return None
-        receiver = address_of(repeat(collection, span)) if type.is_struct else repeat(collection, span)
-        count = self.program.world.known_function(
-            known.RANGE_COUNT if type.is_struct else known.KnownFunction(known.LIST, "count")
-        )
-        return Call(I32, span, count, type.arguments, [receiver], null_check(receiver))
+        if known.LIST.matches(type):
+            return Field(I32, span, repeat(collection, span), known.LIST_SIZE.of(type), null_check(collection))
+        count = self.program.world.known_function(known.EXPECTED_RANGE_COUNT)
+        return Call(I32, span, count, (), [repeat(collection, span)], Check.NONE)
 
     def _is_built(self, value: Expression) -> bool:
         """Whether each path to here has just chosen the case of this union."""
-        made = maker(value)
+        made = self.definitions.maker(value)
         return isinstance(made, NewCase) or (isinstance(made, Read) and made.local in self.results)
 
 
-def _is_fusable(sequence: Expression) -> bool:
-    made = maker(sequence)
-    return is_std_sequence(made) or _is_walked_directly(made.type)
+def _is_fusable(made: Expression) -> bool:
+    return stage_kind(made) is not None or _is_walked_directly(made.type)
 
 
 def _is_walked_directly(type: Type) -> bool:
-    name = std_name(type)
-    return name == "List" or name == "Range"
+    return known.LIST.matches(type) or known.RANGE.matches(type)

@@ -1,104 +1,102 @@
-"""Replaces an object that never leaves the function with a local for each field, so that it is not allocated."""
+"""Scalar replacement: an object, struct, tuple or union that is only built and taken apart becomes a local a part."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import TYPE_CHECKING, Final
 
-from mewc.mir.nodes import (
-    AddressOf,
-    Assign,
-    Closure,
-    Declare,
-    Expression,
-    Field,
-    Function,
-    Local,
-    NewObject,
-    Read,
-    Rewriter,
-    Statement,
-)
-from mewc.mir.passes.dead_code import remove_dead_code
-from mewc.mir.passes.fold import fold
-from mewc.mir.values import address_of, can_change_in_place, is_class
-from mewc.symbols.model import FieldSymbol
+from mewc.mir.analysis.cache import Analyses
+from mewc.mir.analysis.ssa import Ssa, Value
+from mewc.mir.analysis.uses import Site, Uses, Variable
+from mewc.mir.nodes import Assign, Declare, Expression, Field, Local, NewCase, NewObject, Payload, Read
+from mewc.mir.passes.editing import Edits
+from mewc.mir.values import can_change_in_place
+from mewc.symbols.model import CaseSymbol, Declared, FieldSymbol
+from mewc.symbols.types import NamedType
 
 if TYPE_CHECKING:
     from mewc.mir.program import Program
 
-_MAX_FIELDS: Final = 16
-_MAX_NESTING: Final = 3
+MAX_FIELDS: Final = 16
+
+Parts = dict[tuple[Declared, int], Local]  # By field, or by case and position.
 
 
-def replace_objects(program: Program, function: Function) -> None:
-    for _ in range(_MAX_NESTING):  # An object that was only stored in one that is gone may now go too.
-        objects = _Objects(function)
-        if objects.private:
-            objects.visit_function(function)
-        if not objects.private:
-            return
-        _Replacer(function, objects.private).run()
-        fold(program, function)
-        remove_dead_code(program, function)
+def takes_apart(uses: Uses) -> bool:
+    kinds = uses.kinds
+    return (NewObject in kinds and Field in kinds) or (NewCase in kinds and Payload in kinds)
 
 
-@final
-class _Objects(Rewriter):
-    """Finds the locals that hold a new object, and rules out those that are used for anything but a field."""
+def replace_aggregates(program: Program, analyses: Analyses) -> bool:
+    edits = Edits(analyses.function)
+    for variable in analyses.uses().variables:
+        if not _is_only_built_and_taken_apart(variable):
+            continue
+        is_union = isinstance(variable.definitions[0].value(), NewCase)
+        if is_union and not _finds_its_cases(analyses.ssa(), variable):
+            continue
+        parts: Parts = {}
+        rereads = {use.site for use in variable.uses}
+        for site in variable.definitions:
+            # A part must not be set while the old value can still be read: by a later part, or by a handler.
+            is_atomic = len(variable.definitions) > 1 and (site in rereads or site.block.handler is not None)
+            _set_parts(edits, variable, site, parts, is_atomic)
+            program.remark(site.value().span, f"`{variable.local.type}` is not built: its parts are locals")
+        for use in variable.uses:
+            part = use.user
+            assert isinstance(part, (Field, Payload))
+            local = parts[part.field, 0] if isinstance(part, Field) else parts[part.case, part.index]
+            edits.replace(use.site.node, part, Read(part.span, local))
+    return edits.apply()
 
-    def __init__(self, function: Function) -> None:
-        self.private: set[Local] = set()
-        for local in function.locals:
-            made = None if local.definition is None else local.definition.value
-            if isinstance(made, NewObject) and is_class(made.type) and len(made.fields) <= _MAX_FIELDS:
-                self.private.add(local)
 
-    def visit(self, expression: Expression) -> Expression:
-        if isinstance(expression, Read):
-            self.private.discard(expression.local)
-        elif isinstance(expression, Closure):
-            self.private.difference_update(expression.captured)
-        elif not (isinstance(expression, Field) and isinstance(expression.receiver, Read)):
-            expression.map_operands(self)
-        return expression
+def _is_only_built_and_taken_apart(variable: Variable) -> bool:
+    type = variable.local.type
+    if not isinstance(type, NamedType) or variable.is_given or variable.is_in_memory or not variable.uses:
+        return False
+    if type.symbol.host is not None or len(type.symbol.fields) > MAX_FIELDS:
+        return False
+    if len(variable.definitions) > 1 and type.is_nullable:
+        return False  # The address of an old object's field may still be in use.
+    is_built = all(isinstance(site.value(), (NewObject, NewCase)) for site in variable.definitions)
+    return is_built and all(isinstance(use.user, (Field, Payload)) for use in variable.uses)
 
 
-@final
-class _Replacer(Rewriter):
-    def __init__(self, function: Function, objects: set[Local]) -> None:
-        self.function = function
-        self.objects = objects
-        self.fields: dict[Local, dict[FieldSymbol, Local]] = {}
+def _finds_its_cases(ssa: Ssa, variable: Variable) -> bool:
+    """Whether each path to a payload comes from that case. After a guard that arms share, it may not seem so."""
+    seen: dict[Value, CaseSymbol] = {}
+    for use in variable.uses:
+        payload = use.user
+        if use.value is None or not isinstance(payload, Payload):
+            return False
+        pending = [use.value]
+        while pending:
+            value = pending.pop()
+            made = None if value.site is None else value.site.value()
+            if value not in seen:
+                seen[value] = made.case if isinstance(made, NewCase) else payload.case
+                pending.extend(ssa.sources.get(value, {}).values())
+            if seen[value] is not payload.case:
+                return False
+    return True
 
-    def run(self) -> None:
-        for block in self.function.blocks:
-            statements: list[Statement] = []
-            for statement in block.statements:
-                statement.map_operands(self)
-                if isinstance(statement, Declare) and statement.local in self.objects:
-                    self._declare_fields(statement, statements)
-                    continue
-                if isinstance(statement, Assign) and isinstance(statement.place, Field):
-                    address_of(statement.place)  # For a struct, which may now be a local.
-                statements.append(statement)
-            block.statements = statements
-            block.terminator.map_operands(self)
 
-    def _declare_fields(self, node: Declare, statements: list[Statement]) -> None:
-        made = node.value
-        assert isinstance(made, NewObject)
-        fields: dict[FieldSymbol, Local] = {}
-        self.fields[node.local] = fields
-        for field, value in zip(made.fields, made.values, strict=True):
-            local = fields[field] = self.function.add_local("", value.type, node.span)
-            declaration = Declare(node.span, local, value)
-            local.is_mutable = field.is_mutable or can_change_in_place(value.type)
-            local.definition = None if local.is_mutable else declaration
-            statements.append(declaration)
+def _set_parts(edits: Edits, variable: Variable, site: Site, parts: Parts, is_atomic: bool) -> None:
+    made = site.value()
+    assert isinstance(made, (NewObject, NewCase))
+    span = site.node.span
+    values = [edits.evaluate(site.node, value) for value in made.values] if is_atomic else made.values
+    for index, value in enumerate(values):
+        key: tuple[Declared, int] = (made.fields[index], 0) if isinstance(made, NewObject) else (made.case, index)
+        if key not in parts:
+            parts[key] = _new_part(edits, variable.local, key[0], value)
+        is_first = isinstance(site.node, Declare)
+        part = parts[key]
+        edits.insert(site.node, Declare(span, part, value) if is_first else Assign(span, Read(span, part), value))
+    edits.remove(site.node)
 
-    def visit(self, expression: Expression) -> Expression:
-        if isinstance(expression, Field) and isinstance(expression.receiver, Read):
-            fields = self.fields.get(expression.receiver.local)
-            return expression if fields is None else Read(expression.span, fields[expression.field])
-        expression.map_operands(self)
-        return address_of(expression.place) if isinstance(expression, AddressOf) else expression
+
+def _new_part(edits: Edits, whole: Local, member: Declared, value: Expression) -> Local:
+    part = edits.function.add_local("", value.type, whole.span, f"{whole.name or whole.hint}_{member.name}")
+    is_changeable = isinstance(member, FieldSymbol) and (member.is_mutable or can_change_in_place(value.type))
+    part.is_mutable = whole.is_mutable or is_changeable
+    return part

@@ -5,7 +5,9 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 from mewc.diagnostics.source import NO_SPAN
-from mewc.mir import features
+from mewc.mir.analysis.cache import Analyses
+from mewc.mir.analysis.effects import ANYTHING, summarize
+from mewc.mir.analysis.uses import Site
 from mewc.mir.builder import Builder, new_block
 from mewc.mir.nodes import (
     Assign,
@@ -21,6 +23,7 @@ from mewc.mir.nodes import (
     Invoke,
     Local,
     NotNull,
+    Origin,
     Read,
     Return,
     Rewriter,
@@ -28,9 +31,8 @@ from mewc.mir.nodes import (
     Terminator,
 )
 from mewc.mir.passes.copier import Copier
-from mewc.mir.passes.facts import is_plain_upcast, maker
-from mewc.mir.passes.graph import list_lambdas, loop_ends, size_of
-from mewc.mir.values import is_never_null, is_stable
+from mewc.mir.passes.definitions import Definitions, is_plain_upcast
+from mewc.mir.values import hint_for, is_never_null, is_stable
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.types import Type, TypeParameter
 
@@ -50,42 +52,52 @@ _CROWDED: Final = 300
 class Splicer(Rewriter):
     """By itself it inlines the calls of closures whose lambda is known."""
 
-    def __init__(self, program: Program, function: Function) -> None:
+    def __init__(self, program: Program, analyses: Analyses) -> None:
         self.program = program
-        self.function = function
-        self.originals = function.blocks
-        self._loop_ends = loop_ends(function) if function.features & features.LOOPS else []
-        self._is_in_loop = False
-        for block in self.originals:
-            block.is_reached = False
-        self._entry_statements = self.originals[0].statements
-        self.originals[0].statements = []
-        self.builder = Builder(function, self.originals[0])
+        self.function = analyses.function
+        self.uses = analyses.uses()
+        self.has_changed = False
         self.results: set[Local] = set()  # Locals in which the returns of an inlined function meet.
+        self._loops = analyses.loops() if analyses.graph().has_cycles else None
+        self._is_in_loop = False
+        self._originals = self.function.blocks
+        self._handlers = [block.handler for block in self._originals]
+        for block in self._originals:
+            block.is_reached = False
+            block.statements = []
+        self.builder = Builder(self.function, self._originals[0], self._handlers[0])
+        self.definitions = Definitions(self.builder, self.uses)
         self._pusher = _Pusher(self)
         self._inlined_lambdas: set[Function] = set()
         self._tail_results: dict[Expression, Local] = {}  # For a call that is returned: where the outer result goes.
         self._depth = 0
         self._growth = 0
-        self._are_lambdas_stale = False
 
-    def run(self) -> None:
-        loop_end = -1
-        for index, block in enumerate(self.originals):
-            if self._loop_ends:
-                loop_end = max(loop_end, self._loop_ends[index])
-                self._is_in_loop = index <= loop_end
-            statements = self._entry_statements
-            terminator = block.terminator
+    def run(self) -> bool:
+        """Says whether the function has changed."""
+        builder = self.builder
+        for index, block in enumerate(self._originals):
+            self._is_in_loop = self._loops is not None and self._loops.innermost[index] is not None
             if index > 0:
-                statements = block.statements
-                block.statements = []
-                self.builder.enter(block)
-            for statement in statements:
-                self.statement(statement)
-            self.terminator(terminator)
-        if self._are_lambdas_stale:
-            list_lambdas(self.function)
+                builder.handler = self._handlers[index]
+                builder.enter(block)
+            for site in self.uses.sites_in(index):
+                builder.origin = site.node.origin
+                self.rebuild(site)
+        return self.has_changed or len(self.function.locals) > len(self.uses.variables)
+
+    def rebuild(self, site: Site) -> None:
+        """Writes one of the function's own statements or terminators again."""
+        node = site.node
+        if isinstance(node, Terminator):
+            self.terminator(node)
+        elif isinstance(node, Statement) and self.passes_over(site):
+            self.builder.emit(node)
+        elif isinstance(node, Statement):
+            self.statement(node)
+
+    def passes_over(self, site: Site) -> bool:
+        return not site.has_call
 
     def statement(self, node: Statement) -> None:
         builder = self.builder
@@ -96,8 +108,6 @@ class Splicer(Rewriter):
             builder.pop_place(node.place)
         elif isinstance(node, Declare):
             node.value = self.visit(node.value)
-            if node.local.definition is node and node.local.type.is_nullable and is_never_null(node.value):
-                node.local.is_never_null = True
         elif isinstance(node, Evaluate):
             node.expression = self.visit(node.expression)
             if isinstance(node.expression, (Read, Constant)):
@@ -112,7 +122,9 @@ class Splicer(Rewriter):
         if isinstance(expression, (Read, Constant)):
             return expression
         self._visit_operands(expression)
-        return self.replace(expression)
+        replacement = self.replace(expression)
+        self.has_changed = self.has_changed or replacement is not expression
+        return replacement
 
     def _visit_operands(self, expression: Expression) -> None:
         builder = self.builder
@@ -126,12 +138,15 @@ class Splicer(Rewriter):
     def replace(self, expression: Expression) -> Expression:
         """What stands for an expression whose operands have been dealt with. It may write statements first."""
         if isinstance(expression, Invoke):
-            closure = maker(expression.callee)
-            if isinstance(closure, Closure) and self._may_inline_lambda(closure.function):
-                return self._inline_lambda(expression, closure)
+            closure = self.definitions.maker(expression.callee)
+            if isinstance(closure, Closure):
+                obstacle = self._lambda_obstacle(closure.function)
+                if not obstacle:
+                    return self._inline_lambda(expression, closure)
+                self.program.remark(closure.span, f"the lambda is not inlined: {obstacle}")
         return expression
 
-    def settle(self, value: Expression) -> Expression:
+    def make_repeatable(self, value: Expression) -> Expression:
         """Like `Builder.stable`, but keeps in sight what an upcast is of."""
         if isinstance(value, Convert) and is_plain_upcast(value):
             value.operand = self.builder.stable(value.operand)
@@ -143,9 +158,18 @@ class Splicer(Rewriter):
         runs_once = self.function.symbol.kind is FunctionKind.ENTRY and not self._is_in_loop
         return not runs_once and len(self.function.locals) < _CROWDED
 
-    def _has_room_for(self, callee: Function, limit: int) -> bool:
-        size = size_of(callee)
-        return size <= limit and self._depth < _MAX_DEPTH and (self._depth == 0 or self._growth + size <= _MAX_GROWTH)
+    def _obstacle(self, callee: Function, limit: int) -> str:
+        """Why a function cannot be inlined here, if there is a reason."""
+        uses = self.program.analyses(callee).uses()
+        if uses.has_handlers:
+            return "it has a handler"
+        if uses.size > limit:
+            return f"it has {uses.size} nodes, and the limit here is {limit}"
+        if self._depth >= _MAX_DEPTH or (self._depth > 0 and self._growth + uses.size > _MAX_GROWTH):
+            return "too much has been inlined into this call already"
+        if any([call.function is callee.symbol for call in uses.calls]):
+            return "it calls itself"
+        return ""
 
     def _can_share_lambdas(self, other: FunctionSymbol) -> bool:
         """A copy of a Closure names the same lambda, which belongs to one library and has its function's generics."""
@@ -154,10 +178,13 @@ class Splicer(Rewriter):
 
     def inline_if_within(self, call: Call, limit: int) -> Expression:
         callee = self.program.callee(call.function)
-        if callee is None or callee.features & features.RECURSES or not self._has_room_for(callee, limit):
+        obstacle = "its own passes have not finished" if callee is None else self._obstacle(callee, limit)
+        if callee is not None and callee.lambdas and not self._can_share_lambdas(call.function):
+            obstacle = "it makes a closure, which cannot move to this function"
+        if callee is None or obstacle:
+            self.program.remark(call.span, f"`{call.function.full_name()}` is not inlined: {obstacle}")
             return call
-        if callee.lambdas and not self._can_share_lambdas(call.function):
-            return call
+        self.program.remark(call.span, f"`{call.function.full_name()}` is inlined")
         copier = self._copier(callee, call.span, call.function.generics, call.type_arguments)
         self._pass_arguments(copier, callee, call.arguments)
         if call.check is Check.REQUIRED and not is_never_null(call.arguments[0]):
@@ -165,16 +192,20 @@ class Splicer(Rewriter):
             self.builder.emit(Evaluate(call.span, NotNull(call.span, receiver)))
         return self._splice(copier, callee, call)
 
-    def _may_inline_lambda(self, callee: Function) -> bool:
-        if callee.features & features.LOOPS and not self._is_in_loop:
-            return False  # One call costs nothing beside a loop, which the JIT compiles better on its own.
-        is_repeated = callee in self._inlined_lambdas
-        return self._has_room_for(callee, _REPEATED_LAMBDA_SIZE if is_repeated else _FIRST_LAMBDA_SIZE)
+    def _lambda_obstacle(self, callee: Function) -> str:
+        analyses = self.program.analyses(callee)
+        if analyses.graph().has_cycles and not self._is_in_loop:
+            return "one call costs nothing beside its loop, which the JIT compiles better on its own"
+        for capture in callee.captures:
+            if not capture.is_shared and capture.is_mutable and analyses.uses().of(capture).is_pointed_at:
+                if ANYTHING in summarize(self.program, callee).writes:
+                    return f"it may change its own copy of `{capture.name}`"
+        return self._obstacle(callee, _REPEATED_LAMBDA_SIZE if callee in self._inlined_lambdas else _FIRST_LAMBDA_SIZE)
 
     def _inline_lambda(self, call: Invoke, closure: Closure) -> Expression:
         callee = closure.function
         self._inlined_lambdas.add(callee)
-        self._are_lambdas_stale = self._are_lambdas_stale or not is_stable(call.callee)
+        self.program.remark(closure.span, "the lambda is inlined")
         copier = self._copier(callee, call.span, [], ())
         for index in range(len(callee.captures)):
             copier.locals[callee.captures[index]] = closure.captured[index]
@@ -184,30 +215,38 @@ class Splicer(Rewriter):
     def _copier(self, callee: Function, span: int, generics: list[TypeParameter], types: tuple[Type, ...]) -> Copier:
         """Code from another library takes the span of the call, so a failure in it names a line of the user's."""
         is_foreign = callee.symbol.library is not self.function.symbol.library
-        return Copier(self.builder, callee, generics, types, span if is_foreign else NO_SPAN)
+        origin = Origin(callee.symbol, span, self.builder.origin)
+        return Copier(self.builder, callee, generics, types, span if is_foreign else NO_SPAN, origin)
 
     def _pass_arguments(self, copier: Copier, callee: Function, arguments: list[Expression]) -> None:
+        uses = self.program.analyses(callee).uses()
         for index in range(len(arguments)):
             parameter = callee.parameters[index]
-            argument = self.settle(arguments[index]) if isinstance(arguments[index], Convert) else arguments[index]
-            needs_local = parameter.is_mutable or parameter.is_address_taken or bool(callee.lambdas)
-            if _outlasts_call(argument) and not needs_local:
+            argument = (
+                self.make_repeatable(arguments[index]) if isinstance(arguments[index], Convert) else arguments[index]
+            )
+            needs_local = parameter.is_mutable or uses.of(parameter).is_pointed_at or bool(callee.lambdas)
+            if self._outlasts_call(argument) and not needs_local:
                 copier.values[parameter] = argument
             else:
-                local = copier.local(parameter)
-                local.is_never_null = False  # A receiver has yet to be checked.
-                self.builder.declare(argument.span, local, argument)
+                self.builder.declare(argument.span, copier.local(parameter), argument)
+
+    def _outlasts_call(self, argument: Expression) -> bool:
+        """Whether a callee could read it at any time and see the value that it was called with."""
+        if isinstance(argument, Read) and argument.local.index < len(self.uses.variables):
+            return not self.uses.of(argument.local).is_in_memory
+        return is_stable(argument)
 
     def _splice(self, copier: Copier, callee: Function, call: Expression) -> Expression:
         builder = self.builder
-        self.function.features |= callee.features | features.LOOSE_ENDS
-        if callee.lambdas:
-            self.function.lambdas = self.function.lambdas + callee.lambdas
-            self._are_lambdas_stale = True
-        self._growth = size_of(callee) + (self._growth if self._depth > 0 else 0)
+        analyses = self.program.analyses(callee)
+        uses = analyses.uses()
+        self.has_changed = True
+        self._growth = uses.size + (self._growth if self._depth > 0 else 0)
         self._depth += 1
+        outer_origin = builder.origin
         was_in_loop = self._is_in_loop
-        self._is_in_loop = was_in_loop or callee.features & features.LOOPS != 0
+        self._is_in_loop = was_in_loop or analyses.graph().has_cycles
         value: Expression = Constant(call.type, call.span, None)  # Stays so if there is no result, or no return.
         result = self._tail_results.pop(call, None)
         after = new_block("returned")
@@ -215,20 +254,27 @@ class Splicer(Rewriter):
             if block.index > 0:
                 builder.enter(copier.blocks[block.index])
             for statement in block.statements:
-                self.statement(copier.statement(statement))
+                builder.origin = copier.origin(statement.origin)
+                copy = copier.statement(statement)
+                if isinstance(statement, Declare) and isinstance(copy, Declare):
+                    self.definitions.add(uses.of(statement.local), copy)
+                self.statement(copy)
             end = block.terminator
+            builder.origin = copier.origin(end.origin)
             if not isinstance(end, Return):
                 self.terminator(copier.terminator(end))
                 continue
             if end.value is not None:
                 value = copier.expression(end.value)
                 if isinstance(value, (Call, Invoke)) and len(callee.blocks) > 1:
-                    result = self._tail_results[value] = result or builder.local("", call.type, call.span)
+                    result = self._tail_results[value] = result or builder.local(
+                        "", call.type, call.span, hint_for(call)
+                    )
                 value = self.visit(value)
             if block is callee.blocks[-1] and not after.is_reached:
                 break  # The only way out: the caller goes on right here.
             if end.value is not None:
-                result = result or builder.local("", call.type, call.span)
+                result = result or builder.local("", call.type, call.span, hint_for(call))
                 if not (isinstance(value, Read) and value.local is result):
                     builder.assign(copier.span(end.span), result, value)
             builder.jump(NO_SPAN, after)
@@ -239,15 +285,8 @@ class Splicer(Rewriter):
                 value = Read(call.span, result)
         self._depth -= 1
         self._is_in_loop = was_in_loop
-        self._are_lambdas_stale = self._are_lambdas_stale or not builder.block.is_reached
+        builder.origin = outer_origin
         return value
-
-
-def _outlasts_call(argument: Expression) -> bool:
-    """Whether a callee could read it at any time and see the value that it was called with."""
-    if isinstance(argument, Read) and not argument.local.is_shared and not argument.local.is_address_taken:
-        return True
-    return is_stable(argument)
 
 
 @final

@@ -2,32 +2,26 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import TYPE_CHECKING
 
-from mewc.mir.nodes import Closure, Expression, Function, Local, Rewriter
+from mewc.mir.analysis.cache import Analyses
+from mewc.mir.analysis.uses import Uses
+from mewc.mir.nodes import Closure
 
 if TYPE_CHECKING:
     from mewc.mir.program import Program
 
 
-def unshare(program: Program, function: Function) -> None:
-    shared = [local for local in function.locals if local.is_shared]
-    if not shared:
-        return
-    finder = _CaptureFinder(function)
-    if function.lambdas:
-        finder.visit_function(function)
-    for local in shared:
-        local.is_shared = local in finder.captured
+def has_cells(uses: Uses) -> bool:
+    return any([local.is_shared for local in uses.function.locals])
 
 
-@final
-class _CaptureFinder(Rewriter):
-    def __init__(self, function: Function) -> None:
-        self.captured: set[Local] = set(function.captures)
-
-    def visit(self, expression: Expression) -> Expression:
-        if isinstance(expression, Closure):
-            self.captured.update(expression.captured)
-        expression.map_operands(self)
-        return expression
+def unshare(program: Program, analyses: Analyses) -> bool:
+    has_changed = False
+    for variable in analyses.uses().variables:
+        local = variable.local
+        if local.is_shared and local not in analyses.function.captures:
+            if not any(isinstance(use.node, Closure) for use in variable.uses):
+                local.is_shared = False
+                has_changed = True
+    return has_changed

@@ -4,43 +4,53 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from mewc.mir import standard
-from mewc.mir.nodes import Call, Check, Concat, Constant, Evaluate, Expression, Field, Function
-from mewc.mir.passes.facts import is_pure, std_name
-from mewc.mir.values import is_std
+from mewc.mir.analysis.cache import Analyses
+from mewc.mir.analysis.effects import effects_of
+from mewc.mir.analysis.uses import Uses
+from mewc.mir.builder import intrinsic
+from mewc.mir.nodes import Call, Concat, Constant, Evaluate, Expression, Field, Read
+from mewc.mir.passes.editing import Edits
 from mewc.symbols import known
-from mewc.symbols.types import ANY, STRING, NamedType
+from mewc.symbols.types import ANY, STRING
 
 if TYPE_CHECKING:
     from mewc.mir.program import Program
 
 
-def write_parts(program: Program, function: Function) -> None:
-    for block in function.blocks:
-        for statement in block.statements:
-            if isinstance(statement, Evaluate):
-                call = statement.expression
-                if isinstance(call, Call) and call.arguments and isinstance(call.arguments[-1], Concat):
-                    statement.expression = _direct(program, call, call.arguments[-1])
+def writes_text(uses: Uses) -> bool:
+    is_written = uses.may_call(known.PRINTLN) or uses.may_call(known.PRINT) or uses.may_call(known.BUILDER_APPEND)
+    return is_written and Concat in uses.kinds
 
 
-def _direct(program: Program, call: Call, text: Concat) -> Expression:
-    callee = call.function
-    span = call.span
-    if callee.owner is None:
-        if is_std(callee, "println"):
+def write_parts(program: Program, analyses: Analyses) -> bool:
+    edits = Edits(analyses.function)
+    for site in analyses.uses().sites:
+        node = site.node
+        call = node.expression if isinstance(node, Evaluate) else None
+        text = call.arguments[-1] if isinstance(call, Call) and call.arguments else None
+        if not isinstance(node, Evaluate) or not isinstance(call, Call) or not isinstance(text, Concat):
+            continue
+        if known.PRINTLN.matches(call.function):
             _end_line(text)
-        elif not is_std(callee, "print"):
-            return call
-        return standard.intrinsic(program.world, span, known.WRITE, [text])
+        if known.PRINTLN.matches(call.function) or known.PRINT.matches(call.function):
+            edits.replace(node, call, intrinsic(program.world, call.span, known.WRITE, [text]))
+        elif known.BUILDER_APPEND.matches(call.function):
+            edits.replace(node, call, _append(program, analyses.uses(), edits, node, call, text))
+        else:
+            continue
+        program.remark(text.span, "the string is not built: its parts are written one by one")
+    return edits.apply()
+
+
+def _append(program: Program, uses: Uses, edits: Edits, node: Evaluate, call: Call, text: Concat) -> Expression:
     builder = call.arguments[0]
-    type = builder.type
-    if isinstance(type, NamedType) and std_name(type) == "Builder" and is_std(callee, "append"):
-        # The builder would now be found null before the parts run, and not after.
-        if call.check is Check.PROVEN or is_pure(text):
-            buffer = Field(ANY, span, builder, known.BUILDER_BUFFER.of(type), call.check)
-            return standard.intrinsic(program.world, span, known.BUFFER_APPEND, [buffer, text])
-    return call
+    buffer = Field(ANY, call.span, builder, known.BUILDER_BUFFER.of(builder.type), call.check)
+    # The builder would now be opened before the parts run, and they may clear it or fail.
+    if effects_of(program, uses, buffer).conflicts_with(effects_of(program, uses, text)):
+        if not isinstance(builder, Read) or uses.of(builder.local).is_in_memory:
+            buffer.receiver = edits.evaluate(node, builder)
+        text.parts = [part if isinstance(part, Constant) else edits.evaluate(node, part) for part in text.parts]
+    return intrinsic(program.world, call.span, known.BUFFER_APPEND, [buffer, text])
 
 
 def _end_line(text: Concat) -> None:

@@ -1,0 +1,182 @@
+"""One scan of a function: where each local is defined and used, and what kinds of thing the function contains.
+
+Nothing here points back at what holds it, so that a stale scan is freed without the cycle collector.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, final
+
+from mewc.mir.nodes import (
+    AddressOf,
+    Assign,
+    Block,
+    Call,
+    Closure,
+    Constant,
+    Declare,
+    Expression,
+    Function,
+    Instruction,
+    Invoke,
+    Local,
+    Read,
+    Rewriter,
+)
+from mewc.mir.values import enclosing_struct
+from mewc.symbols.known import KnownFunction
+
+if TYPE_CHECKING:
+    from mewc.mir.analysis.ssa import Value
+
+
+@final
+class Site:
+    """A statement or a terminator, with its place."""
+
+    def __init__(self, index: int, block: Block, node: Instruction, first_use: int) -> None:
+        self.index = index  # In `Uses.sites`.
+        self.block = block
+        self.node = node
+        self.first_use = first_use  # Its stretch of `Uses.uses`.
+        self.end_use = first_use
+        self.defined: Local | None = None  # The local that it sets as a whole.
+        self.has_call = False  # Of a function or a function value.
+
+    def value(self) -> Expression:
+        """What a definition gives its local."""
+        node = self.node
+        if isinstance(node, Declare):
+            return node.value
+        assert isinstance(node, Assign)
+        return node.value
+
+
+@final
+class Use:
+    def __init__(self, local: Local, node: Expression, user: Expression | None, site: Site) -> None:
+        self.local = local
+        self.node = node  # A Read, or the Closure that captures the local.
+        self.user = user  # The expression whose operand the node is, if it is not the site's own.
+        self.site = site
+        self.value: Value | None = None  # The SSA analysis fills it in.
+
+
+@final
+class Variable:
+    """All that is done with one local."""
+
+    def __init__(self, local: Local) -> None:
+        self.local = local
+        self.definitions: list[Site] = []
+        self.uses: list[Use] = []
+        self.is_given = False  # A parameter or a capture.
+        self.is_pointed_at = False  # Its address is taken, or a part of it is assigned.
+        self.is_in_memory = local.is_shared  # It can change other than at its definitions, or be seen from outside.
+
+    def only_definition(self) -> Site | None:
+        is_set_once = len(self.definitions) == 1 and not self.is_given and not self.is_in_memory
+        return self.definitions[0] if is_set_once else None
+
+
+@final
+class Uses(Rewriter):
+    def __init__(self, function: Function) -> None:
+        self.function = function
+        self.variables = [Variable(local) for local in function.locals]  # By index.
+        self.sites: list[Site] = []  # In the order of the blocks.
+        self.first_sites: list[int] = []  # By block, and then their end.
+        self.uses: list[Use] = []  # In the order of the sites.
+        self.kinds: set[type] = set()  # The classes of its expressions, apart from reads and constants.
+        self.targets: set[Expression] = set()  # The places that are assigned or pointed at, whole or in part.
+        self.calls: list[Call] = []
+        self.lambdas: list[Function] = []
+        self.size = len(function.blocks)  # With one for each expression.
+        self.has_handlers = False
+        self._called_names: set[str] = set()
+        self._user: Expression | None = None
+        for local in function.parameters:
+            self.variables[local.index].is_given = True
+        for local in function.captures:
+            self.variables[local.index].is_given = True
+            self.variables[local.index].is_in_memory = local.is_mutable
+        for block in function.blocks:
+            self.first_sites.append(len(self.sites))
+            self.has_handlers = self.has_handlers or block.handler is not None
+            for statement in block.statements:
+                self._scan(block, statement)
+            self._scan(block, block.terminator)
+        self.first_sites.append(len(self.sites))
+
+    def of(self, local: Local) -> Variable:
+        return self.variables[local.index]
+
+    def sites_in(self, block: int) -> list[Site]:
+        return self.sites[self.first_sites[block] : self.first_sites[block + 1]]
+
+    def uses_in(self, site: Site) -> list[Use]:
+        return self.uses[site.first_use : site.end_use]
+
+    def may_call(self, entry: KnownFunction) -> bool:
+        return entry.name in self._called_names
+
+    def _scan(self, block: Block, node: Instruction) -> None:
+        site = Site(len(self.sites), block, node, len(self.uses))
+        self.sites.append(site)
+        if isinstance(node, Declare):
+            self._define(site, node.local, node.value)
+        elif isinstance(node, Assign):
+            place = node.place
+            if not isinstance(place, Read):
+                self._point_at(place)
+                self.visit(place)
+                self.visit(node.value)
+            else:
+                if place.local.is_shared:
+                    self.visit(place)  # For its cell.
+                self._define(site, place.local, node.value)
+        else:
+            node.map_operands(self)
+        site.end_use = len(self.uses)
+
+    def _define(self, site: Site, local: Local, value: Expression) -> None:
+        site.defined = local
+        self.variables[local.index].definitions.append(site)
+        self.visit(value)
+
+    def _use(self, local: Local, node: Expression) -> None:
+        use = Use(local, node, self._user, self.sites[-1])
+        self.uses.append(use)
+        self.variables[local.index].uses.append(use)
+
+    def _point_at(self, place: Expression) -> None:
+        whole = enclosing_struct(place)
+        self.targets.add(whole)
+        if isinstance(whole, Read):
+            variable = self.variables[whole.local.index]
+            variable.is_pointed_at = True
+            variable.is_in_memory = whole.local.is_mutable
+
+    def visit(self, expression: Expression) -> Expression:
+        self.size += 1
+        if isinstance(expression, Read):
+            self._use(expression.local, expression)
+        elif not isinstance(expression, Constant):
+            self.kinds.add(type(expression))
+            if isinstance(expression, Call):
+                self.calls.append(expression)
+                self.sites[-1].has_call = True
+                self._called_names.add(expression.function.name)
+            elif isinstance(expression, Invoke):
+                self.sites[-1].has_call = True
+            elif isinstance(expression, AddressOf):
+                self._point_at(expression.place)
+            elif isinstance(expression, Closure):
+                self.lambdas.append(expression.function)
+                for local in expression.captured:
+                    self._use(local, expression)
+            user = self._user
+            self._user = expression
+            expression.map_operands(self)
+            self._user = user
+        return expression

@@ -1,0 +1,85 @@
+"""Takes a function and its lambdas through the passes in step, and keeps their analyses true."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Final, final
+
+from mewc.diagnostics.model import InternalError
+from mewc.mir.analysis.cache import Analyses
+from mewc.mir.nodes import Function
+from mewc.mir.passes.table import PASSES, SIMPLIFY, Pass
+
+if TYPE_CHECKING:
+    from mewc.mir.program import Program
+
+LOWER: Final = "lower"  # The stage before the first pass.
+_MAX_ROUNDS: Final = 3
+
+
+@final
+class PassManager:
+    def __init__(self, program: Program, function: Function) -> None:
+        self.program = program
+        self.function = function
+        self.own: set[Function] = set()  # Inlining brings in other functions' lambdas too, which are finished.
+        self._adopt(function)
+
+    def _adopt(self, function: Function) -> None:
+        self.own.add(function)
+        for inner in function.lambdas:
+            self._adopt(inner)
+
+    def run(self) -> None:
+        program = self.program
+        self._verify(self.function, LOWER)
+        self._show(LOWER)
+        for entry in PASSES:
+            if program.optimize or entry.is_required:
+                self._run_inside_out(entry, self.function, set())
+                self._show(entry.name)
+
+    def _run_inside_out(self, entry: Pass, function: Function, done: set[Function]) -> None:
+        for inner in function.lambdas:
+            if inner in self.own and inner not in done:
+                done.add(inner)
+                self._run_inside_out(entry, inner, done)
+        analyses = self.program.analyses(function)
+        rounds = 0
+        while rounds < _MAX_ROUNDS and (entry.gate is None or entry.gate(analyses.latest_uses)):
+            if not self._run_once(entry, analyses) or not entry.leaves_copies:
+                break
+            self._run_once(SIMPLIFY, analyses)
+            rounds += 1
+
+    def _run_once(self, entry: Pass, analyses: Analyses) -> bool:
+        program = self.program
+        function = analyses.function
+        before = self._text(function) if program.verify else ""
+        started = program.start_clock()
+        has_changed = entry.run(program, analyses)
+        if has_changed:
+            analyses.forget()
+            if entry.adds_code or function.lambdas:
+                function.lambdas = list(dict.fromkeys(analyses.uses().lambdas))
+        program.stop_clock(entry.name, started)
+        if has_changed:
+            self._verify(function, entry.name)
+        elif before and before != self._text(function):
+            name = function.symbol.full_name()
+            raise InternalError(f"'{entry.name}' changed {name} without saying so, which leaves its analyses stale")
+        return has_changed
+
+    def _text(self, function: Function) -> str:
+        from mewc.mir.printer import format_function
+
+        return format_function(function)
+
+    def _verify(self, function: Function, stage: str) -> None:
+        if self.program.verify:
+            from mewc.mir.verifier import verify
+
+            verify(function, stage)
+
+    def _show(self, stage: str) -> None:
+        if self.program.on_pass is not None:
+            self.program.on_pass(stage, self.function)

@@ -1,0 +1,54 @@
+"""Jump threading: where a block only tests a value that the way in has just chosen, that way skips the test.
+
+Inlining leaves such tests between the steps of `xs.find(f).map(g).unwrap_or(0)`.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from mewc.mir.analysis.cache import Analyses
+from mewc.mir.analysis.uses import Uses
+from mewc.mir.nodes import Block, Branch, Jump, Read, Switch
+from mewc.mir.passes.editing import simplify_graph
+from mewc.mir.passes.folding import chosen_target
+
+if TYPE_CHECKING:
+    from mewc.mir.program import Program
+
+
+def tests_a_local(uses: Uses) -> bool:
+    subjects = [_only_tested(block) for block in uses.function.blocks[1:]]
+    return any([subject is not None and subject.local not in uses.function.parameters for subject in subjects])
+
+
+def thread_jumps(program: Program, analyses: Analyses) -> bool:
+    blocks = analyses.function.blocks
+    has_changed = False
+    for block in blocks:
+        subject = _only_tested(block)
+        if subject is None or len(analyses.graph().predecessors[block.index]) < 2:
+            continue
+        ssa = analyses.ssa()
+        phi = ssa.reads.get(subject)
+        if phi is None or phi.block != block.index or phi not in ssa.sources:
+            continue
+        if analyses.graph().predecessors[block.index][-1] >= block.index:
+            continue  # Skipping a loop's header would give the loop a second way in.
+        for way, source in ssa.sources[phi].items():
+            jump = blocks[way].terminator
+            target = None if source.site is None else chosen_target(block.terminator, source.site.value())
+            if isinstance(jump, Jump) and jump.target is block and target is not None:
+                jump.target = target
+                has_changed = True
+    if has_changed:
+        simplify_graph(analyses.function)
+    return has_changed
+
+
+def _only_tested(block: Block) -> Read | None:
+    if block.statements:
+        return None
+    test = block.terminator
+    subject = test.condition if isinstance(test, Branch) else test.subject if isinstance(test, Switch) else None
+    return subject if isinstance(subject, Read) else None
