@@ -40,7 +40,8 @@ def load_folder(folder):
     from System.Runtime.Loader import AssemblyLoadContext
 
     context = AssemblyLoadContext(str(folder), False)
-    paths = sorted(Path(folder).glob("*.dll"))
+    # Ours first: pythonnet looks into each as it loads, and would take what that needs from another folder's context.
+    paths = sorted(Path(folder).glob("*.dll"), key=lambda path: (not path.name.startswith("Mew."), path.name))
     return {path.stem: context.LoadFromStream(MemoryStream(File.ReadAllBytes(str(path)))) for path in paths}
 
 
