@@ -18,6 +18,7 @@ On an `external fn`:
                            that overrides the method of its name.
   [delegate]               Wraps a function value in the .NET delegate type that it returns.
   [catching]               Runs a `fn()`, and gives the exception that ended it, or null.
+  [watching]               Runs a `fn()`, and shows a second function any exception before it catches it.
 
 On a function with a body: [inline] and [apart] ask the JIT always and never to inline it.
 """

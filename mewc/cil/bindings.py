@@ -12,7 +12,7 @@ import mewc.cil.names as names
 import mewc.cil.objects as objects
 import mewc.cil.types as types
 import mewc.cil.writing as writing
-from mewc.cil.ecma.code import CATCH, Clause, Label
+from mewc.cil.ecma.code import CATCH, FILTER, Clause, Label
 from mewc.cil.emitter import Emitter
 from mewc.cil.helpers import Helper, request
 from mewc.lir.effects import growth
@@ -54,6 +54,8 @@ def emit_call(e: Emitter, call: Call, function: FunctionSymbol) -> None:
         code.emit_token(op.NEWOBJ, request(e, function, Subclass(e, function)).methods[0])
     elif attributes.find(function.attributes, "catching") is not None:
         code.emit_token(op.CALL, request(e, function, Catcher(function)).methods[0])
+    elif attributes.find(function.attributes, "watching") is not None:
+        code.emit_token(op.CALL, request(e, function, Watcher(function)).methods[0])
     elif attributes.find(function.attributes, "delegate") is not None:
         wrapped = function.parameters[0].type
         assert isinstance(wrapped, FunctionType)
@@ -171,6 +173,40 @@ class Catcher(Helper):
         code.load_local(caught)
         code.leave_method(op.RET)
         code.clauses.append(Clause(CATCH, start, handler, end, types.type_token(e, self.function.result)))
+        writing.add_made_method(e, writing.HELPER, self.name, members.signature(e, self.function))
+
+
+class Watcher(Helper):
+    def __init__(self, function: FunctionSymbol) -> None:
+        super().__init__(function.name, 0, 1)
+        self.function = function
+
+    def write_members(self, e: Emitter) -> None:
+        action, observe = [parameter.type for parameter in self.function.parameters]
+        assert isinstance(action, FunctionType) and isinstance(observe, FunctionType)
+        code = e.begin_body()
+        error = e.temporary(types.encode(e, observe.parameters[0]))
+        end = Label()
+        start = code.here()
+        code.load_argument(0)
+        code.call(op.CALLVIRT, members.delegate_invoker(e, action), -1)
+        code.branch(op.LEAVE, end)
+        filter = code.here()
+        code.grow(1)
+        code.store_local(error)
+        code.load_argument(1)
+        code.load_local(error)
+        code.call(op.CALLVIRT, members.delegate_invoker(e, observe), -2)
+        code.load_i32(1)
+        code.emit(op.ENDFILTER)
+        clause = Clause(FILTER, start, code.here(), end, 0)
+        clause.filter = filter
+        code.clauses.append(clause)
+        code.grow(1)
+        code.emit(op.POP)
+        code.branch(op.LEAVE, end)
+        code.place(end)
+        code.leave_method(op.RET)
         writing.add_made_method(e, writing.HELPER, self.name, members.signature(e, self.function))
 
 

@@ -9,6 +9,7 @@ import mewc.cil.debugging as debugging
 import mewc.cil.ecma.opcodes as op
 import mewc.cil.foreign as foreign
 import mewc.cil.framework as framework
+import mewc.cil.handlers as handlers
 import mewc.cil.members as members
 import mewc.cil.numbers as numbers
 import mewc.cil.objects as objects
@@ -28,6 +29,8 @@ def translate(e: Emitter, method: Method) -> None:
     for local in method.locals:
         e.locals.append(types.encode(e, local.type))
     e.labels = [Label() for _ in method.labels]
+    if method.regions:
+        handlers.begin(e, method)
     body = method.instructions
     is_plain = not e.is_debug and e.trace is None
     stack_check = recursion.place_of_check(e, method)
@@ -56,7 +59,8 @@ def translate(e: Emitter, method: Method) -> None:
         elif instruction.op is Op.TEXT and text.append_text(e, instruction, body[index]):
             index += 1
         elif not (numbers.compute(e, instruction) or arrays.emit(e, instruction) or text.emit(e, instruction)):
-            objects.emit(e, instruction)
+            if not (method.regions and handlers.emit(e, method, instruction)):
+                objects.emit(e, instruction)
 
 
 def _mark_exactly(e: Emitter, instruction: Instruction) -> None:
@@ -116,7 +120,7 @@ def _control(e: Emitter, instruction: Instruction) -> bool:
         code.leave_method(op.RET)
     elif isinstance(instruction, lir.Jump):
         opcode = op.BR if kind is Op.JUMP else op.BRFALSE if kind is Op.JUMP_IF_FALSE else op.BRTRUE
-        code.branch(opcode, e.labels[instruction.label])
+        code.branch(op.LEAVE if kind is Op.LEAVE else opcode, e.labels[instruction.label])
     elif isinstance(instruction, lir.Switch):
         code.switch([e.labels[label] for label in instruction.labels])
     elif isinstance(instruction, lir.Fail):

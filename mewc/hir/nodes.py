@@ -279,7 +279,7 @@ class Match(Expression):
 
 
 @final
-class Try(Expression):
+class Propagate(Expression):
     """`operand?`: the payload of `success`, or else a return of `failure`, where `error` holds an `err`'s payload."""
 
     def __init__(
@@ -296,6 +296,15 @@ class Try(Expression):
         self.success = success
         self.error = error
         self.failure = failure
+
+
+@final
+class Try(Expression):
+    """A `Result`: `ok` with the operand's value, or with `()` if it has none, or else `err` with the exception."""
+
+    def __init__(self, type: Type, span: int, operand: Expression) -> None:
+        super().__init__(type, span)
+        self.operand = operand
 
 
 @final
@@ -438,6 +447,15 @@ class For(Statement):
         super().__init__(span)
         self.variable = variable
         self.collection = collection
+        self.body = body
+
+
+@final
+class Defer(Statement):
+    """Nothing jumps out of the body."""
+
+    def __init__(self, span: int, body: Block) -> None:
+        super().__init__(span)
         self.body = body
 
 

@@ -128,6 +128,9 @@ class _Printer:
             else:
                 self.around("while ", node.condition, " ")
             self.statement(node.body)
+        elif isinstance(node, hir.Defer):
+            self.write("defer ")
+            self.statement(node.body)
         elif isinstance(node, hir.For):
             self.around(f"for {self.declaration(node.variable)} in ", node.collection, " ")
             self.statement(node.body)
@@ -247,11 +250,13 @@ class _Printer:
             self.around("if ", node.condition, " { ")
             self.around("", node.then, " } else { ")
             self.around("", node.otherwise, " }")
-        elif isinstance(node, hir.Try):
-            self.around("try(", node.operand, " else ")
+        elif isinstance(node, hir.Propagate):
+            self.around("propagate(", node.operand, " else ")
             self.around(
                 "return " if node.error is None else f"|{self.declaration(node.error)}| return ", node.failure, ")"
             )
+        elif isinstance(node, hir.Try):
+            self.around("try (", node.operand, ")")
         elif isinstance(node, hir.BlockExpression):
             self.block(node.statements, node.value, node.span)
         else:

@@ -10,7 +10,7 @@ import mewc.lir.switches as switches
 import mewc.mir.nodes as mir
 from mewc.diagnostics.model import InternalError
 from mewc.lir.frame import Frame
-from mewc.lir.model import Method, Op
+from mewc.lir.model import Instruction, Method, Op
 from mewc.lir.supplied import is_replaceable
 from mewc.symbols.operators import Unary
 from mewc.symbols.types import VOID, RefType
@@ -22,22 +22,59 @@ def lower_body(frame: Frame) -> Method:
     code = frame.code
     blocks = frame.body.blocks
     _enter(frame)
-    _label_blocks(frame)
-    _plan_exit(frame)
-    for block in blocks:
-        if frame.labels[block.index] >= 0:
-            code.place(frame.labels[block.index])
-        for statement in block.statements:
-            code.statement = statement.span
-            _statement(frame, statement)
-        code.statement = block.terminator.span
-        _terminator(frame, block.terminator, block.index + 1)
-        frame.release_spills(False)
+    if any([block.handler is not None for block in blocks]):
+        _lower_in_regions(frame)
+    else:
+        _label_blocks(frame)
+        _plan_exit(frame)
+        for block in blocks:
+            _block(frame, block, block.index + 1)
     if frame.exit >= 0:
         code.place(frame.exit)
-        code.load_local(0, frame.result)
+        if frame.result >= 0:
+            code.load_local(0, frame.result)
         code.leave(0, code.method.symbol.result)
     return code.method
+
+
+def _block(frame: Frame, block: mir.Block, following: int) -> None:
+    code = frame.code
+    if frame.labels[block.index] >= 0:
+        code.place(frame.labels[block.index])
+    for statement in block.statements:
+        code.statement = statement.span
+        _statement(frame, statement)
+    code.statement = block.terminator.span
+    _terminator(frame, block.terminator, following)
+    frame.release_spills(False)
+
+
+def _lower_in_regions(frame: Frame) -> None:
+    from mewc.lir.regions import Regions
+
+    code = frame.code
+    blocks = frame.body.blocks
+    frame.labels = [code.new_label(block.role) for block in blocks]
+    returns = any([isinstance(block.terminator, mir.Return) for block in blocks])
+    if returns:
+        _make_exit(frame)
+    start = len(code.instructions)
+    pieces: list[list[Instruction]] = []
+    for block in blocks:
+        _block(frame, block, len(blocks))
+        pieces.append(code.instructions[start:])
+        del code.instructions[start:]
+    code.statement = 0
+    Regions(frame).arrange(pieces)
+    if not returns:
+        code.plain(Op.UNREACHABLE, 0, VOID)
+
+
+def _make_exit(frame: Frame) -> None:
+    result = frame.code.method.symbol.result
+    frame.exit = frame.code.new_label("exit")
+    if result is not VOID:
+        frame.result = frame.code.new_local("", result, 0)
 
 
 def _plan_exit(frame: Frame) -> None:
@@ -53,8 +90,7 @@ def _plan_exit(frame: Frame) -> None:
         if isinstance(block.terminator, mir.Return):
             returns += 1
     if returns > _MAX_RETURNS:
-        frame.exit = frame.code.new_label("exit")
-        frame.result = frame.code.new_local("", result, 0)
+        _make_exit(frame)
 
 
 def _enter(frame: Frame) -> None:
@@ -143,19 +179,24 @@ def _terminator(frame: Frame, node: mir.Terminator, following: int) -> None:
     elif isinstance(node, mir.Branch):
         _branch(frame, node, following)
     elif isinstance(node, mir.Return):
-        if node.value is None:
-            code.leave(node.span, VOID)
-        else:
+        if node.value is not None:
             expressions.load(frame, node.value)
-            if frame.exit < 0:
-                code.leave(node.span, node.value.type)
-            else:
+        if frame.exit < 0:
+            code.leave(node.span, VOID if node.value is None else node.value.type)
+        else:
+            if node.value is not None:
                 code.store_local(node.span, frame.result)
-                code.jump(node.span, frame.exit)
+            code.jump(node.span, frame.exit)
     elif isinstance(node, mir.Switch):
         switches.switch(frame, node, frame.labels[following] if following < len(frame.labels) else -1)
     elif isinstance(node, mir.Fail):
         code.fail(node.span, node.reason)
+    elif isinstance(node, mir.Resume):
+        if node.error is None:
+            code.plain(Op.RESUME, node.span, VOID)
+        else:
+            expressions.load(frame, node.error)
+            code.plain(Op.THROW, node.span, node.error.type)
     else:
         code.statement = 0
         code.plain(Op.UNREACHABLE, node.span, VOID)

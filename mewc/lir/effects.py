@@ -8,12 +8,12 @@ from mewc.lir.model import Call, Instruction, Join, Method, NewObject, Op
 from mewc.symbols.types import VOID, FunctionType
 
 _GROUPS: Final = {
-    (0, 0): [Op.LABEL, Op.JUMP, Op.FAIL, Op.UNREACHABLE],
+    (0, 0): [Op.LABEL, Op.JUMP, Op.FAIL, Op.UNREACHABLE, Op.LEAVE, Op.RESUME],
     (0, 1): [
-        *(Op.CONSTANT, Op.ZERO, Op.CONSTANT_ARRAY, Op.SHARED, Op.FUNCTION),
+        *(Op.CONSTANT, Op.ZERO, Op.CONSTANT_ARRAY, Op.SHARED, Op.FUNCTION, Op.CAUGHT),
         *(Op.LOAD_ARGUMENT, Op.ARGUMENT_ADDRESS, Op.LOAD_LOCAL, Op.LOCAL_ADDRESS),
     ],
-    (1, 0): [Op.POP, Op.STORE_ARGUMENT, Op.STORE_LOCAL, Op.JUMP_IF_TRUE, Op.JUMP_IF_FALSE, Op.SWITCH],
+    (1, 0): [Op.POP, Op.STORE_ARGUMENT, Op.STORE_LOCAL, Op.JUMP_IF_TRUE, Op.JUMP_IF_FALSE, Op.SWITCH, Op.THROW],
     (1, 1): [
         *(Op.LOAD_FIELD, Op.FIELD_ADDRESS, Op.LOAD_INDIRECT, Op.LENGTH, Op.NEW_ARRAY, Op.CLOSURE),
         *(Op.NEGATE, Op.COMPLEMENT, Op.NOT, Op.TEXT, Op.CHARS_TO_STRING, Op.HASH),

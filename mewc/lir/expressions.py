@@ -86,6 +86,8 @@ def _load_rare(frame: Frame, node: mir.Expression) -> None:
     elif isinstance(node, mir.IsType):
         operators.load_reference(frame, node.operand)
         code.plain(Op.IS_TYPE, node.span, node.tested)
+    elif isinstance(node, mir.Caught):
+        code.load_local(node.span, frame.caught_slot(node.type))
     else:
         raise InternalError(f"{frame.host.full_name()} holds an expression that cannot be lowered")
 

@@ -33,6 +33,7 @@ class Frame:
         self.labels: list[int] = []  # By block; negative for one that is only fallen into.
         self.exit = -1  # The label of the only return, if the function is given one, and the local that it returns.
         self.result = -1
+        self._caught: dict[Type, int] = {}
         self._captures: NamedType | None = None
         self._homes = [_UNPLACED] * len(body.locals)
         self._numbers = [0] * len(body.locals)
@@ -137,6 +138,12 @@ class Frame:
             self.code.store_local(span, self._numbers[local.index])
         else:
             self.end_store(span, local)
+
+    def caught_slot(self, type: Type) -> int:
+        """The local in which a catch hands its exception to the handler's block."""
+        if type not in self._caught:
+            self._caught[type] = self.code.new_local("", type, 0)
+        return self._caught[type]
 
     def spill(self, span: int, type: Type) -> int:
         """Moves the value on the stack to a local that is taken until the statement ends."""

@@ -100,6 +100,12 @@ class Op(Enum):
     FAIL = auto()  # Fail.
     UNREACHABLE = auto()
 
+    # Only in a method that has regions, and so only on .NET.
+    LEAVE = auto()  # Jump, out of regions or out of a catch.
+    CAUGHT = auto()  # Starts a catch. -> exception
+    RESUME = auto()  # Ends a cleanup.
+    THROW = auto()  # exception ->
+
 
 class Instruction:
     """One with no operand but its type is of this class itself. `effects.py` says what each does to the stack."""
@@ -234,6 +240,20 @@ class Slot:
 
 
 @final
+class Region:
+    """Labels. A failure between `start` and `handler` runs the code from there to `end`, a catch or a cleanup.
+
+    Control comes in only at `start`, and goes out only by LEAVE or RESUME.
+    """
+
+    def __init__(self, start: int, handler: int, end: int, is_cleanup: bool) -> None:
+        self.start = start
+        self.handler = handler
+        self.end = end
+        self.is_cleanup = is_cleanup
+
+
+@final
 class Method:
     """The body of a function. A local is always stored before it is loaded."""
 
@@ -243,6 +263,8 @@ class Method:
         self.locals: list[Slot] = []
         self.labels: list[str] = []  # What each is for (`then`, `body`), by number. With its number, that names it.
         self.instructions: list[Instruction] = []
+        self.regions: list[Region] = []  # Each before those around it.
+        self.has_side_entries = False  # A region starts by choosing a block, which hides what has been stored.
 
     def slots_of(self, access: SlotAccess) -> list[Slot]:
         op = access.op

@@ -82,8 +82,22 @@ _MNEMONICS: Final = {
     Op.RETURN: "ret",
     Op.FAIL: "fail",
     Op.UNREACHABLE: "unreachable",
+    Op.LEAVE: "leave",
+    Op.CAUGHT: "caught",
+    Op.RESUME: "resume",
+    Op.THROW: "throw",
 }
-_BARE: Final = [Op.DUPLICATE, Op.POP, Op.LENGTH, Op.NOT, Op.IS_NULL, Op.CHARS_TO_STRING, Op.RETURN, Op.UNREACHABLE]
+_BARE: Final = [
+    Op.RESUME,
+    Op.DUPLICATE,
+    Op.POP,
+    Op.LENGTH,
+    Op.NOT,
+    Op.IS_NULL,
+    Op.CHARS_TO_STRING,
+    Op.RETURN,
+    Op.UNREACHABLE,
+]
 
 
 def format_module(program: Program, library: Library, function_name: str | None = None) -> str:
@@ -146,6 +160,9 @@ def method_lines(method: Method) -> list[tuple[str, int]]:
     lines = [(header, symbol.span), (f"    .maxstack {max_stack(method)}", 0)]
     for number, slot in enumerate(method.locals):
         lines.append((f"    .local {number} {slot.name or f'${number}'}: {slot.type}", 0))
+    for region in method.regions:
+        start, handler, end = [_label(method, label) for label in (region.start, region.handler, region.end)]
+        lines.append((f"    .try {start} {'cleanup' if region.is_cleanup else 'catch'} {handler} to {end}", 0))
     for instruction in method.instructions:
         lines.append((_instruction(method, instruction), instruction.span or instruction.statement))
     return lines

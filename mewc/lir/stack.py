@@ -87,7 +87,7 @@ class Stack:
         """Like the three below, gives what the instruction pushes, or None if it is of another family."""
         op = instruction.op
         type = instruction.type
-        if op is Op.CONSTANT or op is Op.ZERO:
+        if op is Op.CONSTANT or op is Op.ZERO or op is Op.CAUGHT:
             require(type is not VOID, "it has no value")
             return type
         if isinstance(instruction, lir.SlotAccess):
@@ -268,6 +268,8 @@ class Stack:
             self._take(BOOL)
         elif op is Op.SWITCH:
             self._take(I32)
+        elif op is Op.THROW:
+            self._take(instruction.type)
         elif op is Op.RETURN:
             result = self.method.symbol.result
             require(instruction.type is result, f"the function gives '{result}', not '{instruction.type}'")

@@ -11,7 +11,10 @@ from mewc.lir.stack import Misfit, Stack, require
 def verify(program: Program, method: Method) -> None:
     try:
         _check_stack(program, method)
-        _check_stores(method, _find_labels(method))
+        positions = _find_labels(method)
+        _check_regions(method, positions)
+        if not method.has_side_entries:
+            _check_stores(method, positions)
     except Misfit as misfit:
         raise InternalError(f"the LIR of {method.symbol.full_name()} is wrong after lowering: {misfit}") from None
 
@@ -28,7 +31,7 @@ def _check_stack(program: Program, method: Method) -> None:
 
 
 def _ends_path(op: Op) -> bool:
-    return op is Op.JUMP or op is Op.RETURN or op is Op.FAIL or op is Op.UNREACHABLE
+    return op in (Op.JUMP, Op.RETURN, Op.FAIL, Op.UNREACHABLE, Op.LEAVE, Op.RESUME, Op.THROW)
 
 
 def _find_labels(method: Method) -> dict[int, int]:
@@ -45,9 +48,31 @@ def _find_labels(method: Method) -> dict[int, int]:
     return positions
 
 
+def _check_regions(method: Method, positions: dict[int, int]) -> None:
+    """Only LEAVE and RESUME cross the edge of a region or of its handler, and only outwards."""
+    instructions = method.instructions
+    stretches = [(0, len(instructions))] * len(instructions)  # The innermost one around each instruction.
+    ends = {positions[region.end] for region in method.regions}
+    for region in reversed(method.regions):
+        start, handler, end = positions[region.start], positions[region.handler], positions[region.end]
+        for last in (handler - 1, end - 1):
+            require(last in ends or _ends_path(instructions[last].op), "a region is fallen out of")
+        stretches[start:end] = [(start, handler)] * (handler - start) + [(handler, end)] * (end - handler)
+    for index, instruction in enumerate(instructions if method.regions else []):
+        own = stretches[index]
+        require(instruction.op is not Op.RETURN or own == (0, len(instructions)), "it returns from inside a region")
+        for label in jump_targets(instruction):
+            target = stretches[positions[label]]
+            is_outward = target != own and target[0] <= index < target[1]
+            require(
+                is_outward if instruction.op is Op.LEAVE else target == own, f"jump {index} crosses a region's edge"
+            )
+
+
 def _check_stores(method: Method, positions: dict[int, int]) -> None:
     """Sweeps the method until the locals that are sure to be stored at each label, kept as bits, settle."""
     at_label: dict[int, int] = {}
+    handlers = {region.start: region.handler for region in method.regions}
     has_changed = True
     while has_changed:
         has_changed = False
@@ -57,6 +82,8 @@ def _check_stores(method: Method, positions: dict[int, int]) -> None:
             if isinstance(instruction, Label):
                 stored &= at_label.get(instruction.label, -1)
                 at_label[instruction.label] = stored
+                if instruction.label in handlers:
+                    at_label[handlers[instruction.label]] = stored
             elif isinstance(instruction, SlotAccess):
                 if op is Op.STORE_LOCAL:
                     stored |= 1 << instruction.slot

@@ -119,6 +119,7 @@ GENERIC_AT_LEAST: Final = KnownFunction(_INTRINSICS, "generic_at_least")
 GENERIC_COMPARE: Final = KnownFunction(_INTRINSICS, "generic_compare")
 IS_NUMBER: Final = KnownFunction(_INTRINSICS, "is_number")
 IS_FLOAT: Final = KnownFunction(_INTRINSICS, "is_float")
+IS_STRUCT: Final = KnownFunction(_INTRINSICS, "is_struct")
 COMPARE_NUMBERS: Final = KnownFunction(_INTRINSICS, "compare_numbers")
 CHECKED_LITERAL: Final = KnownFunction(_INTRINSICS, "checked_literal")
 TEXT_COMPARE: Final = KnownFunction(_INTRINSICS, "text_compare")
@@ -133,7 +134,9 @@ def is_generic_operator(function: FunctionSymbol) -> bool:
     """Whether it is an intrinsic whose body the compiler writes, once its types are closed."""
     if function.kind is not FunctionKind.INTRINSIC or function.namespace != _INTRINSICS:
         return False
-    return function.name.startswith("generic_") or IS_NUMBER.matches(function) or IS_FLOAT.matches(function)
+    return function.name.startswith("generic_") or any(
+        [each.matches(function) for each in (IS_NUMBER, IS_FLOAT, IS_STRUCT)]
+    )
 
 
 # `a[k]`, `a[i..j]` and `{value:format}`.

@@ -37,6 +37,7 @@ from mewc.syntax.expressions import (
     RangeExpression,
     SelfExpression,
     StaticAccess,
+    Try,
     TupleExpression,
     TypeTest,
     Unary,
@@ -152,6 +153,29 @@ def conversion(stack: Stack) -> object:
 
 def unary(stack: Stack) -> object:
     return Unary(stack.span(), cast(UnaryOperator, _UNARY[stack.slot(0).kind]), stack.expression(1))
+
+
+def try_expression(stack: Stack) -> object:
+    operand = stack.expression(1)
+    question = _first_question(stack, operand)
+    if question is None:
+        return Try(stack.span(), operand)
+    question.operand = Try(stack.file.span(stack.start, question.operand.end), question.operand)
+    return operand
+
+
+def _first_question(stack: Stack, node: Expression) -> Propagate | None:
+    """A word before an operand binds tighter than a `?` after it. Makes the postfixes from there on cover the word."""
+    spine: list[Expression] = []
+    count = 0
+    while isinstance(node, (Propagate, Call, MemberAccess, Index)):
+        spine.append(node)
+        if isinstance(node, Propagate):
+            count = len(spine)
+        node = node.operand if isinstance(node, Propagate) else node.callee if isinstance(node, Call) else node.target
+    for postfix in spine[:count]:
+        postfix.span = stack.file.span(stack.start, postfix.end)
+    return cast(Propagate, spine[count - 1]) if count else None
 
 
 def assignment(stack: Stack) -> object:

@@ -10,6 +10,7 @@ from mewc.syntax.stack import Stack
 from mewc.syntax.statements import (
     Break,
     Continue,
+    Defer,
     ExpressionStatement,
     For,
     If,
@@ -95,6 +96,11 @@ def match_statement(stack: Stack) -> object:
     node = MatchStatement(stack.span(), stack.expression(1), stack.items(3))
     node.is_damaged = stack.is_damaged()
     return node
+
+
+def defer_statement(stack: Stack) -> object:
+    body = stack.body(1)
+    return Defer(stack.span(), body if isinstance(body, Block) else ExpressionStatement(body.span, body))
 
 
 def break_statement(stack: Stack) -> object:

@@ -257,6 +257,16 @@ class Propagate(Expression):
 
 
 @final
+class Try(Expression):
+    def __init__(self, span: int, operand: Expression) -> None:
+        self.span = span
+        self.operand = operand
+
+    def children(self) -> list[Node]:
+        return [self.operand]
+
+
+@final
 class Unary(Expression):
     def __init__(self, span: int, operator: UnaryOperator, operand: Expression) -> None:
         self.span = span

@@ -29,7 +29,10 @@ _FOREIGN_WORDS: Final = {
         ("elif elsif elseif", "Write `else if`."),
         ("switch", "Write `match`."),
         ("do", "Write `loop { }`, and leave it with `break`."),
-        ("try throw catch", "There are no exceptions: return a `Result`, or call `panic`."),
+        (
+            "try throw catch",
+            "Return a `Result`, or call `panic`. On .NET, `try call()` gives an exception as a `Result`.",
+        ),
     ]
     for word in words.split()
 }

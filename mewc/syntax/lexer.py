@@ -158,6 +158,7 @@ class _Lexer:
         kind = word.kind
         if kind >= Kind.ASYNC:
             self.unsettled.append(len(self.tokens.kinds))
+            self.tree.has_try = self.tree.has_try or kind == Kind.TRY
         elif kind == Kind.NEW:
             before = self.tokens.kinds[-1] if self.tokens.kinds else Kind.END
             if before == Kind.DOUBLE_COLON or before == Kind.FN or before == Kind.DOT:

@@ -123,6 +123,18 @@ class MatchStatement(Statement):
 
 
 @final
+class Defer(Statement):
+    """`body` is a `Block` or an `ExpressionStatement`."""
+
+    def __init__(self, span: int, body: Statement) -> None:
+        self.span = span
+        self.body = body
+
+    def children(self) -> list[Node]:
+        return [self.body]
+
+
+@final
 class Break(Statement):
     def __init__(self, span: int) -> None:
         self.span = span

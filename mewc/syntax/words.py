@@ -52,6 +52,8 @@ _PREFIX: Final = [
     _Place([*_BEFORE_VALUE_ONLY, *_BEFORE_PATTERN], _OPERAND_STARTS),
     _Place(_BEFORE_VALUE_ONLY, [Kind.IF]),
 ]
+# With a space before a `(`, in a file that has nothing of that name. The binder sees to one from another file.
+_BEFORE_PARENTHESES: Final = [Kind.TRY]
 _MARKS_ARGUMENT: Final = [_Place(_BEFORE_ARGUMENT, [Kind.NAME, Kind.SELF])]
 _PLACES: Final = {
     Kind.ASYNC: [_Place(_BEFORE_DECLARATION, [Kind.FN, Kind.PUB, Kind.INTERNAL, Kind.STATIC])],
@@ -70,6 +72,8 @@ def settle_words(tokens: Tokens, indexes: list[int]) -> None:
     words = [kinds[index] for index in indexes]
     for index in indexes:
         kinds[index] = Kind.NAME
+    before_parentheses: list[int] = []
+    declared: set[int] = set()  # The words that the file surely uses as names.
     for position in range(len(indexes)):
         index = indexes[position]
         word = words[position]
@@ -81,6 +85,15 @@ def settle_words(tokens: Tokens, indexes: list[int]) -> None:
         for place in _PLACES[word]:
             if kinds[index + 1] in place.after and before in place.before:
                 kinds[index] = word
+        if kinds[index] != Kind.NAME or before == Kind.DOT or before == Kind.DOUBLE_COLON:
+            continue
+        if before == Kind.FN or kinds[index + 1] != Kind.LEFT_PAREN:
+            declared.add(word)
+        elif word in _BEFORE_PARENTHESES and tokens.end(index) < tokens.start(index + 1):
+            before_parentheses.append(position)
+    for position in before_parentheses:  # `try (a / b)`
+        if words[position] not in declared:
+            kinds[indexes[position]] = words[position]
 
 
 def _starts_tuple_array(tokens: Tokens, index: int) -> bool:

@@ -13,6 +13,8 @@ from librt.strings import BytesWriter, write_f32_le, write_f64_le, write_i32_le,
 import mewc.cil.ecma.opcodes as op
 
 CATCH: Final = 0
+FILTER: Final = 1
+FAULT: Final = 4
 _SHORT: Final = 2
 _LONG: Final = 5
 _SHRINKING_ROUNDS: Final = 3
@@ -40,7 +42,10 @@ class Branch:
 
 @final
 class Clause:
-    """Protects the code from `start` to `handler`, with the handler that runs from there to `end`."""
+    """Protects the code from `start` to `handler`, with the handler that runs from there to `end`.
+
+    In a FILTER clause the protected code ends at `filter`, which runs before any frame is unwound.
+    """
 
     def __init__(self, kind: int, start: Label, handler: Label, end: Label, caught_type: int) -> None:
         self.kind = kind
@@ -48,6 +53,7 @@ class Clause:
         self.handler = handler
         self.end = end
         self.caught_type = caught_type
+        self.filter: Label | None = None
 
 
 @final
@@ -155,7 +161,7 @@ class Code:
             write_u16_le(self.out, slot)
 
     def leave_method(self, opcode: int) -> None:
-        """`ret` or `throw`."""
+        """`ret`, `throw` or the end of a handler."""
         self.emit(opcode)
         self.depth = 0
 

@@ -8,6 +8,7 @@ from typing import Final, final
 import mewc.cil.ecma.flags as flags
 import mewc.cil.ecma.opcodes as op
 import mewc.cil.ecma.tables as tables
+from mewc.cil.ecma.code import FAULT, FILTER
 from mewc.cil.ecma.reader import Body, Cursor, Image
 from mewc.cil.ecma.spelling import Speller
 
@@ -115,10 +116,17 @@ class Disassembler:
             heading += [f"    .local [{slot}] {type}" for slot, type in enumerate(local_types)]
         for clause in body.clauses:
             start, handler = clause["try_offset"], clause["handler_offset"]
+            kind, operand = clause["kind"], clause["type_or_filter"]
+            way = (
+                "fault"
+                if kind == FAULT
+                else f"filter {_label(operand)}"
+                if kind == FILTER
+                else f"catch {speller.token(operand)}"
+            )
             heading.append(
                 f"    .try {_label(start)} to {_label(start + clause['try_size'])}"
-                f" catch {speller.token(clause['type_or_filter'])}"
-                f" handler {_label(handler)} to {_label(handler + clause['handler_size'])}"
+                f" {way} handler {_label(handler)} to {_label(handler + clause['handler_size'])}"
             )
         return [(line, NO_OFFSET) for line in heading] + self._code_lines(Cursor(body.code))
 

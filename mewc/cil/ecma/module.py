@@ -188,13 +188,14 @@ class Module:
         self.bodies.write(pack("clauses_header", kind_and_size=size << 8 | _FAT_CLAUSES))
         for clause in code.clauses:
             start, handler = code.offset_of(clause.start), code.offset_of(clause.handler)
+            end = handler if clause.filter is None else code.offset_of(clause.filter)
             record = pack(
                 "clause",
                 kind=clause.kind,
                 try_offset=start,
-                try_size=handler - start,
+                try_size=end - start,
                 handler_offset=handler,
                 handler_size=code.offset_of(clause.end) - handler,
-                type_or_filter=clause.caught_type,
+                type_or_filter=clause.caught_type if clause.filter is None else end,
             )
             self.bodies.write(record)

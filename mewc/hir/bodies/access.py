@@ -12,6 +12,7 @@ import mewc.hir.bodies.expressions as expressions
 import mewc.hir.bodies.limits as limits
 import mewc.hir.bodies.names as names
 import mewc.hir.bodies.pending as pending
+import mewc.hir.bodies.unwinding as unwinding
 import mewc.hir.declarations.bounds as bounds
 import mewc.hir.declarations.lookup as lookup
 import mewc.hir.declarations.members as members
@@ -73,6 +74,8 @@ def bind_member(b: Binder, node: ast.MemberAccess, use: int) -> hir.Expression:
     if use == CALL and name == "display" and not isinstance(type, TypeParameter) and _shows_itself(b, type):
         display = b.known_type(known.DISPLAY, ())
         return pending.Group(node.span, node.name_span, members.find(b.world, b.scope, display, name), receiver, [])
+    if use == CALL and name == "into" and (message := unwinding.message_of(b, type)):
+        return pending.Group(node.span, node.name_span, message, receiver, [])
     _report_missing(b, type, name, node.name_span, False)
     return hir.Invalid(node.span, [receiver])
 

@@ -16,6 +16,7 @@ import mewc.hir.bodies.names as names
 import mewc.hir.bodies.overloads as overloads
 import mewc.hir.bodies.pending as pending
 import mewc.hir.bodies.propagation as propagation
+import mewc.hir.bodies.unwinding as unwinding
 import mewc.hir.declarations.bounds as bounds
 import mewc.hir.declarations.lookup as lookup
 import mewc.hir.declarations.type_names as type_names
@@ -37,6 +38,8 @@ if TYPE_CHECKING:
 def bind_call(b: Binder, node: ast.Call, expected: Type | None) -> hir.Expression:
     written = node.callee
     if isinstance(written, ast.Name):
+        if written.name == "try" and unwinding.is_try(b, node):
+            return unwinding.bind_try(b, node.span, node.arguments[0], expected)
         callee = names.bind_name(b, written, CALL)
     elif isinstance(written, ast.MemberAccess):
         callee = access.bind_member(b, written, CALL)

@@ -18,6 +18,7 @@ import mewc.hir.bodies.names as names
 import mewc.hir.bodies.operators as operators
 import mewc.hir.bodies.propagation as propagation
 import mewc.hir.bodies.tuples as tuples
+import mewc.hir.bodies.unwinding as unwinding
 import mewc.hir.declarations.bounds as bounds
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
@@ -135,6 +136,8 @@ def bind(b: Binder, node: Syntax, expected: Type | None) -> hir.Expression:
         return tuples.bind_tuple(b, node, expected)
     if isinstance(node, ast.BlockExpression):
         return branches.bind_block_value(b, node, expected)
+    if isinstance(node, ast.Try):
+        return unwinding.bind_keyword(b, node, expected)
     if isinstance(node, ast.TypeTest):
         return casts.bind_type_test(b, node)
     if isinstance(node, ast.NullLiteral):

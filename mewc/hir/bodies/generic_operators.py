@@ -150,6 +150,8 @@ def _meaning(
         return hir.Literal(BOOL, span, is_number(type))
     if known.IS_FLOAT.matches(intrinsic):
         return hir.Literal(BOOL, span, isinstance(type, Primitive) and type.is_float)
+    if known.IS_STRUCT.matches(intrinsic):
+        return hir.Literal(BOOL, span, type.is_struct)
     if known.GENERIC_CAST.matches(intrinsic):
         return operands[0]
     if known.GENERIC_NEGATE.matches(intrinsic):

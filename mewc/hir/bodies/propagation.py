@@ -6,13 +6,14 @@ import mewc.hir.bodies.calls as calls
 import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
 import mewc.hir.bodies.inference as inference
+import mewc.hir.bodies.unwinding as unwinding
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable
-from mewc.symbols.types import NamedType, Type, TypeParameter
+from mewc.symbols.types import STRING, NamedType, Type, TypeParameter
 
 
 def bind_propagate(b: Binder, node: ast.Propagate) -> hir.Expression:
@@ -23,12 +24,14 @@ def bind_propagate(b: Binder, node: ast.Propagate) -> hir.Expression:
     type = operand.type
     if type.has_error:
         return hir.Invalid(node.span, [operand])
+    if b.frame.is_deferring:
+        return hir.Invalid(node.span, [operand, unwinding.refuse_leaving(b, node.span, "?")])
     if not isinstance(type, NamedType) or not (known.OPTION.matches(type) or known.RESULT.matches(type)):
         title = f"`?` takes an `Option` or a `Result`, not `{type}`"
         b.error(codes.CANNOT_PROPAGATE, node.span, title, "This value cannot fail, so remove the `?`.")
         return hir.Invalid(node.span, [operand])
     success = (known.SOME if known.OPTION.matches(type) else known.OK).of(type)
-    attempt = hir.Try(type.arguments[0], node.span, operand, success, None, hir.Invalid(node.span, []))
+    attempt = hir.Propagate(type.arguments[0], node.span, operand, success, None, hir.Invalid(node.span, []))
     if b.frame.parent is None:
         add_failure(b, attempt, b.function)
     else:
@@ -44,7 +47,7 @@ def suggest_error_type(b: Binder, solver: inference.Solver, pattern: Type) -> No
             inference.expect(b, solver, pattern.arguments[1], result.arguments[1])
 
 
-def add_failure(b: Binder, attempt: hir.Try, function: FunctionSymbol) -> None:
+def add_failure(b: Binder, attempt: hir.Propagate, function: FunctionSymbol) -> None:
     """Fills in what the function returns when the operand has no value."""
     source = attempt.operand.type
     assert isinstance(source, NamedType)
@@ -70,6 +73,8 @@ def _pass_error(b: Binder, error: hir.Expression, target: Type) -> hir.Expressio
     if conversions.converts(b, source, into):
         method = b.world.known_function(known.INTO_METHOD)
         return calls.make_call(b, error.span, method, into.arguments, error, [])
+    if target is STRING and (message := unwinding.message_of(b, source)):
+        return calls.make_call(b, error.span, calls.function_of(message[0]), (), error, [])
     hint = "Convert it first with `.map_err(…)`"
     if isinstance(source, NamedType) and source.symbol.library is b.function.library:
         hint += f", or add `impl {into} for {source.symbol.name}`"

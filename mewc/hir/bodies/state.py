@@ -29,12 +29,13 @@ class Frame:
         self.parent = parent
         self.result_hint = result_hint
         self.loop_depth = 0
+        self.is_deferring = False
         self.is_incomplete = False
         self.returns_ok = False  # In a task's body, `return x` stands for `return .ok(x)`.
         self.captures: list[Variable] = []
         self.captured: set[Variable] = set()
         self.returns: list[hir.Return] = []
-        self.tries: list[hir.Try] = []
+        self.tries: list[hir.Propagate] = []
 
 
 @final

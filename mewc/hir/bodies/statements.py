@@ -8,6 +8,7 @@ import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
 import mewc.hir.bodies.patterns as patterns
 import mewc.hir.bodies.pending as pending
+import mewc.hir.bodies.unwinding as unwinding
 import mewc.hir.declarations.bounds as bounds
 import mewc.hir.declarations.type_names as type_names
 import mewc.hir.nodes as hir
@@ -69,9 +70,13 @@ def _bind(b: Binder, node: Statement, block_span: int) -> hir.Statement:
         return bind_block(b, node)
     if isinstance(node, ast.LetPattern):
         return _bind_let_pattern(b, node, block_span)
+    if isinstance(node, ast.Defer):
+        return unwinding.bind_defer(b, node)
     is_break = isinstance(node, ast.Break)
     if b.frame.loop_depth > 0:
         return hir.Break(node.span) if is_break else hir.Continue(node.span)
+    if b.frame.is_deferring:
+        return hir.Evaluate(node.span, unwinding.refuse_leaving(b, node.span, "break" if is_break else "continue"))
     outer = b.frame.parent
     hint = "A lambda cannot leave the loop around it. Use `return`." if outer and outer.loop_depth else ""
     title = f"`{'break' if is_break else 'continue'}` is not inside a loop"
@@ -150,6 +155,10 @@ def _report_valueless(b: Binder, node: ast.Let, value: hir.Expression) -> None:
 
 def _bind_return(b: Binder, node: ast.Return) -> hir.Statement:
     frame = b.frame
+    if frame.is_deferring:
+        if node.value is not None:
+            expressions.check(b, node.value, ERROR)
+        return hir.Evaluate(node.span, unwinding.refuse_leaving(b, node.span, "return"))
     written = as_result(node) if frame.returns_ok else node.value
     returned = hir.Return(node.span, None if written is None else expressions.bind(b, written, frame.result_hint))
     if frame.parent is None:

@@ -39,7 +39,8 @@ def _assign_property(
     check = Check.NONE
     getter_arguments: list[Expression] = []
     if target.receiver is not None:
-        receiver = calls.lower_receiver(state, target.setter, target.type_arguments, target.receiver)
+        later = [*target.arguments, node.value]
+        receiver = calls.lower_receiver(state, target.setter, target.type_arguments, target.receiver, later)
         check = calls.receiver_check(target.setter, receiver)
         if node.is_compound:
             receiver = builder.stable(receiver)

@@ -9,6 +9,7 @@ import mewc.mir.lowering.assignments as assignments
 import mewc.mir.lowering.expressions as expressions
 import mewc.mir.lowering.functions as functions
 import mewc.mir.lowering.matches as matches
+import mewc.mir.lowering.scopes as scopes
 import mewc.mir.lowering.statements as statements
 from mewc.diagnostics.source import NO_SPAN
 from mewc.mir.builder import new_block
@@ -64,17 +65,32 @@ def deliver(state: Lowering, node: hir.Expression, destination: Destination, spa
         _deliver_branches(state, node, destination, after)
         state.builder.enter(after)
     elif isinstance(node, hir.BlockExpression):
-        statements.lower_statements(state, node.statements)
-        if node.value is not None:
-            deliver(state, node.value, destination, span)
-        elif node.type is NEVER:
-            statements.require_leaving(state, node)
-        elif destination.returns:
-            functions.leave(state, span, None)
+        _deliver_block(state, node, destination, span)
     elif isinstance(node, hir.Assign) and destination is NOWHERE:
         assignments.lower_assignment(state, node, span, False)
     else:
         _put(state, expressions.lower(state, node), destination, span)
+
+
+def _deliver_block(state: Lowering, node: hir.BlockExpression, destination: Destination, span: int) -> None:
+    value = node.value
+    if value is None:
+        statements.lower_statements(state, node.statements)
+        if node.type is NEVER:
+            statements.require_leaving(state, node)
+        elif destination.returns:
+            functions.leave(state, span, None)
+        return
+    outer = state.scope
+    statements.lower_in_scope(state, node.statements)
+    if state.scope is outer or destination.local is None:
+        deliver(state, value, destination, value.span if node.statements else span)
+        scopes.close_scopes(state, outer, None)
+    else:
+        carrier = scopes.new_carrier(state, destination.local.type, value.span)
+        deliver(state, value, Destination(carrier, False), value.span)
+        scopes.close_scopes(state, outer, carrier)
+        _put(state, Read(value.span, carrier), destination, NO_SPAN)
 
 
 def _put(state: Lowering, value: Expression, destination: Destination, span: int) -> None:
@@ -113,7 +129,7 @@ def _deliver_branches(state: Lowering, node: hir.Expression, destination: Destin
     builder.jump(NO_SPAN, after)
 
 
-def lower_try(state: Lowering, node: hir.Try) -> Expression:
+def lower_propagation(state: Lowering, node: hir.Propagate) -> Expression:
     builder = state.builder
     span = node.span
     subject = builder.stable(expressions.lower(state, node.operand))

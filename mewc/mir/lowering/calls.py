@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import mewc.hir.nodes as hir
 import mewc.mir.lowering.expressions as expressions
 import mewc.mir.lowering.functions as functions
+from mewc.diagnostics.source import NO_SPAN
+from mewc.mir.builder import new_block
 from mewc.mir.lowering.state import Lowering
 from mewc.mir.nodes import (
+    Branch,
     Call,
     Check,
     Convert,
+    Dereference,
     Evaluate,
     Expression,
     Invalid,
@@ -19,9 +25,10 @@ from mewc.mir.nodes import (
     Unreachable,
 )
 from mewc.mir.values import address_of, dereference, is_never_null, is_place, not_null, null_check, repeat
+from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.operators import Conversion
-from mewc.symbols.types import NEVER, VOID, RefType, Type, TypeParameter
+from mewc.symbols.types import BOOL, NEVER, VOID, RefType, Type, TypeParameter
 
 
 def lower_call(state: Lowering, node: hir.Call) -> Expression:
@@ -30,7 +37,7 @@ def lower_call(state: Lowering, node: hir.Call) -> Expression:
     if node.receiver is None:
         arguments = expressions.lower_all(state, node.arguments)
     else:
-        receiver = lower_receiver(state, function, node.type_arguments, node.receiver)
+        receiver = lower_receiver(state, function, node.type_arguments, node.receiver, node.arguments)
         check = receiver_check(function, receiver)
         arguments = expressions.lower_after(state, receiver, node.arguments, 0)
     if node.type is not NEVER:
@@ -47,11 +54,19 @@ def lower_invoke(state: Lowering, node: hir.Invoke) -> Expression:
 
 
 def lower_receiver(
-    state: Lowering, function: FunctionSymbol, type_arguments: tuple[Type, ...], node: hir.Expression
+    state: Lowering,
+    function: FunctionSymbol,
+    type_arguments: tuple[Type, ...],
+    node: hir.Expression,
+    later: Sequence[hir.Expression] = (),
 ) -> Expression:
+    """`later` are the operands that run between it and the call."""
     value = expressions.lower(state, node)
     type = value.type
     kind = function.kind
+    if isinstance(type, TypeParameter) and is_place(value) and _may_be_assigned(node) and state.world.has_std:
+        if kind is FunctionKind.SUPPLIED or not all([isinstance(each, (hir.Read, hir.Literal)) for each in later]):
+            value = _fix_unless_struct(state, value)
     if kind is FunctionKind.SUPPLIED:
         return _supplied_receiver(state, value)
     if kind is FunctionKind.REQUIRED or kind is FunctionKind.HOST:
@@ -65,6 +80,31 @@ def lower_receiver(
     if wanted is not type:  # A method added to a .NET base type.
         value = Convert(wanted, value.span, Conversion.UPCAST, value, Check.NONE)
     return not_null(value)
+
+
+def _may_be_assigned(place: hir.Expression) -> bool:
+    if isinstance(place, hir.Field):
+        return place.field.is_mutable or (place.receiver.type.is_struct and _may_be_assigned(place.receiver))
+    if isinstance(place, hir.Read):
+        return place.variable.is_mutable or (place.variable.is_by_reference and place.type.is_struct)
+    return True
+
+
+def _fix_unless_struct(state: Lowering, place: Expression) -> Expression:
+    """A method runs on a struct where it is stored, but any other receiver is read when its turn comes."""
+    builder = state.builder
+    type = place.type
+    span = place.span
+    address = builder.variable(address_of(place))
+    is_struct = Call(BOOL, span, state.world.known_function(known.IS_STRUCT), (type,), [], Check.NONE)
+    copies = new_block("copy")
+    after = new_block("next")
+    builder.end(Branch(span, is_struct, after, copies))
+    builder.enter(copies)
+    copy = builder.variable(Dereference(type, span, Read(span, address)))
+    builder.assign(span, address, address_of(Read(span, copy)))
+    builder.continue_in(NO_SPAN, after)
+    return Dereference(type, span, Read(span, address))
 
 
 def receiver_check(function: FunctionSymbol, receiver: Expression) -> Check:

@@ -1,8 +1,8 @@
-"""Reads from a decision tree what a `match` leaves out and which of its arms never run."""
+"""Says what a `match` leaves out and which of its arms never run."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, final
 
 import mewc.hir.declarations.lookup as lookup
 import mewc.hir.fixes as fixes
@@ -10,8 +10,9 @@ import mewc.hir.nodes as hir
 from mewc.diagnostics.source import span_file_id
 from mewc.mir import codes
 from mewc.mir.lowering.decisions import Decision, DecisionTree, Gap, Leaf, Part, Split
+from mewc.mir.lowering.usefulness import Usefulness
 from mewc.symbols.spelling import spell_constant
-from mewc.symbols.types import BOOL, NamedType
+from mewc.symbols.types import BOOL, NamedType, Type
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.world import World
@@ -20,16 +21,33 @@ _LISTED: Final = 4
 _MOST_GAPS: Final = 100  # that the fix gives an arm each
 
 
-def report_coverage(world: World, node: hir.Match, tree: DecisionTree) -> None:
+@final
+class Coverage:
+    """Raises TooComplex."""
+
+    def __init__(self, subject: Type, arms: list[hir.Arm], trees: list[DecisionTree]) -> None:
+        self.is_reached: list[bool] = []  # For each arm.
+        self.missing: list[str] = []  # Patterns for values that no arm covers.
+        if len(trees) == 1:
+            self.is_reached = [len(leaves) > 0 for leaves in trees[0].leaves]
+            if trees[0].has_gap:
+                _find_gaps(trees[0], trees[0].root, {}, self.missing)
+        else:
+            usefulness = Usefulness(subject, arms)
+            self.is_reached = usefulness.is_reached
+            if usefulness.gap is not None:
+                self.missing.append(_spell(usefulness.subject, usefulness.gap))
+
+
+def report_coverage(world: World, node: hir.Match, coverage: Coverage) -> None:
     diagnostics = world.diagnostics
     for index in range(len(node.arms)):
-        if not tree.leaves[index]:
+        if not coverage.is_reached[index]:
             hint = "The arms above it take every value that it matches."
             diagnostics.warning(codes.UNREACHABLE_ARM, node.arms[index].pattern.span, "This arm can never run", hint)
-    if not tree.has_gap:
+    missing = coverage.missing
+    if not missing:
         return
-    missing: list[str] = []
-    _find_gaps(tree, tree.root, {}, missing)
     names = [f"`{pattern}`" for pattern in missing[:_LISTED]]
     if len(missing) > _LISTED:
         names.append("more")
@@ -43,22 +61,22 @@ def report_coverage(world: World, node: hir.Match, tree: DecisionTree) -> None:
         hint += " An arm with a guard does not count."
     error = diagnostics.error(codes.NOT_EXHAUSTIVE, node.subject.span, f"This match does not cover {listed}", hint)
     if lookup.wants_suggestions(world):
-        if not node.arms and isinstance(tree.subject.type, NamedType) and tree.subject.type.symbol.cases:
-            missing = [_spell(tree.subject, {tree.subject: case.index}) for case in tree.subject.type.symbol.cases]
+        subject = Part(node.subject.type, None, None, 0)
+        if not node.arms and isinstance(subject.type, NamedType) and subject.type.symbol.cases:
+            missing = [_spell(subject, {subject: case.index}) for case in subject.type.symbol.cases]
         patterns = missing if len(missing) <= _MOST_GAPS else [*missing[:_MOST_GAPS], "_"]
         fixes.add_arms(error, world.files[span_file_id(node.span)].tree, node.span, patterns)
 
 
-def report_let(world: World, node: hir.LetPattern, tree: DecisionTree) -> None:
-    if tree.has_gap:
-        missing: list[str] = []
-        _find_gaps(tree, tree.root, {}, missing)
+def report_let(world: World, node: hir.LetPattern, coverage: Coverage) -> None:
+    missing = coverage.missing
+    if missing:
         title = "This pattern does not match " + (
             f"every `{node.value.type}`" if missing[0] == "_" else f"`{missing[0]}`"
         )
         hint = "Say what happens then, with `let pattern = value else { … };`, `if let` or `match`."
         world.diagnostics.error(codes.PATTERN_CAN_FAIL, node.pattern.span, title, hint)
-    elif node.otherwise is not None and not tree.leaves[1]:
+    elif node.otherwise is not None and not coverage.is_reached[1]:
         hint = "The pattern matches every value. Remove the `else`."
         world.diagnostics.warning(codes.UNREACHABLE_ARM, node.otherwise.span, "This `else` can never run", hint)
 

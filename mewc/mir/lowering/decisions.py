@@ -12,9 +12,10 @@ import mewc.hir.nodes as hir
 from mewc.symbols.model import CaseSymbol, FieldSymbol, Variable
 from mewc.symbols.types import BOOL, UNIT, NamedType, Primitive, Type
 
-# Covering a match is NP-hard, so the work is limited: to this many steps, and so many more for each arm.
-_BASE_STEPS: Final = 300_000
-_STEPS_PER_ARM: Final = 100
+# A tree can grow much faster than its arms, so it gets this many steps, and so many more for each arm.
+_BASE_STEPS: Final = 2_000
+_STEPS_PER_ARM: Final = 30
+MOST_STEPS: Final = 300_000  # For work that cannot be split up. Covering a match is NP-hard.
 
 
 @final
@@ -140,7 +141,7 @@ class DecisionTree:
         self.subject = Part(subject, None, None, 0)
         self.leaves: list[list[Leaf]] = []  # For each arm.
         self.has_gap = False
-        self._steps_left = _BASE_STEPS + _STEPS_PER_ARM * len(arms)
+        self._steps_left = MOST_STEPS if len(arms) == 1 else _BASE_STEPS + _STEPS_PER_ARM * len(arms)
         rows: list[_Row] = []
         for index in range(len(arms)):
             self.leaves.append([])
@@ -188,7 +189,7 @@ class DecisionTree:
         return split
 
     def _sort_row(self, row: _Row, part: Part, groups: dict[object, list[_Row]], others: list[_Row]) -> None:
-        self._spend(1 + len(row.parts))
+        self._spend(1 + len(row.parts) // 4)
         position = row.position(part)
         if position < 0:
             if not (others and self._always_matches(others[-1])):
@@ -224,6 +225,17 @@ class DecisionTree:
 
     def _always_matches(self, row: _Row) -> bool:
         return not row.parts and self.arms[row.arm].guard is None
+
+
+def decide(subject: Type, arms: list[hir.Arm]) -> list[DecisionTree]:
+    """One tree if it stays small. Else one for each run of arms, whose gaps lead to the next. Raises TooComplex."""
+    try:
+        return [DecisionTree(subject, arms)]
+    except TooComplex:
+        if len(arms) == 1:
+            raise
+    middle = len(arms) // 2
+    return decide(subject, arms[:middle]) + decide(subject, arms[middle:])
 
 
 def value_count(type: Type) -> int:

@@ -7,6 +7,7 @@ import mewc.mir.lowering.assignments as assignments
 import mewc.mir.lowering.branches as branches
 import mewc.mir.lowering.calls as calls
 import mewc.mir.lowering.functions as functions
+import mewc.mir.lowering.scopes as scopes
 import mewc.mir.lowering.statements as statements
 from mewc.mir.builder import compare, integer, new_block, plus
 from mewc.mir.lowering.state import Lowering
@@ -89,8 +90,10 @@ def lower(state: Lowering, node: hir.Expression) -> Expression:
 def _lower_rare(state: Lowering, node: hir.Expression) -> Expression:
     if isinstance(node, hir.Invoke):
         return calls.lower_invoke(state, node)
+    if isinstance(node, hir.Propagate):
+        return branches.lower_propagation(state, node)
     if isinstance(node, hir.Try):
-        return branches.lower_try(state, node)
+        return scopes.lower_try(state, node)
     if isinstance(node, hir.ArrayLiteral):
         return ArrayLiteral(node.type, node.span, lower_all(state, node.values))
     if isinstance(node, hir.NewArray):

@@ -5,12 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import mewc.hir.nodes as hir
+import mewc.mir.lowering.scopes as scopes
 import mewc.mir.lowering.statements as statements
 from mewc.diagnostics.source import make_span, span_end, span_file_id, span_start
 from mewc.mir import codes
 from mewc.mir.builder import integer
 from mewc.mir.lowering.state import Lowering
-from mewc.mir.nodes import Closure, Dereference, Expression, Fail, Function, Local, Read, Return, Terminator
+from mewc.mir.nodes import Closure, Dereference, Expression, Fail, Function, Local, Read, Terminator
 from mewc.mir.values import can_change_in_place
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.types import VOID, RefType
@@ -31,12 +32,9 @@ def lower_function(world: World, source: hir.Function) -> Function:
 
 
 def lower_lambda(outer: Lowering, node: hir.Lambda) -> Expression:
-    source = node.function
-    function = Function(source.symbol, source.body.span)
-    state = Lowering(outer.world, function, outer.reports_flow and not source.is_incomplete)
     captured: list[Local] = []
     for variable in node.captures:
-        original = local = outer.local(variable)
+        local = outer.local(variable)
         if isinstance(local.type, RefType) or (local.is_mutable and not local.is_shared):
             # An address must not outlive the call, so `self` is copied, and the copy serves this closure alone.
             read: Expression = Read(node.span, local)
@@ -44,27 +42,38 @@ def lower_lambda(outer: Lowering, node: hir.Lambda) -> Expression:
                 read = Dereference(variable.type, node.span, read)
             local = outer.builder.temporary(read)
             local.is_mutable = can_change_in_place(local.type)
+        captured.append(local)
+    function = outer.lambdas.get(node)
+    is_listed = function is not None and function in outer.function.lambdas
+    if function is None:
+        function = outer.lambdas[node] = _lower_lambda_body(outer, node, captured)
+    if outer.builder.block.is_reached and not is_listed:
+        outer.function.lambdas.append(function)
+    return Closure(node.type, node.span, function, captured)
+
+
+def _lower_lambda_body(outer: Lowering, node: hir.Lambda, captured: list[Local]) -> Function:
+    source = node.function
+    function = Function(source.symbol, source.body.span)
+    state = Lowering(outer.world, function, outer.reports_flow and not source.is_incomplete)
+    for variable, local in zip(node.captures, captured, strict=True):
         capture = state.locals[variable] = state.builder.local(variable.name, local.type, variable.span)
         capture.scope = function.span
         capture.is_shared = local.is_shared
         capture.is_mutable = local.is_mutable
-        capture.is_never_null = original.is_never_null
+        capture.is_never_null = outer.local(variable).is_never_null
         function.captures.append(capture)
-        captured.append(local)
     _lower_body(state, source)
-    if outer.builder.block.is_reached:
-        outer.function.lambdas.append(function)
-    return Closure(node.type, node.span, function, captured)
+    return function
 
 
 def leave(state: Lowering, span: int, value: Expression | None) -> None:
     symbol = state.function.symbol
     if symbol.is_noreturn:
         state.builder.end(broken_promise(span, symbol))
-    elif value is None and symbol.kind is FunctionKind.ENTRY:
-        state.builder.end(Return(span, integer(span, 0)))
     else:
-        state.builder.end(Return(span, value))
+        is_success = value is None and symbol.kind is FunctionKind.ENTRY
+        scopes.leave_function(state, span, integer(span, 0) if is_success else value)
 
 
 def broken_promise(span: int, symbol: FunctionSymbol) -> Terminator:

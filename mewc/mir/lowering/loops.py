@@ -141,7 +141,7 @@ def _lower_rounds(state: Lowering, node: hir.For, more: Expression, item: Expres
 
 def _lower_body(state: Lowering, body: hir.Block, again: Block, done: Block) -> None:
     outer = state.loop
-    state.loop = Loop(again, done)
+    state.loop = Loop(again, done, state.scope)
     statements.lower_statements(state, body.statements)
     state.builder.jump(NO_SPAN, again)
     state.loop = outer

@@ -10,8 +10,8 @@ import mewc.mir.lowering.expressions as expressions
 from mewc.diagnostics.source import NO_SPAN
 from mewc.mir import codes
 from mewc.mir.builder import compare, integer, new_block
-from mewc.mir.lowering.coverage import report_coverage, report_let
-from mewc.mir.lowering.decisions import Decision, DecisionTree, Leaf, Part, Split, TooComplex, is_sound
+from mewc.mir.lowering.coverage import Coverage, report_coverage, report_let
+from mewc.mir.lowering.decisions import Decision, DecisionTree, Gap, Leaf, Part, Split, TooComplex, decide, is_sound
 from mewc.mir.lowering.state import Destination, Lowering
 from mewc.mir.nodes import (
     Block,
@@ -37,18 +37,9 @@ from mewc.symbols.types import BOOL, CHAR, I32, NEVER, VOID, NamedType, Primitiv
 
 
 def lower_match(state: Lowering, node: hir.Match, destination: Destination) -> None:
-    subject = _lower_subject(state, node.subject)
-    after = new_block("next")
-    tree = _decide(state, node)
-    if tree is not None and node.is_written and state.reports_flow:
-        report_coverage(state.world, node, tree)
-    if tree is None:
-        _lower_unsound(state, node, destination, after)
-    else:
-        _MatchWriter(state, node, tree, subject).write(destination, after)
-    state.builder.enter(after)
-    if (tree is None or tree.has_gap) and not after.is_reached:
-        state.explain_dead_code()  # The arms that are missing may well go on.
+    coverage = _lower(state, node, destination, node.is_written)
+    if coverage is not None and state.reports_flow:
+        report_coverage(state.world, node, coverage)
 
 
 def lower_let(state: Lowering, node: hir.LetPattern) -> None:
@@ -59,17 +50,36 @@ def lower_let(state: Lowering, node: hir.LetPattern) -> None:
         leave = hir.BlockExpression(NEVER, otherwise.span, otherwise.statements, None)
         leave.is_else = True
         arms.append(hir.Arm(hir.AnyPattern(otherwise.span, None), None, leave))
-    match = hir.Match(VOID, node.span, node.value, arms, False)
-    subject = _lower_subject(state, node.value)
+    coverage = _lower(state, hir.Match(VOID, node.span, node.value, arms, False), branches.NOWHERE, True)
+    if coverage is not None and state.reports_flow:
+        report_let(state.world, node, coverage)
+
+
+def _lower(state: Lowering, node: hir.Match, destination: Destination, is_judged: bool) -> Coverage | None:
+    builder = state.builder
+    type = node.subject.type
+    subject = _lower_subject(state, node.subject)
     after = new_block("next")
-    tree = _decide(state, match)
-    if tree is None:
-        _lower_unsound(state, match, branches.NOWHERE, after)
-    else:
-        if state.reports_flow:
-            report_let(state.world, node, tree)
-        _MatchWriter(state, match, tree, subject).write(branches.NOWHERE, after)
-    state.builder.enter(after)
+    trees: list[DecisionTree] = []
+    coverage: Coverage | None = None
+    if not type.has_error and type is not NEVER and all([is_sound(arm.pattern, type) for arm in node.arms]):
+        try:
+            trees = decide(type, node.arms)
+            coverage = Coverage(type, node.arms, trees) if is_judged else None
+        except TooComplex:
+            trees = []
+            _report_too_complex(state, node)
+    if not trees:
+        _lower_unsound(state, node, destination, after)
+    for tree in trees:
+        rest = None if tree is trees[-1] else new_block("test")
+        _MatchWriter(state, tree, subject, node.subject.span, rest).write(destination, after)
+        if rest is not None:
+            builder.enter(rest)
+    builder.enter(after)
+    if (not trees or (coverage is not None and coverage.missing)) and not after.is_reached:
+        state.explain_dead_code()  # The arms that are missing may well go on.
+    return coverage
 
 
 def _lower_subject(state: Lowering, node: hir.Expression) -> Expression:
@@ -86,21 +96,11 @@ def _repeat_subject(subject: Expression, span: int) -> Expression:
     return repeat(subject, span)
 
 
-def _decide(state: Lowering, node: hir.Match) -> DecisionTree | None:
-    type = node.subject.type
-    if type.has_error or type is NEVER:
-        return None
-    for arm in node.arms:
-        if not is_sound(arm.pattern, type):
-            return None
-    try:
-        tree = DecisionTree(type, node.arms)
-    except TooComplex:
+def _report_too_complex(state: Lowering, node: hir.Match) -> None:
+    if not state.is_unwinding:  # The first copy of deferred code has said it.
         title = "The patterns of this match combine in too many ways"
         hint = "Split it into smaller matches, one inside another."
         state.world.diagnostics.error(codes.MATCH_TOO_COMPLEX, node.subject.span, title, hint)
-        return None
-    return tree
 
 
 def _lower_unsound(state: Lowering, node: hir.Match, destination: Destination, after: Block) -> None:
@@ -119,20 +119,20 @@ def _lower_unsound(state: Lowering, node: hir.Match, destination: Destination, a
 
 @final
 class _MatchWriter:
-    def __init__(self, state: Lowering, node: hir.Match, tree: DecisionTree, subject: Expression) -> None:
+    def __init__(self, state: Lowering, tree: DecisionTree, subject: Expression, span: int, rest: Block | None) -> None:
         self.state = state
         self.builder = state.builder
-        self.node = node
         self.tree = tree
         self.subject = subject
-        self.span = node.subject.span
-        self.arms = [new_block(_role(arm.pattern)) for arm in node.arms]
+        self.span = span
+        self.rest = rest  # Where the later arms are tested, if they have a tree of their own.
+        self.arms = [new_block(_role(arm.pattern)) for arm in tree.arms]
         self.resume: Local | None = None  # Which of its leaves led to the guard that is running.
 
     def write(self, destination: Destination, after: Block) -> None:
         self._write_decision(self.tree.root)
         for index in range(len(self.arms)):
-            arm = self.node.arms[index]
+            arm = self.tree.arms[index]
             leaves = self.tree.leaves[index]
             self.builder.enter(self.arms[index])
             if len(leaves) == 1:
@@ -170,11 +170,13 @@ class _MatchWriter:
                 self._write_decision(decisions[index])
 
     def _arm_reached_by(self, decision: Decision) -> Block | None:
-        """The arm's own block, if the decision needs no code on the way there."""
+        """The arm's own block or the next tree's, if the decision needs no code on the way there."""
         if isinstance(decision, Leaf):
             is_bare = decision.bindings is None and decision.otherwise is None
             if is_bare or len(self.tree.leaves[decision.arm]) == 1:
                 return self.arms[decision.arm]
+        elif isinstance(decision, Gap):
+            return self.rest
         return None
 
     def _write_decision(self, decision: Decision) -> None:
@@ -192,6 +194,8 @@ class _MatchWriter:
                 if decision.otherwise is not None:
                     self._remember(leaves.index(decision))
             self.builder.jump(NO_SPAN, self.arms[decision.arm])
+        elif self.rest is not None:
+            self.builder.jump(NO_SPAN, self.rest)
         else:
             self.builder.end(Unreachable(self.span))
 

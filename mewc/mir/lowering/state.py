@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, final
 
+import mewc.hir.nodes as hir
 from mewc.mir.builder import Builder, new_block
 from mewc.mir.nodes import Block, Expression, Function, Local
 from mewc.mir.values import can_change_in_place
@@ -14,10 +15,25 @@ if TYPE_CHECKING:
 
 
 @final
+class Scope:
+    """The code from a `defer` to the end of its block. See `scopes.py`."""
+
+    def __init__(self, deferred: hir.Defer, before: Block, outer: Scope | None) -> None:
+        self.deferred = deferred
+        self.before = before  # The block that leads into it.
+        self.outer = outer
+        self.entry = new_block("defer")  # Of the deferred code.
+        self.handler: Block | None = None  # Of its blocks, if a failure has to run the deferred code.
+        self.outer_handler: Block | None = None
+        self.exits: list[tuple[Block, int]] = []  # Each block that jumps to `entry`, and the way that it is going.
+
+
+@final
 class Loop:
-    def __init__(self, again: Block, done: Block) -> None:
+    def __init__(self, again: Block, done: Block, scope: Scope | None) -> None:
         self.again = again
         self.done = done
+        self.scope = scope  # The one that the loop stands in.
 
 
 @final
@@ -37,6 +53,10 @@ class Lowering:
         self.builder = Builder(function, new_block("entry"))
         self.locals: dict[Variable, Local] = {}
         self.loop: Loop | None = None
+        self.scope: Scope | None = None
+        self.result: Local | None = None  # Holds what is returned, while deferred code runs.
+        self.is_unwinding = False  # In the copy of deferred code that a failure runs.
+        self.lambdas: dict[hir.Lambda, Function] = {}  # Both copies of deferred code share them.
         self.old_value: Expression | None = None  # Of the target of the compound assignment at hand.
         self.reports_flow = reports_flow
         self._explained_at = -1

@@ -8,6 +8,7 @@ import mewc.mir.lowering.expressions as expressions
 import mewc.mir.lowering.functions as functions
 import mewc.mir.lowering.loops as loops
 import mewc.mir.lowering.matches as matches
+import mewc.mir.lowering.scopes as scopes
 from mewc.diagnostics.source import NO_SPAN
 from mewc.mir import codes
 from mewc.mir.builder import new_block
@@ -16,6 +17,14 @@ from mewc.mir.nodes import Block, Unreachable
 
 
 def lower_statements(state: Lowering, statements: list[hir.Statement]) -> None:
+    outer = state.scope
+    lower_in_scope(state, statements)
+    if state.scope is not outer:
+        scopes.close_scopes(state, outer, None)
+
+
+def lower_in_scope(state: Lowering, statements: list[hir.Statement]) -> None:
+    """Leaves open the scopes of their `defer`s."""
     for statement in statements:
         if state.builder.block.is_reached:
             state.left_at = statement.span
@@ -46,8 +55,10 @@ def _lower_statement(state: Lowering, node: hir.Statement) -> None:
         lower_statements(state, node.statements)
     elif isinstance(node, hir.LetPattern):
         matches.lower_let(state, node)
-    elif state.loop is not None:  # A `break` or `continue` outside a loop has been reported.
-        state.builder.jump(node.span, state.loop.done if isinstance(node, hir.Break) else state.loop.again)
+    elif isinstance(node, hir.Defer):
+        scopes.open_scope(state, node)
+    else:
+        scopes.leave_loop(state, node.span, isinstance(node, hir.Break))
 
 
 def _lower_let(state: Lowering, node: hir.Let) -> None:
