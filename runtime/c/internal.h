@@ -10,8 +10,13 @@
 #include <string.h>
 #include <unistd.h>
 
-/* start.c */
+/* stack.c */
 extern char *mew_stack_top;
+_Noreturn void mew_run_on_own_stack(void (*run)(void));
+/* For a fault at `address`: false if it is not the stack's end. If it is, this makes room or reports an overflow. */
+bool mew_mend_stack(const void *address);
+/* Called at each collection, with the bytes allocated since the last. */
+void mew_check_descent(size_t allocated);
 
 /* failure.c */
 MEW_FAILURE void mew_fail_out_of_memory(void);

@@ -15,8 +15,11 @@ struct mew_roots mew_roots;
 static bool is_started;
 static int kinds[2];
 
-/* The collector would not follow the links between pointer-free objects, so it gets all unused ones back. */
-static void drop_free_lists(void) { memset(mew_free_lists, 0, sizeof mew_free_lists); }
+static void before_collecting(void) {
+    mew_check_descent(GC_get_bytes_since_gc());
+    /* The collector would not follow the links between pointer-free objects, so it gets all unused ones back. */
+    memset(mew_free_lists, 0, sizeof mew_free_lists);
+}
 
 /* Put off until the first allocation, which a small program may never reach. */
 static void start_collector(void) {
@@ -34,7 +37,7 @@ static void start_collector(void) {
     if (in_steps) setenv("GC_ENABLE_INCREMENTAL", in_steps, 1);
     GC_expand_hp(BYTES_BETWEEN_COLLECTIONS);
     GC_add_roots(&mew_roots, &mew_roots + 1);
-    GC_set_start_callback(drop_free_lists);
+    GC_set_start_callback(before_collecting);
     kinds[MEW_PLAIN] = GC_I_PTRFREE;
     /* The usual kind takes an object's last word for padding, and skips it. */
     kinds[MEW_POINTERS] = (int)GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, 1, 1);

@@ -1,29 +1,26 @@
-/* How a program starts and ends: its stack, signals, arguments and environment. */
+/* How a program starts and ends: its signals, arguments and environment. */
 #include "internal.h"
 
 #include <fcntl.h>
 #include <signal.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
 
-enum { STACK_SIZE = 512 << 20, GUARD_SIZE = 4 << 20, SIGNAL_STACK_SIZE = 256 << 10 };
+enum { SIGNAL_STACK_SIZE = 256 << 10 };
 
-char *mew_stack_top;
-static char *guard;
 static int argument_count;
 static char **argument_values;
 static int32_t (*program_entry)(void);
 
 static void on_fault(int signal, siginfo_t *info, void *context) {
     (void)context;
-    if ((uintptr_t)info->si_addr - (uintptr_t)guard < GUARD_SIZE) mew_fail_stack_overflow();
+    if (mew_mend_stack(info->si_addr)) return;
+    sigaction(signal, &(struct sigaction){.sa_handler = SIG_DFL}, NULL);
     mew_flush_and_raise(signal);
 }
 
 static void handle_signals(void) {
     static char signal_stack[SIGNAL_STACK_SIZE];
     sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
-    struct sigaction fault = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_RESETHAND};
+    struct sigaction fault = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     sigaction(SIGSEGV, &fault, NULL);
     sigaction(SIGBUS, &fault, NULL);
 
@@ -39,18 +36,6 @@ static void handle_signals(void) {
 
 static void run(void) { mew_terminate(program_entry()); }
 
-/* Only glibc has a function for this. */
-static _Noreturn void run_on_stack(char *top) {
-#if defined __x86_64__
-    __asm__ volatile("mov %0, %%rsp; xor %%ebp, %%ebp; call *%1" : : "a"(top), "d"(run) : "memory");
-#elif defined __aarch64__
-    __asm__ volatile("mov sp, %0; blr %1" : : "r"(top), "r"(run) : "x30", "memory");
-#else
-#error "The native target knows how to switch stacks only on x86-64 and AArch64."
-#endif
-    abort();
-}
-
 /* Else the first file that is opened would take its place. Reading the stand-in gives nothing, and writing fails. */
 static void replace_missing_streams(void) {
     for (int number = 0; number <= STDERR_FILENO; number++)
@@ -64,16 +49,8 @@ void mew_start(int count, char **arguments, int32_t (*entry)(void)) {
     program_entry = entry;
     replace_missing_streams();
     mew_open_output();
-
-    size_t size = STACK_SIZE;
-    struct rlimit space;
-    getrlimit(RLIMIT_AS, &space);
-    while (size > space.rlim_cur / 4 && size > 2 * GUARD_SIZE) size /= 2;
-    guard = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-    if (guard == MAP_FAILED || mprotect(guard, GUARD_SIZE, PROT_NONE) != 0) mew_fail_out_of_memory();
-    mew_stack_top = guard + size;
     handle_signals();
-    run_on_stack(mew_stack_top);
+    mew_run_on_own_stack(run);
 }
 
 void mew_terminate(int32_t code) {

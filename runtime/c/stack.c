@@ -1,0 +1,70 @@
+/* The program's stack: room for deep recursion, and an orderly end for endless recursion. */
+#include "internal.h"
+
+#include <sys/mman.h>
+#include <sys/resource.h>
+
+#if __has_include(<execinfo.h>)
+#include <execinfo.h>
+#define CAN_COUNT_FRAMES 1
+#endif
+
+enum { ALLOWANCE = 512 << 20, GUARD_SIZE = 4 << 20, PROMISED_FRAMES = 110000, SMALLEST_FRAME = 16 };
+static const size_t RESERVED_SIZE = (size_t)4 << 30;
+
+char *mew_stack_top;
+static size_t reserved; /* Below the top. Only the allowance can be used at first. */
+static size_t usable;
+
+/* Where the C library cannot count them, the answer is `otherwise`. */
+static bool has_promised_frames(bool otherwise) {
+#ifdef CAN_COUNT_FRAMES
+    static void *frames[PROMISED_FRAMES];
+    int count = backtrace(frames, PROMISED_FRAMES);
+    if (count > 0) return count == PROMISED_FRAMES;
+#endif
+    return otherwise;
+}
+
+static bool extend_stack(void) {
+    size_t more = reserved - GUARD_SIZE - usable;
+    if (more > ALLOWANCE) more = ALLOWANCE;
+    if (!more || mprotect(mew_stack_top - usable - more, more, PROT_READ | PROT_WRITE) != 0) return false;
+    usable += more;
+    return true;
+}
+
+bool mew_mend_stack(const void *address) {
+    if ((uintptr_t)(mew_stack_top - usable - 1) - (uintptr_t)address >= GUARD_SIZE) return false;
+    if (has_promised_frames(true) || !extend_stack()) mew_fail_stack_overflow();
+    return true;
+}
+
+/* A recursion that allocates would fill the memory long before the stack. */
+void mew_check_descent(size_t allocated) {
+    static size_t last_depth, spent;
+    size_t depth = (uintptr_t)mew_stack_top - (uintptr_t)__builtin_frame_address(0);
+    bool is_descending = depth > last_depth && last_depth > PROMISED_FRAMES * SMALLEST_FRAME && depth < reserved;
+    spent = is_descending ? spent + allocated : 0;
+    last_depth = depth;
+    if (spent > ALLOWANCE && has_promised_frames(false)) mew_fail_stack_overflow();
+}
+
+/* Only glibc has a function to switch stacks. A return address of zero is where a backtrace ends. */
+void mew_run_on_own_stack(void (*run)(void)) {
+    struct rlimit space;
+    getrlimit(RLIMIT_AS, &space);
+    for (reserved = RESERVED_SIZE; reserved > space.rlim_cur / 4 && reserved > 2 * GUARD_SIZE;) reserved /= 2;
+    char *bottom = mmap(NULL, reserved, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (bottom == MAP_FAILED) mew_fail_out_of_memory();
+    mew_stack_top = bottom + reserved;
+    if (!extend_stack()) mew_fail_out_of_memory();
+#if defined __x86_64__
+    __asm__ volatile("mov %0, %%rsp; push $0; jmp *%1" : : "a"(mew_stack_top), "d"(run) : "memory");
+#elif defined __aarch64__
+    __asm__ volatile("mov x16, %1; mov sp, %0; mov x30, xzr; br x16" : : "r"(mew_stack_top), "r"(run) : "x16");
+#else
+#error "The native target knows how to switch stacks only on x86-64 and AArch64."
+#endif
+    abort();
+}
