@@ -159,10 +159,11 @@ class Files:
                     shutil.copymode(to_system(source), to_system(target))
 
         self.flush()
-        return self._succeeds(copy, target)
+        return self._succeeds(copy, target if self.path_kind(source) else source)
 
     def path_rename(self, source: str, target: str) -> bool:
-        return self._succeeds(lambda: os.replace(to_system(source), to_system(target)), target)
+        suspect = target if self.path_kind(source) else source
+        return self._succeeds(lambda: os.replace(to_system(source), to_system(target)), suspect)
 
     def path_remove(self, path: str) -> bool:
         def remove() -> None:

@@ -24,7 +24,11 @@ def start_clr():
     dotnet = find_dotnet()
     options = {
         "framework": {"name": "Microsoft.NETCore.App", "version": dotnet.version},
-        "configProperties": {"System.Globalization.Invariant": True},
+        # Under Wine 8, the CLR crashes when it frees a stub that it has made for reflection.
+        "configProperties": {
+            "System.Globalization.Invariant": True,
+            "Switch.System.Reflection.ForceInterpretedInvoke": True,
+        },
     }
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "host.runtimeconfig.json")
