@@ -1,13 +1,14 @@
 """Native executables: their memory, stack, failures, debugging and toolchain."""
 
 import os
-import resource
 import shutil
 import subprocess
 
 import pytest
 
 from harness.projects import environment
+
+resource = pytest.importorskip("resource", reason="Windows has no native target")
 
 
 def build(project, source, *options, **variables):
