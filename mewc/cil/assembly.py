@@ -17,6 +17,7 @@ import mewc.cil.types as types
 import mewc.cil.writing as writing
 from mewc.cil.calls import HELD_METHOD, FunctionHolder
 from mewc.cil.codes import PAST_DOTNET_LIMIT
+from mewc.cil.config import CALLS_DOTNET
 from mewc.cil.ecma.heaps import FormatLimitError
 from mewc.cil.ecma.pe import write_image
 from mewc.cil.emitter import Emitter
@@ -86,6 +87,9 @@ def _add_assembly_attributes(e: Emitter) -> None:
     framework.add_attribute(e, assembly, debuggable, [sig.BOOL, sig.BOOL], struct.pack("??", e.is_debug, e.is_debug))
     target = framework.framework_type(e, "System.Runtime.Versioning.TargetFrameworkAttribute")
     framework.add_attribute(e, assembly, target, [sig.STRING], sig.text(_TARGET_FRAMEWORK))
+    if e.calls_dotnet:
+        metadata = framework.framework_type(e, "System.Reflection.AssemblyMetadataAttribute")
+        framework.add_attribute(e, assembly, metadata, [sig.STRING, sig.STRING], sig.text(CALLS_DOTNET) + sig.text(""))
     # Inlined code reaches what its library keeps to itself. The runtime library knows Mew assemblies by this too.
     access = framework.runtime_type(e, framework.ACCESS_ATTRIBUTE)
     for name in [names.RUNTIME_ASSEMBLY, *[names.assembly_name(library) for library in e.used_libraries]]:

@@ -18,7 +18,7 @@ from mewc.cil.helpers import Helper, request
 from mewc.lir.effects import growth
 from mewc.lir.model import Call, FunctionValue, Op
 from mewc.symbols.model import FunctionKind, FunctionSymbol
-from mewc.symbols.types import VOID, FunctionType, Type, function_type
+from mewc.symbols.types import VOID, FunctionType, Type
 
 _CACHE: Final = "cached"
 HELD_METHOD: Final = "invoke"
@@ -42,20 +42,20 @@ def invoke(e: Emitter, type: Type) -> None:
     e.code.call(op.CALLVIRT, members.delegate_invoker(e, type), effect)
 
 
-def _bind(e: Emitter, type: Type, method: int) -> None:
+def bind(e: Emitter, type: Type, method: int) -> None:
     e.code.emit_token(op.LDFTN, method)
     e.code.call(op.NEWOBJ, members.delegate_constructor(e, type), -1)
 
 
 def make_closure(e: Emitter, instruction: FunctionValue) -> None:
     function = instruction.function
-    _bind(e, instruction.type, members.method_token(e, function, instruction.types))
+    bind(e, instruction.type, members.method_token(e, function, instruction.types))
 
 
 def load_function(e: Emitter, instruction: FunctionValue) -> None:
     """Makes the delegate on first use, and keeps it."""
     function = instruction.function
-    holder = request(e, function, FunctionHolder(function))
+    holder = request(e, function, FunctionHolder(function, instruction.type))
     assert isinstance(holder, FunctionHolder)
     cache, constructor, method = holder.fields[0], holder.methods[0], holder.methods[1]
     if instruction.types:
@@ -73,7 +73,7 @@ def load_function(e: Emitter, instruction: FunctionValue) -> None:
     code.branch(op.BRTRUE, made)
     code.emit(op.POP)
     code.call(op.NEWOBJ, constructor, 1)
-    _bind(e, instruction.type, method)
+    bind(e, instruction.type, method)
     code.emit(op.DUP)
     code.emit_token(op.STSFLD, cache)
     code.place(made)
@@ -88,14 +88,14 @@ def is_held(function: FunctionSymbol) -> bool:
 class FunctionHolder(Helper):
     """Holds a function as an instance method: a delegate calls that faster than a static one, and can be inlined."""
 
-    def __init__(self, function: FunctionSymbol) -> None:
+    def __init__(self, function: FunctionSymbol, type: Type) -> None:
         super().__init__("lambda", 1, 2)
+        self.type = type
         self.function = function
         self.generics = function.generics
 
     def delegate(self, e: Emitter) -> bytes:
-        parameters = tuple([parameter.type for parameter in self.function.parameters])
-        return types.encode(e, function_type(parameters, self.function.result))
+        return types.encode(e, self.type)
 
     def signature(self, e: Emitter) -> bytes:
         return sig.method(True, 0, types.encode(e, self.function.result), members.parameter_types(e, self.function))

@@ -9,6 +9,8 @@ from typing import Final
 
 import mewc.cil.attributes as attributes
 import mewc.cil.calls as calls
+import mewc.cil.custom_attributes as custom_attributes
+import mewc.cil.dotnet as dotnet
 import mewc.cil.ecma.flags as flags
 import mewc.cil.ecma.opcodes as op
 import mewc.cil.ecma.signatures as sig
@@ -23,6 +25,7 @@ from mewc.cil.ecma.code import Label
 from mewc.cil.emitter import Emitter
 from mewc.lir.model import Literal, Storage, TypeDefinition
 from mewc.symbols import known
+from mewc.symbols.host import host_name
 from mewc.symbols.model import Declared, FunctionKind, FunctionSymbol, LibraryKind, PropertySymbol, Visibility
 
 MAX_FIELDS: Final = writing.MAX_PARAMETERS  # The constructor takes them all.
@@ -79,10 +82,11 @@ def write_type(e: Emitter, definition: TypeDefinition) -> None:
     e.check_limit(len(definition.methods), MAX_METHODS, "methods in one type")
     token = _add_row(e, definition)
     writing.add_generics(e, token, symbol.type_parameters)
+    custom_attributes.add_all(e, symbol, token)
     for field in definition.fields:
         is_fixed = not field.is_mutable and field.visibility is Visibility.PUBLIC
         field_flags = access(field) | (flags.FIELD_INIT_ONLY if is_fixed else 0)
-        e.module.add_field(field_flags, field.name, types.encode(e, field.type))
+        custom_attributes.add_all(e, field, e.module.add_field(field_flags, field.name, types.encode(e, field.type)))
     if definition.storage is not Storage.INTERFACE:
         _write_constructor(e, definition)
     if definition.shared is not None:
@@ -111,6 +115,7 @@ def write_function(e: Emitter, function: FunctionSymbol, method_flags: int) -> i
     name, signature = names.method_name(function), members.signature(e, function)
     token = functions.add_function(e, function, method_flags | flags.METHOD_HIDE_BY_SIG, inlining, name, signature)
     assert token == e.methods[function]
+    custom_attributes.add_all(e, function, token)
     return token
 
 
@@ -202,7 +207,10 @@ def _add_overrides(e: Emitter, definition: TypeDefinition, token: int) -> dict[F
     for conformance in definition.conformances:
         e.module.add_interface(token, types.type_token(e, conformance.interface))
         for required, method in conformance.methods.items():
-            slots.append((method, members.method_of(e, conformance.interface, required)))
+            if required.host is None:
+                slots.append((method, members.method_of(e, conformance.interface, required)))
+            else:
+                slots.append((method, dotnet.member_token(e, required, conformance.interface.arguments)))
             if known.COMPARE.matches(required):  # The runtime library's generic operators know no `std`.
                 comparable, compare_to = framework.compare_to(e, types.encode(e, conformance.interface.arguments[0]))
                 e.module.add_interface(token, comparable)
@@ -216,7 +224,7 @@ def _add_overrides(e: Emitter, definition: TypeDefinition, token: int) -> dict[F
         slots.append(
             (definition.hash, framework.framework_method(e, "System.Object", "GetHashCode", True, sig.I32, []))
         )
-    if definition.same is not None:
+    if definition.same is not None and not _is_equatable_by_hand(definition):
         own_type = types.encode(e, definition.symbol.own_type())
         equatable = e.module.type_spec(sig.instance(framework.framework_class(e, "System.IEquatable`1"), [own_type]))
         e.module.add_interface(token, equatable)
@@ -231,11 +239,18 @@ def _add_overrides(e: Emitter, definition: TypeDefinition, token: int) -> dict[F
     return {method: True for method, _ in slots}
 
 
+def _is_equatable_by_hand(definition: TypeDefinition) -> bool:
+    own = (definition.symbol.own_type(),)
+    implemented = [conformance.interface for conformance in definition.conformances]
+    return any([host_name(each) == "System.IEquatable`1" and each.arguments == own for each in implemented])
+
+
 def _add_properties(e: Emitter, definition: TypeDefinition, token: int) -> None:
     for property in definition.symbol.properties:
         getter, setter = _accessor(e, property.getter), _accessor(e, property.setter)
         if getter or setter:
-            e.module.add_property(token, property.name, types.encode(e, property.type), getter, setter)
+            row = e.module.add_property(token, property.name, types.encode(e, property.type), getter, setter)
+            custom_attributes.add_all(e, property, row)
 
 
 def _accessor(e: Emitter, function: FunctionSymbol | None) -> int:

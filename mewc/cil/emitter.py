@@ -44,6 +44,7 @@ class Emitter:
         self.documents: dict[int, int] = dict.fromkeys(library.file_ids, 0)
         self.closed = Scope([], [])  # Holds all that mentions no type parameter.
         self.scope = self.closed
+        self.calls_dotnet = False
         self.span = 0  # Of the declaration being written.
         self._limits_passed: set[tuple[int, str]] = set()
 

@@ -1,16 +1,14 @@
-"""IL for calls that leave Mew: to .NET members and to C."""
+"""IL for calls to C."""
 
 from __future__ import annotations
 
 from typing import final
 
-import mewc.cil.calls as calls
 import mewc.cil.ecma.flags as flags
 import mewc.cil.ecma.opcodes as op
 import mewc.cil.ecma.signatures as sig
 import mewc.cil.framework as framework
 import mewc.cil.members as members
-import mewc.cil.names as names
 import mewc.cil.numbers as numbers
 import mewc.cil.types as types
 import mewc.cil.writing as writing
@@ -19,32 +17,8 @@ from mewc.cil.emitter import Emitter
 from mewc.cil.helpers import Helper, request
 from mewc.lir.effects import growth
 from mewc.lir.model import Call
-from mewc.symbols.host import HostAccess
 from mewc.symbols.model import FunctionSymbol
 from mewc.symbols.types import BOOL, STRING, U8, VOID, Type
-
-
-def call_dotnet(e: Emitter, call: Call, function: FunctionSymbol) -> None:
-    member = function.host
-    assert member is not None
-    code = e.code
-    parent = types.host_token(e, member.declaring_type)
-    parameters = members.parameter_types(e, function)
-    is_static = function.receiver is None
-    if member.access is HostAccess.CALL:
-        signature = sig.method(not is_static, 0, types.encode(e, function.result), parameters)
-        calls.call_token(e, call, function, e.module.member_ref(parent, member.name, signature))
-    elif member.access is HostAccess.CONSTRUCT:
-        constructor = e.module.member_ref(parent, names.CONSTRUCTOR, sig.method(True, 0, sig.VOID, parameters))
-        code.call(op.NEWOBJ, constructor, growth(call))
-    elif member.access is HostAccess.ZERO:
-        numbers.load_zero(e, function.result)
-    elif member.access is HostAccess.READ_FIELD:
-        field = e.module.member_ref(parent, member.name, sig.FIELD + types.encode(e, function.result))
-        code.emit_token(op.LDSFLD if is_static else op.LDFLD, field)
-    else:
-        field = e.module.member_ref(parent, member.name, sig.FIELD + parameters[0])
-        code.emit_token(op.STSFLD, field)
 
 
 def call_c(e: Emitter, call: Call, function: FunctionSymbol) -> None:

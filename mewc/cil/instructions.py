@@ -6,6 +6,7 @@ import mewc.cil.arrays as arrays
 import mewc.cil.bindings as bindings
 import mewc.cil.calls as calls
 import mewc.cil.debugging as debugging
+import mewc.cil.dotnet as dotnet
 import mewc.cil.ecma.opcodes as op
 import mewc.cil.foreign as foreign
 import mewc.cil.framework as framework
@@ -140,7 +141,8 @@ def _call(e: Emitter, call: Call) -> None:
         may_print = sharing.may_print(function)
         if may_print:
             sharing.before_call(e)
-        foreign.call_dotnet(e, call, function)
+        e.calls_dotnet = True
+        dotnet.call(e, call, function)
         if may_print:
             sharing.after_call(e)
     elif kind is FunctionKind.FOREIGN:

@@ -15,6 +15,7 @@ from mewc.symbols.host import HostAccess
 from mewc.symbols.model import FunctionSymbol
 from mewc.symbols.types import FunctionType, NamedType
 
+_RUNS_NO_METHOD: Final = [HostAccess.ZERO, HostAccess.WRAP, HostAccess.NARROW]
 _COMPUTING_NAMESPACES: Final = frozenset(
     ["System.Collections.Generic", "System.Numerics", "System.Buffers.Binary", "System.Runtime.Intrinsics"]
 )
@@ -23,6 +24,7 @@ _COMPUTING_TYPES: Final = frozenset(
     for name in """
         Math MathF Convert BitConverter Random String Char Boolean Decimal Single Double SByte Int16 Int32 Int64 Byte
         UInt16 UInt32 UInt64 Guid DateTime DateTimeOffset DateOnly TimeOnly TimeSpan Array Span`1 ReadOnlySpan`1
+        Span`1/Enumerator ReadOnlySpan`1/Enumerator Memory`1 ReadOnlyMemory`1 Nullable`1 IntPtr UIntPtr
         MemoryExtensions Text.StringBuilder Text.Rune Diagnostics.Stopwatch
     """.split()
 )
@@ -32,7 +34,7 @@ def may_print(function: FunctionSymbol) -> bool:
     member = function.host
     assert member is not None
     type = member.declaring_type
-    if member.access is HostAccess.ZERO:
+    if member.access in _RUNS_NO_METHOD:
         return False
     if isinstance(function.owner, NamedType) and function.owner.symbol.is_interface:
         return True

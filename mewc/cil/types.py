@@ -80,9 +80,8 @@ def _encode_named(e: Emitter, type: NamedType) -> bytes:
     symbol = type.symbol
     host = host_of(e, symbol)
     if host is not None:
-        full_name = f"{host.namespace}.{host.name}"
-        if full_name in _SHORT_FORMS:
-            return _SHORT_FORMS[full_name]
+        if host.full_name in _SHORT_FORMS:
+            return _SHORT_FORMS[host.full_name]
         if host.name == attributes.ADDRESS:
             return sig.BY_REF + encode(e, type.arguments[0])
     generic = sig.named(symbol_token(e, symbol), is_value_type(e, type))
@@ -162,7 +161,11 @@ def _reference(e: Emitter, symbol: TypeSymbol) -> int:
 def host_token(e: Emitter, host: HostType) -> int:
     major, minor, build, revision = host.version
     assembly = e.module.assembly_ref(host.assembly, (major, minor, build, revision), host.public_key_token)
-    return e.module.type_ref(assembly, host.namespace, host.name)
+    outermost, *nested = host.name.split("/")
+    token = e.module.type_ref(assembly, host.namespace, outermost)
+    for name in nested:
+        token = e.module.type_ref(token, "", name)
+    return token
 
 
 def library_token(e: Emitter, library: Library) -> int:

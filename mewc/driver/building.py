@@ -59,6 +59,7 @@ def _assemblies(session: Session, project: Project, record: Record) -> dict[str,
         is_unchanged = unit is not project.root and unit.name in record.parts and key == record.parts[unit.name][0]
         kept = record.files_of(unit.name) if is_unchanged else {}
         parts[unit.name] = Part(key, kept or _assembly(session, project, unit), is_new=not kept)
+    _configure(project, parts)
 
     needed = dict(project.assemblies)
     if project.root.kind not in (LibraryKind.STD, LibraryKind.RUNTIME):
@@ -77,7 +78,6 @@ def _assembly(session: Session, project: Project, unit: Unit) -> dict[str, bytes
 
 def _assembly_of(session: Session, compilation: Compilation) -> dict[str, bytes]:
     from mewc.cil.assembly import write_assembly
-    from mewc.cil.config import RUNTIME_CONFIG
 
     assembly = write_assembly(compilation.lower(), compilation.library)
     session.timings.lap("lir and cil")
@@ -85,8 +85,18 @@ def _assembly_of(session: Session, compilation: Compilation) -> dict[str, bytes]
     name = compilation.unit.name
     files = {f"{name}.dll": assembly.dll, f"{name}.pdb": assembly.pdb}
     if compilation.library.entry:
-        files[f"{name}.runtimeconfig.json"] = RUNTIME_CONFIG.encode()
+        files[f"{name}.runtimeconfig.json"] = b""  # `_configure` writes it, once the libraries are known too.
     return files
+
+
+def _configure(project: Project, parts: dict[str, Part]) -> None:
+    from mewc.cil.config import CALLS_DOTNET, runtime_config
+
+    files, name = parts[project.root.name].files, f"{project.root.name}.runtimeconfig.json"
+    if name in files:
+        images = [parts[unit.name].files[f"{unit.name}.dll"] for unit in project.units]
+        calls_dotnet = any(CALLS_DOTNET.encode() in image for image in images)
+        files[name] = runtime_config(project.root.frameworks, calls_dotnet).encode()
 
 
 def _build_own_assemblies(folder: str) -> None:

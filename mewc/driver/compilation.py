@@ -38,7 +38,8 @@ class Compilation:
         self.sources = project.files.sources
         self.diagnostics = Diagnostics()
 
-        self.world = World(self.sources, self.diagnostics, Importer(self.unit.assemblies), options.target == "dotnet")
+        host = Importer(self.unit.assemblies, self.unit.frameworks, options.debug)
+        self.world = World(self.sources, self.diagnostics, host, options.target == "dotnet")
         if record_references:
             self.world.references = []
         self.mir = mir.Program(self.world, not options.debug, options.verify)
@@ -51,7 +52,10 @@ class Compilation:
 
     def can_move_to(self, unit: Unit) -> bool:
         """Whether the unit references all that is declared, so that its DLL cannot come to depend on anything else."""
-        return self.unit in unit.references and unit.assemblies == self.unit.assemblies
+        return self.unit in unit.references and (unit.assemblies, unit.frameworks) == (
+            self.unit.assemblies,
+            self.unit.frameworks,
+        )
 
     def move_to(self, unit: Unit) -> None:
         """Declares the unit, and those of its libraries that are still missing."""

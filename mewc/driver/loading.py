@@ -16,6 +16,7 @@ from mewc.symbols.model import LibraryKind
 from mewc.syntax.parser import parse
 from mewc.syntax.tree import Directive, DirectiveKind, SyntaxTree
 from mewc.toolchain.locations import digest
+from mewc.toolchain.packages import SHARED_FRAMEWORKS
 
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 STD_NAME = "Mew.Std"
@@ -95,6 +96,7 @@ class Unit:
         self.trees: list[SyntaxTree] = []  # The starting file first.
         self.references: list[Unit] = []  # Indirect ones too, each after those that it needs.
         self.assemblies: list[str] = []  # From `#reference "dll:…"`, here or in a referenced library.
+        self.frameworks: list[str] = []  # Likewise from `#reference "framework:…"`.
 
 
 class Project:
@@ -223,10 +225,16 @@ class Project:
             self._reference_library(place, directive.value_span, unit)
         elif scheme == "dll" and place:
             self._reference_assembly(place, directive.value_span, unit)
+        elif scheme == "framework" and place in SHARED_FRAMEWORKS:
+            unit.frameworks = list(dict.fromkeys([*unit.frameworks, place]))
+        elif scheme == "framework":
+            title = f"There is no shared framework `{place}`"
+            hint = f"There is {' and '.join(f'`{name}`' for name in SHARED_FRAMEWORKS)}."
+            self._lose(unit.trees[0], codes.BAD_REFERENCE, directive.value_span, title, hint)
         else:
             written = place or directive.value
             hint = f'Write `#reference "{"dll" if written.endswith(".dll") else "local"}:{written}"`.'
-            title = "A reference is `local:` and a folder, or `dll:` and a file"
+            title = "A reference is `local:` and a folder, `dll:` and a file, or `framework:` and a name"
             self._lose(unit.trees[0], codes.BAD_REFERENCE, directive.value_span, title, hint)
 
     def _reference_library(self, place: str, span: int, unit: Unit) -> None:
@@ -245,6 +253,7 @@ class Project:
         else:
             unit.references = list(dict.fromkeys([*unit.references, *library.references, library]))
             unit.assemblies = list(dict.fromkeys([*unit.assemblies, *library.assemblies]))
+            unit.frameworks = list(dict.fromkeys([*unit.frameworks, *library.frameworks]))
 
     def _reference_assembly(self, place: str, span: int, unit: Unit) -> None:
         found = self._search(unit.folder, place)

@@ -5,7 +5,8 @@ import os
 from mewc.cache import cache_folder
 from mewc.driver.paths import is_library, starting_file
 from mewc.errors import MewError
-from mewc.toolchain.dotnet import Dotnet, find_dotnet
+from mewc.toolchain.dotnet import Dotnet, find_dotnet, find_framework
+from mewc.toolchain.packages import SHARED_FRAMEWORKS
 
 
 def runnable_file(path: str) -> str:
@@ -24,6 +25,14 @@ def command_for(product: str, target: str, dotnet: Dotnet | None = None) -> list
     elif product != product.encode(errors="replace").decode():
         fault = "is not UTF-8"
     else:
-        return [find_dotnet(dotnet).host, product]
+        return [(_with_frameworks(product) or find_dotnet(dotnet)).host, product]
     setting = "MEW_CACHE" if product.startswith(cache_folder()) else "-o"
     raise MewError(f".NET cannot start {product}, as its path {fault}; choose another folder with {setting}")
+
+
+def _with_frameworks(product: str) -> Dotnet | None:
+    """The installation to use if the program asks for a shared framework, which the first one found may lack."""
+    with open(os.path.splitext(product)[0] + ".runtimeconfig.json", "rb") as file:
+        config = file.read()
+    wanted = [name for name in SHARED_FRAMEWORKS if name.encode() in config]
+    return find_framework(wanted[0])[0] if wanted else None

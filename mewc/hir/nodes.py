@@ -151,10 +151,22 @@ class Call(Expression):
 
 
 @final
-class OutArgument(Expression):
-    def __init__(self, span: int, variable: Variable) -> None:
-        super().__init__(variable.type, span)
-        self.variable = variable
+class Address(Expression):
+    """An argument that is passed by reference: `out` is not `is_read`. What is no place goes into a temporary."""
+
+    def __init__(self, span: int, place: Expression, is_read: bool) -> None:
+        super().__init__(place.type, span)
+        self.place = place
+        self.is_read = is_read
+
+
+@final
+class Dereference(Expression):
+    """The place that a .NET member gives by reference."""
+
+    def __init__(self, type: Type, span: int, address: Expression) -> None:
+        super().__init__(type, span)
+        self.address = address
 
 
 @final
@@ -222,7 +234,7 @@ class ArrayLiteral(Expression):
 
 @final
 class Assign(Expression):
-    """The target is a Read, Field, Element or PropertyTarget, whose operands run once, before the value.
+    """The target is a Read, Field, Element, Dereference or PropertyTarget. Its operands run once, before the value.
 
     In `x += y` the value is the whole `x + y`, with an OldValue as its first operand.
     """

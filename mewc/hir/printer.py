@@ -161,8 +161,12 @@ class _Printer:
             self.write(_literal(node.type, node.value))
         elif isinstance(node, hir.Read):
             self.write(self.name(node.variable))
-        elif isinstance(node, hir.OutArgument):
-            self.write(f"out {self.name(node.variable)}")
+        elif isinstance(node, hir.Address):
+            self.write("ref " if node.is_read else "out ")
+            self.expression(node.place)
+        elif isinstance(node, hir.Dereference):
+            self.write("*")
+            self.expression(node.address)
         elif isinstance(node, hir.Field):
             self.operand(node.receiver, f".{node.field.name}")
         elif isinstance(node, hir.Element):

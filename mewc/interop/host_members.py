@@ -1,12 +1,14 @@
-"""Makes symbols for the members of .NET types, one name at a time."""
+"""Makes symbols for the members that a .NET type declares, one name at a time."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, final
+from typing import Any, Final
 
 import mewc.interop.records as records
+import mewc.interop.signatures as signatures
+from mewc.interop.importer import Importer
 from mewc.interop.records import MemberRecord
-from mewc.symbols.host import HostAccess, HostMember
+from mewc.symbols.host import HostAccess, HostMember, HostParameter, Passing
 from mewc.symbols.model import (
     ConstantSymbol,
     Declared,
@@ -18,190 +20,60 @@ from mewc.symbols.model import (
     Variable,
     Visibility,
 )
-from mewc.symbols.types import ANY, PRIMITIVES_BY_NAME, VOID, ArrayType, NamedType, Primitive, Type, function_type
+from mewc.symbols.types import VOID, ArrayType, FunctionType, NamedType, RefType, Type, TypeParameter
 
-if TYPE_CHECKING:
-    from mewc.interop.importer import Importer
-
-
-@final
-class _MissingType(Exception):
-    """A signature names a type that is not imported."""
+READ_ONLY_MODIFIER: Final = "InAttribute"
+INIT_MODIFIER: Final = "IsExternalInit"
+_UNDERSTOOD_MODIFIERS: Final = [READ_ONLY_MODIFIER, INIT_MODIFIER, "IsVolatile"]
 
 
-def lineage(importer: Importer, symbol: TypeSymbol) -> list[TypeSymbol]:
-    """The type and those whose members it has, nearest first."""
-    assert symbol.host is not None
-    found = [symbol]
-    found.extend([base.symbol for base in symbol.host.supertypes if base.symbol.is_interface == symbol.is_interface])
-    root = importer.type_named("System.Object")
-    return found if root is None or root is symbol else [*found, root]
-
-
-def find(importer: Importer, symbol: TypeSymbol, name: str) -> list[Declared]:
-    found: list[Declared] = []
-    for ancestor in [symbol] if name == "new" else lineage(importer, symbol):
-        nearer = list(found)
-        for member in _declared(importer, ancestor, name):
-            if not any([_overrides(earlier, member) for earlier in nearer]):
-                found.append(member)
-            elif isinstance(member, PropertySymbol) and isinstance(found[0], PropertySymbol):
-                if found[0].type is member.type:  # An override may leave one accessor to its base.
-                    found[0].getter = found[0].getter or member.getter
-                    found[0].setter = found[0].setter or member.setter
-    return found
-
-
-def refusals(importer: Importer, symbol: TypeSymbol, name: str) -> str:
-    reasons: dict[str, None] = {}
-    for ancestor in [symbol] if name == "new" else lineage(importer, symbol):
-        for stored in importer.records[ancestor].members.get(name, []):
-            reason = _refusal(importer, MemberRecord(stored))
-            if reason:
-                reasons[reason] = None
-    if not reasons:
-        return _generic_declarer(importer, symbol, name)
-    if find(importer, symbol, name):
-        return f"Some overloads of `{name}` cannot be used from Mew: {'; or '.join(reasons)}."
-    return f"`{name}` cannot be used from Mew: {'; or '.join(reasons)}."
-
-
-def _generic_declarer(importer: Importer, symbol: TypeSymbol, name: str) -> str:
-    base = importer.records[symbol].base
-    ancestor = importer.record(base)
-    while ancestor is not None:
-        if ancestor.refusal and name in ancestor.members:
-            return f"`{name}` is inherited from the generic type `{base.partition('`')[0]}`, which Mew cannot name."
-        base = ancestor.base
-        ancestor = importer.record(base)
-    return ""
-
-
-def bind(importer: Importer, function: FunctionSymbol, owner: TypeSymbol, name: str) -> str:
-    candidates: list[FunctionSymbol] = []
-    is_accessor = name.startswith("get_") or name.startswith("set_")
-    for member in find(importer, owner, name) + (find(importer, owner, name[4:]) if is_accessor else []):
-        if isinstance(member, PropertySymbol):
-            candidates.extend([accessor for accessor in [member.getter, member.setter] if accessor is not None])
-        elif isinstance(member, FunctionSymbol):
-            candidates.append(member)
-    static = [candidate for candidate in candidates if candidate.receiver is None]
-    for candidate in static:
-        if _signature(candidate) == _signature(function) and candidate.result is function.result:
-            function.host = candidate.host
-            return ""
-    if static:
-        return f"It has {', '.join([f'`{_describe(candidate)}`' for candidate in static])}."
-    if candidates:
-        return f"`{name}` is an instance member. Call it on a value, after `use {owner.namespace};`."
-    return refusals(importer, owner, name) or f"`{owner.name}` has no public method `{name}`."
-
-
-def _describe(function: FunctionSymbol) -> str:
-    parameters = [("out " if p.is_by_reference else "") + str(p.type) for p in function.parameters]
-    return f"fn({', '.join(parameters)})" + ("" if function.result is VOID else f" -> {function.result}")
-
-
-def _signature(function: FunctionSymbol) -> list[Type]:
-    return [p.type.reference() if p.is_by_reference else p.type for p in function.parameters]
-
-
-def _overrides(nearer: Declared, inherited: Declared) -> bool:
-    if isinstance(nearer, FunctionSymbol) and isinstance(inherited, FunctionSymbol):
-        return _signature(nearer) == _signature(inherited)
-    return True
-
-
-def _refusal(importer: Importer, record: MemberRecord) -> str:
-    if record.kind == records.REFUSED:
-        return str(record.value)
-    try:
-        for stored in [record.type, *[parameter[1] for parameter in record.parameters]]:
-            _type(importer, stored)
-    except _MissingType as missing:
-        return f"its signature has the type `{missing}`"
-    return ""
-
-
-def _type(importer: Importer, stored: Any) -> Type:
-    if isinstance(stored, str):
-        if "." not in stored:
-            return PRIMITIVES_BY_NAME[stored]
-        symbol = importer.type_named(stored)
-        if symbol is None:
-            raise _MissingType(stored)
-        return importer.as_mew_type(symbol.own_type())
-    if stored[0] == records.FUNCTION:
-        return function_type(tuple([_type(importer, part) for part in stored[1]]), _type(importer, stored[2]))
-    inner = _type(importer, stored[1])
-    return inner.array() if stored[0] == records.ARRAY else inner
-
-
-def _declared(importer: Importer, owner: TypeSymbol, name: str) -> list[Declared]:
+def declared(importer: Importer, owner: TypeSymbol, name: str) -> list[Declared]:
     """Kept apart from `owner.members`, which holds what Mew's `impl` blocks add."""
     found = importer.imported_members.get((owner, name))
     if found is not None:
         return found
     found = importer.imported_members[(owner, name)] = []
-    for stored in importer.records[owner].members.get(name, []):
-        record = MemberRecord(stored)
-        if not _refusal(importer, record):
-            _add(importer, owner, name, record, found)
+    for record in importer.records[owner].members(name):
+        if record.kind == records.FIELD:
+            found.append(_field(importer, owner, record))
+        elif record.kind == records.METHOD or record.kind == records.CONSTRUCTOR:
+            method = _method(importer, owner, record)
+            if record.flags & records.OVERRIDE:
+                _link_override(importer, method, name)
+            found.append(method)
+        elif not record.flags & records.OVERRIDE or "PreserveBaseOverrides" in record.marks:
+            _add_accessor(importer, owner, name, record, found)  # Any other override is reached through its base.
+        if found and record.marks:
+            importer.member_marks[found[-1]] = record.marks
     if name == "new" and owner.is_struct and all([isinstance(f, FunctionSymbol) and f.parameters for f in found]):
-        zero = _function(importer, owner, name, name, HostAccess.ZERO, True)
-        zero.result = importer.as_mew_type(owner.own_type())
-        found.append(zero)
+        found.append(made_function(importer, owner, "new", HostAccess.ZERO, [], importer.as_mew_type(owner.own_type())))
     return found
 
 
-def _add(importer: Importer, owner: TypeSymbol, name: str, record: MemberRecord, found: list[Declared]) -> None:
-    kind = record.kind
-    type = _type(importer, record.parameters[0][1] if kind == records.SETTER else record.type)
-    if kind == records.CONSTANT:
-        constant = ConstantSymbol(name, 0, importer.library, Visibility.PUBLIC)
-        _place(importer, constant, owner, True)
-        constant.type, constant.value, constant.is_evaluated = type, record.value, True
-        found.append(constant)
-    elif kind == records.CONSTRUCTOR:
-        constructor = _function(importer, owner, name, ".ctor", HostAccess.CONSTRUCT, True)
-        constructor.parameters = _parameters(importer, record)
-        constructor.result = importer.as_mew_type(owner.own_type())
-        found.append(constructor)
-    elif kind == records.FIELD and not record.is_static:  # A place, so a struct in it is changed where it lies.
-        field = FieldSymbol(name, 0, importer.library, Visibility.PUBLIC)
-        _place(importer, field, owner, False)
-        field.type, field.is_mutable = type, True
-        found.append(field)
-    elif kind == records.METHOD:
-        method = _function(importer, owner, name, name, HostAccess.CALL, record.is_static)
-        method.parameters = _parameters(importer, record)
-        method.result = type
-        found.append(method)
-    else:
-        if not found:
-            found.append(PropertySymbol(name, 0, importer.library, Visibility.PUBLIC))
-            _place(importer, found[0], owner, record.is_static)
-        property = found[0]
-        if isinstance(property, PropertySymbol):
-            property.type = type
-            if kind != records.SETTER:
-                property.getter = _accessor(importer, owner, property, False, kind != records.GETTER)
-            if kind == records.SETTER or kind == records.FIELD:
-                property.setter = _accessor(importer, owner, property, True, kind == records.FIELD)
-
-
-def _accessor(
-    importer: Importer, owner: TypeSymbol, property: PropertySymbol, is_setter: bool, is_field: bool
+def made_function(
+    importer: Importer, owner: TypeSymbol, name: str, access: HostAccess, parameters: list[Type], result: Type
 ) -> FunctionSymbol:
-    name = ("set_" if is_setter else "get_") + property.name
-    access = HostAccess.CALL if not is_field else HostAccess.WRITE_FIELD if is_setter else HostAccess.READ_FIELD
-    accessor = _function(importer, owner, name, property.name if is_field else name, access, property.is_static)
-    accessor.accessor_of = property
-    if is_setter:
-        accessor.parameters.append(_parameter("value", property.type))
-    else:
-        accessor.result = property.type
-    return accessor
+    """A static one that metadata does not have."""
+    function = _function(importer, owner, name, HostMember(owner, name, access), True)
+    function.parameters = [_variable("value", type) for type in parameters]
+    function.result = result
+    return function
+
+
+def obstacle_in(type: Type) -> str:
+    """The part of a type that Mew lacks, if it has one."""
+    parts: tuple[Type, ...] = ()
+    if isinstance(type, NamedType):
+        if type.symbol.host is not None and type.symbol.host.obstacle:
+            return type.symbol.host.obstacle
+        parts = type.arguments
+    elif isinstance(type, ArrayType):
+        parts = (type.element,)
+    elif isinstance(type, RefType):
+        parts = (type.target,)
+    elif isinstance(type, FunctionType):
+        parts = (*type.parameters, type.result)
+    return max([obstacle_in(part) for part in parts]) if parts else ""
 
 
 def _place(importer: Importer, member: Declared, owner: TypeSymbol, is_static: bool) -> None:
@@ -210,43 +82,172 @@ def _place(importer: Importer, member: Declared, owner: TypeSymbol, is_static: b
     member.is_static = is_static
 
 
-def _function(
-    importer: Importer, owner: TypeSymbol, name: str, host_name: str, access: HostAccess, is_static: bool
-) -> FunctionSymbol:
-    assert owner.host is not None
+def _function(importer: Importer, owner: TypeSymbol, name: str, host: HostMember, is_static: bool) -> FunctionSymbol:
     function = FunctionSymbol(name, 0, importer.library, Visibility.PUBLIC, FunctionKind.HOST)
     _place(importer, function, owner, is_static)
-    function.host = HostMember(owner.host, host_name, access)
+    function.host = host
+    function.generics = owner.type_parameters
     if not is_static and function.owner is not None:
-        function.receiver = _parameter("self", function.owner)
+        function.receiver = _variable("self", function.owner)
         function.receiver.is_by_reference = owner.is_struct
     return function
 
 
-def _parameter(name: str, type: Type) -> Variable:
-    parameter = Variable(name, 0, type, False)
+def _variable(name: str, type: Type) -> Variable:
+    parameter = Variable(name, 0, type.target if isinstance(type, RefType) else type, False)
     parameter.is_parameter = True
+    parameter.is_by_reference = isinstance(type, RefType)
     return parameter
 
 
-def _parameters(importer: Importer, record: MemberRecord) -> list[Variable]:
-    parameters: list[Variable] = []
-    for name, stored, gathers, default in record.parameters:
-        parameter = _parameter(name, _type(importer, stored))
-        parameter.is_by_reference = not isinstance(stored, str) and stored[0] == records.OUT
-        parameter.is_gathering = gathers and isinstance(parameter.type, ArrayType)
-        if default and not parameter.is_by_reference and _is_literal_of(parameter.type, default[0]):
-            parameter.has_default, parameter.default = True, default[0]
-        elif not parameter.is_gathering:
-            for earlier in parameters:
-                earlier.has_default = False
-        parameters.append(parameter)
-    return parameters
+def _decode(importer: Importer, host: HostMember, position: int, stored: Any) -> Type:
+    """One part of the member's signature. Its modifiers, and anything that Mew lacks, are noted on the member."""
+    while isinstance(stored, tuple) and stored[0] >= signatures.REQUIRED_MODIFIER:
+        modifier = importer.type_named(stored[1], host.declarer)
+        is_required = stored[0] == signatures.REQUIRED_MODIFIER
+        if modifier is None or modifier.host is None or (is_required and modifier.name not in _UNDERSTOOD_MODIFIERS):
+            host.obstacle = f"its signature has the modifier {stored[1]}"
+        else:
+            host.modifiers.append((position, is_required, modifier.host))
+        stored = stored[2]
+    type = importer.decode(stored, host.declarer, host.type_parameters)
+    obstacle = "" if type.is_builtin else obstacle_in(type)
+    if obstacle:
+        host.obstacle = f"its signature has {obstacle}"
+    return type
 
 
-def _is_literal_of(type: Type, value: object) -> bool:
-    if value is None:
-        return type.is_nullable or type.is_struct
-    if isinstance(type, NamedType):
-        return type.symbol.host is not None and type.symbol.host.underlying is not None
-    return isinstance(type, Primitive) and type is not ANY
+def _field(importer: Importer, owner: TypeSymbol, record: MemberRecord) -> Declared:
+    name, is_static = record.name, bool(record.flags & records.STATIC)
+    host = HostMember(owner, name, HostAccess.READ_FIELD)
+    type = host.result = _decode(importer, host, 0, record.type)
+    if isinstance(type, RefType):
+        host.obstacle = "it is a `ref` field"
+    if record.flags & records.LITERAL and not host.obstacle:
+        constant = ConstantSymbol(name, 0, importer.library, Visibility.PUBLIC)
+        _place(importer, constant, owner, True)
+        constant.type, constant.value, constant.is_evaluated = type, record.value, True
+        return constant
+    is_place = not (record.flags & records.READ_ONLY or host.modifiers or host.obstacle)
+    if is_place and not is_static:
+        field = FieldSymbol(name, 0, importer.library, Visibility.PUBLIC)
+        _place(importer, field, owner, False)
+        field.type, field.is_mutable = type, True
+        return field
+    property = PropertySymbol(name, 0, importer.library, Visibility.PUBLIC)
+    _place(importer, property, owner, is_static)
+    property.type = type
+    getter = property.getter = _function(importer, owner, f"get_{name}", host, is_static)
+    getter.accessor_of, getter.result = property, type
+    if is_place:
+        host.access, getter.result = HostAccess.FIELD_ADDRESS, type.reference()
+    elif not record.flags & records.READ_ONLY:
+        writer = HostMember(owner, name, HostAccess.WRITE_FIELD)
+        writer.result, writer.modifiers, writer.obstacle = type, host.modifiers, host.obstacle
+        setter = property.setter = _function(importer, owner, f"set_{name}", writer, is_static)
+        setter.accessor_of, setter.parameters = property, [_variable("value", type)]
+    return property
+
+
+def _add_accessor(
+    importer: Importer, owner: TypeSymbol, name: str, record: MemberRecord, found: list[Declared]
+) -> None:
+    """An event is a property with neither `get` nor `set`."""
+    if not found:
+        found.append(PropertySymbol(name, 0, importer.library, Visibility.PUBLIC))
+        _place(importer, found[0], owner, bool(record.flags & records.STATIC))
+    property = found[0]
+    if not isinstance(property, PropertySymbol):
+        return
+    accessor = _method(importer, owner, record)
+    accessor.accessor_of = property
+    if record.kind == records.GETTER:
+        property.getter = accessor
+        property.type = accessor.result.target if isinstance(accessor.result, RefType) else accessor.result
+        return
+    property.type = accessor.parameters[0].type
+    if record.kind == records.SETTER:
+        property.setter = accessor
+    else:
+        importer.events.setdefault(property, []).insert(0 if record.kind == records.ADDER else 1, accessor)
+
+
+def _method(importer: Importer, owner: TypeSymbol, record: MemberRecord) -> FunctionSymbol:
+    is_constructor = record.kind == records.CONSTRUCTOR
+    host = HostMember(owner, record.name, HostAccess.CONSTRUCT if is_constructor else HostAccess.CALL)
+    host.marks = record.marks
+    host.is_abstract = bool(record.flags & records.ABSTRACT)
+    host.is_virtual = bool(record.flags & records.VIRTUAL)
+    is_static = is_constructor or bool(record.flags & records.STATIC)
+    function = _function(importer, owner, "new" if is_constructor else record.name, host, is_static)
+    if is_static and host.is_virtual:
+        owner.self_parameter = owner.self_parameter or TypeParameter("Self", 0)
+        function.generics = [*function.generics, owner.self_parameter]
+    if record.type_parameters:
+        function.type_parameters = host.type_parameters = importer.type_parameters(record.type_parameters, owner, True)
+        function.generics = function.generics + function.type_parameters
+    result = host.result = _decode(importer, host, 0, record.type)
+    if is_constructor:
+        result = importer.as_mew_type(owner.own_type())
+    elif isinstance(result, RefType) and host.has_modifier(READ_ONLY_MODIFIER):
+        result = result.target
+    function.result = result
+    for stored in record.parameters:
+        _add_parameter(importer, function, host, stored)
+    if record.flags & records.VARIADIC:
+        host.obstacle = "it takes C-style variable arguments"
+    elif is_constructor and importer.records[owner].flags & records.ABSTRACT:
+        host.obstacle = "its type is abstract"
+    elif is_constructor and host.declaring_type.is_delegate:
+        host.obstacle = "a delegate is made from a lambda or a function"
+    return function
+
+
+def _add_parameter(importer: Importer, function: FunctionSymbol, host: HostMember, stored: Any) -> None:
+    name, stored_type, flags, default, marks = stored
+    type = _decode(importer, host, len(host.parameter_types) + 1, stored_type)
+    host.parameter_types.append(type)
+    passing = Passing.VALUE
+    if isinstance(type, RefType):
+        passing = Passing.OUT if flags & (records.IN | records.OUT) == records.OUT else Passing.REF
+        if "IsReadOnly" in marks or "RequiresLocation" in marks:
+            passing = Passing.IN
+    if default:
+        default = [VOID if default[1] is None else importer.decode(default[0], host.declarer, []), default[1]]
+    host.parameters.append(HostParameter(passing, default, marks))
+    parameter = _variable(name, type)
+    parameter.is_gathering = "ParamArray" in marks or "ParamCollection" in marks
+    can_be_left_out = not parameter.is_gathering and (passing is Passing.VALUE or passing is Passing.IN)
+    parameter.has_default = can_be_left_out and bool(flags & records.OPTIONAL)
+    parameter.default = default[1] if default else None
+    function.parameters.append(parameter)
+
+
+def _link_override(importer: Importer, function: FunctionSymbol, name: str) -> None:
+    """An override gives the names and defaults of the parameters, and the first declaration all the rest."""
+    host = function.host
+    assert host is not None
+    base = importer.base_of(host.declarer.own_type())
+    while base is not None:
+        for other in declared(importer, base.symbol, name):
+            if isinstance(other, FunctionSymbol) and has_same_parameters(function, other, base.arguments):
+                assert other.host is not None
+                host.overridden = other.host.overridden or other
+                host.marks = other.host.marks
+                if function.parameters:
+                    function.parameters[-1].is_gathering = other.parameters[-1].is_gathering
+                return
+        base = importer.base_of(base)
+
+
+def has_same_parameters(function: FunctionSymbol, other: FunctionSymbol, owner_arguments: tuple[Type, ...]) -> bool:
+    """`owner_arguments` are those of the other's owner, as the function's own type sees it."""
+    arguments: tuple[Type, ...] = (*owner_arguments, *function.type_parameters)
+    if len(other.parameters) != len(function.parameters) or len(other.generics) != len(arguments):
+        return False
+    for ours, theirs in zip(function.parameters, other.parameters, strict=True):
+        if ours.is_by_reference != theirs.is_by_reference:
+            return False
+        if ours.type is not theirs.type.substitute(other.generics, arguments):
+            return False
+    return True

@@ -1,4 +1,4 @@
-"""Reads the index of the framework, or of one referenced DLL, a namespace at a time. It is built on first use."""
+"""Reads the index of a shared framework, or of one referenced DLL, a type at a time. It is built on first use."""
 
 from __future__ import annotations
 
@@ -7,10 +7,35 @@ import os
 import sys
 from typing import Any, Final, final
 
+from mewc.interop.records import TypeRecord
 from mewc.toolchain.locations import digest
 from mewc.toolchain.store import stored_folder
 
-_FORMAT: Final = 4  # Raise it when the records change: an index outlives the compiler that wrote it.
+_FORMAT: Final = 5  # Raise it when the records change: an index outlives the compiler that wrote it.
+
+
+def split_name(full_name: str) -> tuple[str, str]:
+    """A type's namespace, and the rest."""
+    namespace = full_name.partition("/")[0].rpartition(".")[0]
+    return namespace, full_name[len(namespace) + 1 :]
+
+
+def written_name(name: str) -> str:
+    """``List`1/Enumerator`` is `List.Enumerator` in Mew."""
+    return ".".join([part.partition("`")[0] for part in name.split("/")])
+
+
+@final
+class Contents:
+    """What one namespace has in one index. Its values are the types' names in metadata."""
+
+    def __init__(self, stored: Any) -> None:
+        self.places: dict[str, Any] = stored[0]
+        self.by_written_name: dict[str, list[str]] = stored[1]
+        self.by_extension_method: dict[str, list[str]] = stored[2]
+
+
+_NOTHING: Final = Contents(({}, {}, {}))
 
 
 @final
@@ -18,15 +43,24 @@ class Index:
     def __init__(self, folder: str) -> None:
         self._folder = folder
         self.namespaces: dict[str, int] = {name: number for number, name in enumerate(self._read("namespaces"))}
-        self._types: dict[str, dict[str, bytes]] = {}
+        self._contents: dict[int, Contents] = {}
 
-    def types(self, namespace: str) -> dict[str, bytes]:
-        """Each type's marshalled record, by its name."""
-        found = self._types.get(namespace)
+    def contents(self, namespace: str) -> Contents:
+        number = self.namespaces.get(namespace)
+        if number is None:
+            return _NOTHING
+        found = self._contents.get(number)
         if found is None:
-            number = self.namespaces.get(namespace)
-            found = self._types[namespace] = {} if number is None else self._read(str(number))
+            found = self._contents[number] = Contents(self._read(str(number)))
         return found
+
+    def record(self, namespace: str, name: str) -> TypeRecord | None:
+        place = self.contents(namespace).places.get(name)
+        if place is None:
+            return None
+        with open(os.path.join(self._folder, "types"), "rb", buffering=0) as file:
+            file.seek(place[0])
+            return TypeRecord(marshal.loads(file.read(place[1])))
 
     def assembly_name(self) -> str:
         """For a DLL. The runtime looks for a file of this name."""
@@ -38,17 +72,19 @@ class Index:
             return marshal.loads(file.read())
 
 
-def framework_index() -> Index:
-    from mewc.toolchain.dotnet import find_dotnet
+def framework_index(other: str = "") -> Index:
+    """Of .NET's own shared framework, or of another."""
+    from mewc.toolchain.dotnet import find_dotnet, find_framework
 
-    dotnet = find_dotnet()
+    framework = find_framework(other)[1] if other else find_dotnet().framework
+    name, version = os.path.basename(os.path.dirname(framework)), os.path.basename(framework)
 
     def fill(folder: str) -> None:
         from mewc.interop.indexing import index_framework
 
-        index_framework(dotnet.framework, dotnet.version, folder)
+        index_framework(framework, f"{name} {version}", folder)
 
-    return Index(stored_folder("framework-index", _key(dotnet.version), fill))
+    return Index(stored_folder("framework-index", _key(f"{name}-{version}"), fill))
 
 
 def assembly_index(path: str) -> Index:

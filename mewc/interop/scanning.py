@@ -3,42 +3,44 @@
 from __future__ import annotations
 
 import hashlib
+import marshal
 import struct
 from typing import Any, Final, final
 
 import mewc.interop.records as records
-from mewc.interop.metadata import Metadata, SignatureReader, Unnameable
+import mewc.interop.signatures as signatures
+from mewc.interop.marks import FORMATS, read_marks
+from mewc.interop.metadata import Metadata
 
 _TYPE_VISIBILITY: Final = 0x7
 _TYPE_PUBLIC: Final = 0x1
+_TYPE_NESTED_PUBLIC: Final = 0x2
 _TYPE_INTERFACE: Final = 0x20
 _TYPE_ABSTRACT: Final = 0x80
+_TYPE_SEALED: Final = 0x100
 _ACCESS: Final = 0x7
 _PUBLIC: Final = 0x6
 _STATIC: Final = 0x10
 _FIELD_READ_ONLY: Final = 0x20
 _FIELD_LITERAL: Final = 0x40
 _METHOD_VIRTUAL: Final = 0x40
-_METHOD_SPECIAL_NAME: Final = 0x800
-_PARAMETER_IN_OUT: Final = 0x3
-_PARAMETER_OUT: Final = 0x2
-_CALL_KIND: Final = 0xF
-_CALL_GENERIC: Final = 0x10
+_METHOD_NEW_SLOT: Final = 0x100
+_METHOD_ABSTRACT: Final = 0x400
+_ACCESSOR_KINDS: Final = {0x1: records.SETTER, 0x2: records.GETTER, 0x8: records.ADDER, 0x10: records.REMOVER}
 
 # The tags of coded indexes.
 _CONSTANT_OF_FIELD: Final = 0
 _CONSTANT_OF_PARAMETER: Final = 1
+_ATTRIBUTE_OF_METHOD: Final = 0
+_ATTRIBUTE_OF_FIELD: Final = 1
 _ATTRIBUTE_OF_TYPE: Final = 3
 _ATTRIBUTE_OF_PARAMETER: Final = 4
+_ATTRIBUTE_OF_PROPERTY: Final = 9
+_ATTRIBUTE_OF_EVENT: Final = 10
 
-_CONSTANT_FORMATS: Final = dict(zip(range(0x02, 0x0E), "?HbBhHiIqQfd", strict=True))
-_STRING_CONSTANT: Final = 0x0E
-_NOT_VALUES: Final = {
-    "System.Char": "It is a UTF-16 unit, and Mew's `char` is a code point.",
-    "System.IntPtr": "Mew has no native-sized integers.",
-    "System.UIntPtr": "Mew has no native-sized integers.",
-    "System.Void": "It is no value's type.",
-}
+# A library for an older framework declares its own, which its signatures then name.
+_INIT_MODIFIER: Final = "System.Runtime.CompilerServices.IsExternalInit"
+_UNMARKED: Final[dict[str, list[Any]]] = {}
 
 
 @final
@@ -50,9 +52,13 @@ class Scanner:
             key = metadata.blob(row[6])
             token = hashlib.sha1(key, usedforsecurity=False).digest()[:-9:-1] if key else b""
             self.identity = (metadata.string(row[7]), row[1:5], token)
+        self.extensions: dict[str, list[str]] = {}  # The names of each type's extension methods.
         self._constants = {row[-2]: row for row in metadata.rows("Constant")}
-        self._stack_only = self._marked("System.Runtime.CompilerServices.IsByRefLikeAttribute")
-        self._gathering = self._marked("System.ParamArrayAttribute")
+        self._marks = read_marks(metadata)
+        self._accessors = {row[1]: row for row in metadata.rows("MethodSemantics")}
+        self._type_parameters = _grouped(metadata.rows("GenericParam"), 2)
+        self._constraints = _grouped(metadata.rows("GenericParamConstraint"), 0)
+        self._interfaces = _grouped(metadata.rows("InterfaceImpl"), 0)
 
     def forwarded(self) -> list[str]:
         """The full names of the types that this assembly stands for, though another defines them."""
@@ -61,128 +67,127 @@ class Scanner:
 
     def types(self) -> dict[str, list[Any]]:
         """The parts of each public type's TypeRecord, by full name."""
-        metadata = self.metadata
-        interfaces: dict[int, list[str]] = {}
-        for implementation in metadata.rows("InterfaceImpl"):
-            interfaces.setdefault(implementation[0], []).append(metadata.type_name(implementation[1]))
         found: dict[str, list[Any]] = {}
-        for index, row in enumerate(metadata.rows("TypeDef")):
-            if row[0] & _TYPE_VISIBILITY != _TYPE_PUBLIC:
-                continue
-            name, base = metadata.type_name((index + 1) << 2), metadata.type_name(row[3])
-            kind = records.INTERFACE if row[0] & _TYPE_INTERFACE else records.CLASS
-            if base == "System.Enum":
-                kind = records.ENUM
-            elif base == "System.ValueType" and name != "System.Enum":
-                kind = records.STRUCT
-            refusal = _NOT_VALUES.get(name, "It is generic." if "`" in name else "")
-            if not refusal and (index + 1) << 5 | _ATTRIBUTE_OF_TYPE in self._stack_only:
-                refusal = "It is a `ref struct`, which can live on the stack only."
-            members: dict[str, list[Any]] = {}
-            if not refusal or (kind == records.CLASS and "`" in name):
-                self._add_fields(index, members)
-                self._add_methods(index, row[0], members)
-            if refusal:  # The names serve to say why a derived type lacks them.
-                members = {member: [] for member in members}
-            underlying = members.pop("value__")[0][2] if kind == records.ENUM and "value__" in members else ""
-            if kind == records.ENUM and not underlying:
-                refusal = "Its values are of a type that Mew lacks."
-            found[name] = [self.identity, kind, refusal, base, interfaces.get(index + 1, []), underlying, members]
+        for index in range(len(self.metadata.rows("TypeDef"))):
+            name = self.metadata.type_name((index + 1) << 2, False)
+            if (self._is_public(index + 1) and "<" not in name) or name == _INIT_MODIFIER:
+                found[name] = self._type(index, name)
         return found
 
-    def _marked(self, attribute: str) -> set[int]:
-        """The coded indexes of all that has this attribute."""
-        metadata = self.metadata
-        constructors: set[int] = set()
-        simple_name = attribute.rpartition(".")[2]
-        for index, row in enumerate(metadata.rows("TypeDef")):
-            if metadata.string(row[1]) == simple_name:
-                constructors.update([(method + 1) << 3 | 2 for method in self._owned("TypeDef", index, 5, "MethodDef")])
-        for index, row in enumerate(metadata.rows("MemberRef")):
-            if row[0] & 7 == 1 and metadata.type_name((row[0] >> 3) << 2 | 1) == attribute:
-                constructors.add((index + 1) << 3 | 3)
-        return {row[0] for row in metadata.rows("CustomAttribute") if row[1] in constructors}
+    def _is_public(self, number: int) -> bool:
+        visibility = self.metadata.rows("TypeDef")[number - 1][0] & _TYPE_VISIBILITY
+        if visibility == _TYPE_NESTED_PUBLIC:
+            return self._is_public(self.metadata.enclosing[number])
+        return visibility == _TYPE_PUBLIC
 
-    def _owned(self, table: str, index: int, column: int, owned: str) -> range:
-        """A row owns the run of rows from its own list column up to the next row's."""
-        rows = self.metadata.rows(table)
-        end = rows[index + 1][column] - 1 if index + 1 < len(rows) else len(self.metadata.rows(owned))
-        return range(rows[index][column] - 1, end)
+    def _type(self, index: int, name: str) -> list[Any]:
+        metadata = self.metadata
+        row = metadata.rows("TypeDef")[index]
+        base = metadata.type(row[3])
+        kind = records.INTERFACE if row[0] & _TYPE_INTERFACE else records.CLASS
+        if base == "System.Enum":
+            kind = records.ENUM
+        elif base == "System.ValueType" and name != "System.Enum":
+            kind = records.STRUCT
+        marks = self._marks_of(index, _ATTRIBUTE_OF_TYPE)
+        members: dict[str, list[Any]] = {}
+        self._add_fields(index, members)
+        for method in metadata.owned("TypeDef", index, 5, "MethodDef"):
+            if metadata.rows("MethodDef")[method][2] & _ACCESS == _PUBLIC:
+                self._add_method(method, marks.get("DefaultMember", [""])[0], members)
+        underlying = members.pop("value__")[0][4] if kind == records.ENUM and "value__" in members else 0
+        flags = (records.ABSTRACT if row[0] & _TYPE_ABSTRACT else 0) | (records.SEALED if row[0] & _TYPE_SEALED else 0)
+        for overloads in members.values():
+            for member in overloads:
+                if member[1] & records.STATIC and member[1] & records.ABSTRACT:
+                    flags |= records.HAS_STATIC_ABSTRACT
+                if member[0] == records.CONSTRUCTOR and not member[5]:
+                    flags |= records.HAS_EMPTY_CONSTRUCTOR
+        if "Extension" in marks:
+            self.extensions[name] = [key for key, all in members.items() if any(["Extension" in m[6] for m in all])]
+        implemented = metadata.rows("InterfaceImpl")
+        interfaces = [metadata.type(implemented[each][1]) for each in self._interfaces.get(index + 1, [])]
+        stored = marshal.dumps({key: marshal.dumps(overloads) for key, overloads in members.items()})
+        generics = self._generics((index + 1) << 1)
+        return [self.identity, kind, flags, base, interfaces, generics, underlying, marks, stored]
+
+    def _marks_of(self, index: int, tag: int) -> dict[str, list[Any]]:
+        return self._marks.get((index + 1) << 5 | tag, _UNMARKED)
+
+    def _generics(self, owner: int) -> list[Any]:
+        metadata = self.metadata
+        found: list[Any] = []
+        for index in self._type_parameters.get(owner, []):
+            row = metadata.rows("GenericParam")[index]
+            constraints = [metadata.rows("GenericParamConstraint")[c][1] for c in self._constraints.get(index + 1, [])]
+            found.append((metadata.string(row[3]), row[1], [metadata.type(coded) for coded in constraints]))
+        return found
 
     def _constant(self, coded: int) -> list[object]:
+        """Its element type and value, if there is one."""
         row = self._constants.get(coded)
         if row is None:
             return []
         data, code = self.metadata.blob(row[-1]), row[0] & 0xFF
-        if code in _CONSTANT_FORMATS:
-            return [struct.unpack("<" + _CONSTANT_FORMATS[code], data)[0]]
-        return [data.decode("utf-16-le", "replace") if code == _STRING_CONSTANT else None]
+        if code in FORMATS:
+            return [code, struct.unpack("<" + FORMATS[code], data)[0]]
+        return [code, data.decode("utf-16-le", "replace") if code == signatures.STRING else None]
 
     def _add_fields(self, type_index: int, members: dict[str, list[Any]]) -> None:
-        for index in self._owned("TypeDef", type_index, 4, "Field"):
-            flags, name, signature = self.metadata.rows("Field")[index]
-            if flags & _ACCESS != _PUBLIC:
+        metadata = self.metadata
+        for index in metadata.owned("TypeDef", type_index, 4, "Field"):
+            declared, name_offset, signature = metadata.rows("Field")[index]
+            if declared & _ACCESS != _PUBLIC:
                 continue
-            reader = self.metadata.signature(signature)
-            reader.number()
-            kind = records.READ_ONLY_FIELD if flags & _FIELD_READ_ONLY else records.FIELD
+            flags = records.STATIC if declared & _STATIC else 0
+            flags |= records.READ_ONLY if declared & _FIELD_READ_ONLY else 0
             value: object = None
-            if flags & _FIELD_LITERAL:
-                kind, value = records.CONSTANT, self._constant((index + 1) << 2 | _CONSTANT_OF_FIELD)[0]
-            try:
-                member: tuple[Any, ...] = (kind, bool(flags & _STATIC), reader.type(), [], value)
-            except Unnameable as part:
-                member = (records.REFUSED, False, None, [], f"its type has {part}")
-            members.setdefault(self.metadata.string(name), []).append(member)
+            if declared & _FIELD_LITERAL:
+                flags, value = flags | records.LITERAL, self._constant((index + 1) << 2 | _CONSTANT_OF_FIELD)[1]
+            name, type = metadata.string(name_offset), metadata.reader(signature).member()[1]
+            marks = self._marks_of(index, _ATTRIBUTE_OF_FIELD)
+            members.setdefault(name, []).append((records.FIELD, flags, name, [], type, [], marks, value))
 
-    def _add_methods(self, type_index: int, type_flags: int, members: dict[str, list[Any]]) -> None:
-        for index in self._owned("TypeDef", type_index, 5, "MethodDef"):
-            row = self.metadata.rows("MethodDef")[index]
-            flags = row[2]
-            if flags & _ACCESS != _PUBLIC:
-                continue
-            name, kind = self.metadata.string(row[3]), records.METHOD
-            reader = self.metadata.signature(row[4])
-            convention = reader.number()
-            count = reader.number()
-            if name == ".ctor":
-                name, kind = "new", records.CONSTRUCTOR
-            elif flags & _METHOD_SPECIAL_NAME and name.startswith("get_") and count == 0:
-                name, kind = name[4:], records.GETTER
-            elif flags & _METHOD_SPECIAL_NAME and name.startswith("set_") and count == 1:
-                name, kind = name[4:], records.SETTER
-            refusal = ""
-            if convention & _CALL_GENERIC:
-                refusal = "it is generic"
-            elif convention & _CALL_KIND:
-                refusal = "it takes C-style variable arguments"
-            elif flags & _STATIC and flags & _METHOD_VIRTUAL:
-                refusal = "it is a static member that implementers supply"
-            elif kind == records.CONSTRUCTOR and type_flags & _TYPE_ABSTRACT:
-                refusal = "its type is abstract"
-            member: Any = None
-            if not refusal:
-                try:
-                    result = reader.type()
-                    parameters = [self._parameter(reader, described) for described in self._described(index, count)]
-                    member = (kind, bool(flags & _STATIC), result, parameters, None)
-                except Unnameable as part:
-                    refusal = f"its signature has {part}"
-            members.setdefault(name, []).append(member or (records.REFUSED, False, None, [], refusal))
+    def _add_method(self, index: int, indexer: str, members: dict[str, list[Any]]) -> None:
+        metadata = self.metadata
+        row = metadata.rows("MethodDef")[index]
+        declared, name = row[2], metadata.string(row[3])
+        convention, result, types = metadata.reader(row[4]).member()
+        marks = self._marks_of(index, _ATTRIBUTE_OF_METHOD)
+        flags = (records.STATIC if declared & _STATIC else 0) | (records.ABSTRACT if declared & _METHOD_ABSTRACT else 0)
+        flags |= records.VARIADIC if convention & signatures.CALL_KIND else 0
+        if declared & _METHOD_VIRTUAL:
+            is_new = declared & (_METHOD_NEW_SLOT | _STATIC) and "PreserveBaseOverrides" not in marks
+            flags |= records.VIRTUAL if is_new else records.VIRTUAL | records.OVERRIDE
+        parameters = self._parameters(index, types)
+        listed = [("new", records.CONSTRUCTOR) if name == ".ctor" else (name, records.METHOD)]
+        accessor = self._accessors.get(index + 1)
+        if accessor is not None and accessor[0] in _ACCESSOR_KINDS:
+            kind, owner, is_property = _ACCESSOR_KINDS[accessor[0]], (accessor[2] >> 1) - 1, accessor[2] & 1
+            owner_name = metadata.string(metadata.rows("Property" if is_property else "Event")[owner][1])
+            marks = self._marks_of(owner, _ATTRIBUTE_OF_PROPERTY if is_property else _ATTRIBUTE_OF_EVENT) | marks
+            if len(types) == (0 if kind == records.GETTER else 1):
+                listed.append((owner_name, kind))
+            elif owner_name == indexer:
+                listed.append((records.INDEXER if kind == records.GETTER else records.INDEXER_SETTER, records.METHOD))
+        generics = self._generics((index + 1) << 1 | 1)
+        for key, role in listed:
+            members.setdefault(key, []).append((role, flags, name, generics, result, parameters, marks, None))
 
-    def _described(self, method_index: int, count: int) -> list[int]:
-        """Each parameter's row in the Param table, or -1 if it has none."""
-        indexes = [-1] * count
-        for index in self._owned("MethodDef", method_index, 5, "Param"):
-            sequence = self.metadata.rows("Param")[index][1]
+    def _parameters(self, method_index: int, types: list[Any]) -> list[Any]:
+        parameters: list[Any] = [("", type, 0, [], _UNMARKED) for type in types]
+        for index in self.metadata.owned("MethodDef", method_index, 5, "Param"):
+            flags, sequence, name = self.metadata.rows("Param")[index]
             if sequence:
-                indexes[sequence - 1] = index
-        return indexes
+                default = self._constant((index + 1) << 2 | _CONSTANT_OF_PARAMETER)
+                marks = self._marks_of(index, _ATTRIBUTE_OF_PARAMETER)
+                parameters[sequence - 1] = (self.metadata.string(name), types[sequence - 1], flags, default, marks)
+        return parameters
 
-    def _parameter(self, reader: SignatureReader, index: int) -> Any:
-        if index < 0:
-            return ("", reader.type(), False, [])
-        flags, _, name = self.metadata.rows("Param")[index]
-        type = reader.type(flags & _PARAMETER_IN_OUT == _PARAMETER_OUT)
-        gathers = (index + 1) << 5 | _ATTRIBUTE_OF_PARAMETER in self._gathering
-        return (self.metadata.string(name), type, gathers, self._constant((index + 1) << 2 | _CONSTANT_OF_PARAMETER))
+
+def _grouped(rows: list[tuple[int, ...]], column: int) -> dict[int, list[int]]:
+    """The indexes of the rows that have each value in a column."""
+    groups: dict[int, list[int]] = {}
+    for index in range(len(rows)):
+        groups.setdefault(rows[index][column], []).append(index)
+    return groups

@@ -7,6 +7,7 @@ from typing import Final, final
 import mewc.lir.model as lir
 from mewc.lir.derived import is_joinable
 from mewc.lir.model import Instruction, Method, Op, Program, Storage
+from mewc.symbols.host import lambda_signature
 from mewc.symbols.types import (
     ANY,
     BOOL,
@@ -24,6 +25,7 @@ from mewc.symbols.types import (
     Primitive,
     Type,
     TypeParameter,
+    function_type,
 )
 
 _INTEGERS: Final[list[Type]] = [I32, I64, U32, U64]
@@ -136,7 +138,11 @@ class Stack:
         field = instruction.field
         if not isinstance(owner, NamedType):
             raise Misfit(f"'{owner}' has no fields")
-        is_own = field.owner is owner if owner.symbol.host else field in self.program.definition(owner.symbol).fields
+        is_own = (
+            field.owner is owner.symbol.own_type()
+            if owner.symbol.host
+            else field in self.program.definition(owner.symbol).fields
+        )
         require(is_own, f"'{owner}' has no field '{field.name}'")
         type = owner.specialize(field.type)
         if instruction.op is Op.STORE_FIELD:
@@ -236,7 +242,7 @@ class Stack:
             wanted = parameter.type.substitute(function.generics, instruction.types)
             parameters.append(wanted.reference() if parameter.is_by_reference else wanted)
         if isinstance(instruction, lir.FunctionValue):
-            fits = isinstance(type, FunctionType) and list(type.parameters) == parameters and type.result is result
+            fits = lambda_signature(type) is function_type(tuple(parameters), result)
             require(fits and (function.receiver is None) == (op is Op.FUNCTION), f"the lambda is no '{type}'")
         else:
             require(type is result, f"the function gives '{result}', not '{type}'")

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, final
 from mewc.symbols.types import ERROR, VOID, NamedType, Type, TypeParameter
 
 if TYPE_CHECKING:
-    from mewc.symbols.host import ForeignFunction, HostMember, HostType
+    from mewc.symbols.host import ForeignFunction, HostAttribute, HostMember, HostType
 
 
 class Visibility(Enum):
@@ -118,6 +118,7 @@ class Declared(Symbol):
         self.is_conditional = False  # A member of `impl Box<T: Bound>`. Its owner is over that block's parameters.
         self.is_static = False  # Reached by `T::name`, or at top level.
         self.doc = ""
+        self.host_attributes: list[HostAttribute] | None = None
         # Not 0 for a private declaration whose name another file of the library uses too: it tells them apart.
         self.homonym = 0
 

@@ -261,6 +261,10 @@ def out_argument(stack: Stack) -> object:
     return OutArgument(stack.span(), stack.expression(1))
 
 
+def ref_argument(stack: Stack) -> object:
+    return OutArgument(stack.span(), stack.expression(1), True)
+
+
 def index(stack: Stack) -> object:
     return Index(stack.span(), stack.expression(0), stack.expression(2))
 

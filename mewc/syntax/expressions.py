@@ -211,10 +211,11 @@ class NamedArgument(Expression):
 
 @final
 class OutArgument(Expression):
-    """`out value`, only ever a call's argument or the value of a `NamedArgument`."""
+    """`out value` or `ref value`, only ever a call's argument or the value of a `NamedArgument`."""
 
-    def __init__(self, span: int, value: Expression) -> None:
+    def __init__(self, span: int, value: Expression, is_ref: bool = False) -> None:
         self.span = span
+        self.is_ref = is_ref
         self.value = value
 
     def children(self) -> list[Node]:

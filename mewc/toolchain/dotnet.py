@@ -6,7 +6,7 @@ import os
 import sys
 
 from mewc.errors import MewError
-from mewc.toolchain.packages import install, package_prefix
+from mewc.toolchain.packages import SHARED_FRAMEWORKS, install, package_prefix
 from mewc.toolchain.versions import chosen_runtime, newest_version
 
 TYPE_CHECKING = False
@@ -54,6 +54,16 @@ def find_dotnet(found: Dotnet | None = None) -> Dotnet:
     raise MewError(f"no .NET runtime in {root} suits DOTNET_ROLL_FORWARD={os.environ.get('DOTNET_ROLL_FORWARD', '')}")
 
 
+def find_framework(name: str) -> tuple[Dotnet, str]:
+    """An installation that has a shared framework beside .NET's own, and that framework's folder."""
+    roots = [root for root, package in _installations() if not package and _runtime_version(root, name)]
+    package = "" if roots else SHARED_FRAMEWORKS[name]
+    root = roots[0] if roots else os.path.join(install(package, f"{name} {OLDEST_VERSION}", REMEDY), _ROOT_IN_PACKAGE)
+    return Dotnet(root, _runtime_version(root), package), os.path.join(
+        root, "shared", name, _runtime_version(root, name)
+    )
+
+
 def find_csc() -> list[str]:
     """The command that compiles C# against the framework, to which a caller adds options and files."""
     roots = [root for root, package in _installations() if not package and _sdk_version(root)]
@@ -66,10 +76,8 @@ def find_csc() -> list[str]:
     return [os.path.join(root, _HOST), compiler, "-nologo", *[f"-r:{path}" for path in libraries]]
 
 
-def _runtime_version(root: str) -> str:
-    return chosen_runtime(
-        _versions(os.path.join(root, "shared", _FRAMEWORK), f"{_FRAMEWORK}.deps.json"), OLDEST_VERSION
-    )
+def _runtime_version(root: str, framework: str = _FRAMEWORK) -> str:
+    return chosen_runtime(_versions(os.path.join(root, "shared", framework), f"{framework}.deps.json"), OLDEST_VERSION)
 
 
 def _sdk_version(root: str) -> str:

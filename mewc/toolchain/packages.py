@@ -8,7 +8,14 @@ import sys
 from mewc.errors import MewError
 from mewc.toolchain.store import stored_folder, stored_path
 
-_VERSIONS = {"dotnet-runtime": "10.*", "dotnet-sdk": "10.*", "bdw-gc": ">=8", "go": ">=1.23"}
+SHARED_FRAMEWORKS = {"Microsoft.AspNetCore.App": "dotnet-aspnetcore"}  # Beside .NET's own, with their packages.
+_VERSIONS = {
+    "dotnet-runtime": "10.*",
+    "dotnet-aspnetcore": "10.*",
+    "dotnet-sdk": "10.*",
+    "bdw-gc": ">=8",
+    "go": ">=1.23",
+}
 # Folders of many files that running a program does not need, and that would take too long to check each time.
 _UNSEALED = {"conda-meta", "share", "unicode", "sdk", "sdk-manifests", "packs", "templates", "go"}
 

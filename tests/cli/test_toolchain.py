@@ -67,12 +67,12 @@ def test_the_version_is_the_one_that_the_real_host_picks(bare, real_dotnet, monk
     found = installed_dotnet()
     assert (found and found.version) == expected
 
-    from mewc.cil.config import RUNTIME_CONFIG
+    from mewc.cil.config import runtime_config
 
     shutil.rmtree("usual/host")
     shutil.copytree(Path(real_dotnet.root, "host"), "usual/host")
     shutil.copy(real_dotnet.host, "usual")
-    bare.write({"a.dll": "", "a.runtimeconfig.json": RUNTIME_CONFIG})
+    bare.write({"a.dll": "", "a.runtimeconfig.json": runtime_config([], False)})
     tracing = {**os.environ, "COREHOST_TRACE": "1", "DOTNET_HOST_TRACE": "1"}
     trace = subprocess.run([bare.folder / "usual" / HOST, "a.dll"], env=tracing, capture_output=True).stderr.decode()
     chosen = [Path(line.split("[")[1].rstrip("]")).name for line in trace.splitlines() if "Chose FX version" in line]

@@ -8,7 +8,7 @@ import pytest
 
 import mewc
 from harness.assemblies import start_clr
-from mewc.cil.config import RUNTIME_CONFIG
+from mewc.cil.config import runtime_config
 from mewc.toolchain.dotnet import find_csc, find_dotnet
 
 SHOP = Path(__file__).parent / "shop"
@@ -27,7 +27,7 @@ def test_from_csharp(output, tmp_path):
     command = [*find_csc(), "-warnaserror", *references, f"-out:{tmp_path}/customer.dll", str(SHOP / "Customer.cs")]
     compiled = subprocess.run(command, capture_output=True, text=True)
     assert compiled.returncode == 0, compiled.stdout
-    (tmp_path / "customer.runtimeconfig.json").write_text(RUNTIME_CONFIG)
+    (tmp_path / "customer.runtimeconfig.json").write_text(runtime_config([], False))
     ended = subprocess.run([find_dotnet().host, tmp_path / "customer.dll"], capture_output=True, text=True)
     assert ended.stdout.splitlines() == [
         "pen pen at 150 150 0 20",

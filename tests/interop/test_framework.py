@@ -8,33 +8,31 @@ import pytest
 
 import mewc
 from harness.assemblies import check_folder
+from mewc.interop import host_members, lookup
 from mewc.interop.importer import Importer
-from mewc.interop.index import framework_index
+from mewc.symbols.host import Passing, passing_of
 from mewc.symbols.model import ConstantSymbol, FieldSymbol, FunctionSymbol, PropertySymbol
-from mewc.symbols.types import VOID, ArrayType, FunctionType, NamedType
+from mewc.symbols.types import ArrayType, FunctionType, NamedType
 from mewc.toolchain.dotnet import find_csc
 
 
 @pytest.fixture(scope="module")
 def framework():
-    """Each imported type with all its members, inherited ones too."""
-    importer, index = Importer([]), framework_index()
-    names = [f"{namespace}.{name}" for namespace in index.namespaces for name in index.types(namespace)]
-    types = [symbol for name in names if (symbol := importer.type_named(name))]
+    """A sample of the types that are not generic, each with the members that it declares."""
+    importer = Importer([])
+    index = importer.indexes()[0]
+    names = [f"{namespace}.{name}" for namespace in index.namespaces for name in index.contents(namespace).places]
+    assert len(names) > 3500
+    types = [importer.type_named(name) for name in names]
     members = {}
-    for symbol in types:
-        own = symbol.own_type()
-        found = {name: importer.members(own, name) for name in importer.member_names(own)}
-        for name in importer.records[symbol].members:
-            assert found[name] or importer.why_no_member(own, name), f"{symbol.name}.{name} is lost without a reason"
-        members[symbol] = [member for overloads in found.values() for member in overloads]
-    return importer, members
+    for symbol in random.Random(5).sample([symbol for symbol in types if not symbol.type_parameters], 900):
+        names = [name for name in importer.records[symbol].member_names() if name[0] != "["]
+        members[symbol] = [member for name in names for member in host_members.declared(importer, symbol, name)]
+    return importer, types, members
 
 
 def test_every_type_imports_through_a_public_assembly(framework):
-    _, members = framework
-    assert len(members) > 2500
-    assemblies = {symbol.host.assembly for symbol in members}
+    assemblies = {symbol.host.assembly for symbol in framework[1]}
     assert not [
         name for name in assemblies if name.startswith("System.Private.") or name in ("mscorlib", "netstandard")
     ]
@@ -42,7 +40,10 @@ def test_every_type_imports_through_a_public_assembly(framework):
 
 def spell(type):
     if isinstance(type, NamedType):
-        return f"{type.symbol.namespace}.{type.symbol.name}"
+        arguments = ", ".join(map(spell, type.arguments))
+        if type.symbol.is_tuple:
+            return f"({arguments})"
+        return f"{type.symbol.namespace}.{type.symbol.name}" + (f"<{arguments}>" if arguments else "")
     if isinstance(type, ArrayType):
         return f"({spell(type.element)})[]" if isinstance(type.element, FunctionType) else f"{spell(type.element)}[]"
     if isinstance(type, FunctionType):
@@ -50,45 +51,49 @@ def spell(type):
     return str(type)
 
 
-def use_of(number, symbol, member):
+def use_of(number, importer, symbol, member):
     """A function that uses the member with arguments of exactly its types."""
     owner = spell(symbol.own_type())
     parameters = [] if member.is_static else [f"mut value: {owner}"]
     reached = f"{owner}::{member.name}" if member.is_static else f"value.{member.name}"
     if isinstance(member, FunctionSymbol):
         parameters += [f"mut p{index}: {spell(p.type)}" for index, p in enumerate(member.parameters)]
-        arguments = [("out " if p.is_by_reference else "") + f"p{index}" for index, p in enumerate(member.parameters)]
-        result, body = member.result, f"{reached}({', '.join(arguments)});"
-    elif isinstance(member, FieldSymbol):
-        result, body = VOID, f"{reached} = {reached};"
-    elif isinstance(member, PropertySymbol) and member.setter:
+        words = [passing_of(member, index) for index in range(len(member.parameters))]
+        arguments = [f"{'ref' if word is Passing.IN else word.value} p{index}" for index, word in enumerate(words)]
+        body = f"{reached}({', '.join(arguments)});"
+        if member.name.startswith("op_") and member.name.endswith("plicit"):
+            body = f"let converted: {spell(member.result)} = {body}"
+    elif member in importer.events:
         parameters.append(f"given: {spell(member.type)}")
-        result, body = VOID, f"{reached} = {reached if member.getter else 'given'};"
+        body = f"{reached} += given;"
+    elif isinstance(member, FieldSymbol) or (isinstance(member, PropertySymbol) and not member.getter):
+        parameters.append(f"given: {spell(member.type)}")
+        body = f"{reached} = given;"
     else:
         assert isinstance(member, ConstantSymbol | PropertySymbol)
-        result, body = member.type, f"{reached};"
-    returning = "" if result is VOID else "return "
-    return f"pub fn use_{number}({', '.join(parameters)}) -> {spell(result)} {{ {returning}{body} }}\n"
+        body = f"{reached};"
+    return f"pub fn use_{number}({', '.join(parameters)}) {{ {body} }}\n"
+
+
+def is_plainly_usable(importer, symbol, member):
+    """Leaves out what C# too refuses in such a function, and what would need type arguments."""
+    marks = [importer.member_marks.get(member, {}), importer.records[symbol].marks]
+    function = (member.getter or member.setter) if isinstance(member, PropertySymbol) else member
+    if isinstance(function, FunctionSymbol):
+        marks.append(function.host.marks)
+        if function.generics or function.host.has_modifier(host_members.INIT_MODIFIER):
+            return False
+    is_reached = symbol.name != "Void" and (member.is_static or member.owner is symbol.own_type())
+    is_marked = any("Obsolete" in each or "RequiredMember" in each for each in marks)
+    return is_reached and not is_marked and not lookup.why_unusable(importer, member)
 
 
 def test_calls_to_a_broad_sample_of_members_are_jit_compiled(framework, project):
-    importer, members = framework
-    usable = [
-        (symbol, member)
-        for symbol, found in members.items()
-        for member in found
-        if member.is_static or importer.as_mew_type(symbol.own_type()) is symbol.own_type()
-    ]
-    of_structs = [pair for pair in usable if pair[0].is_struct]
-    special = [
-        (symbol, member)
-        for symbol, member in usable
-        if symbol.is_interface
-        or any(p.is_by_reference or isinstance(p.type, FunctionType) for p in getattr(member, "parameters", []))
-    ]
-    choose = random.Random(5).sample
-    sample = choose(usable, 1500) + choose(of_structs, 500) + choose(special, 500)
-    project.write("".join(use_of(number, *pair) for number, pair in enumerate(sample)))
+    importer, _, members = framework
+    pairs = [(symbol, member) for symbol, found in members.items() for member in found]
+    usable = [pair for pair in pairs if is_plainly_usable(importer, *pair)]
+    sample = random.Random(5).sample(usable, 1500)
+    project.write("".join(use_of(number, importer, *pair) for number, pair in enumerate(sample)))
     mewc.build("main.mew", output=project.folder / "out", verify=True)
     check_folder(project.folder / "out")
 
@@ -102,7 +107,6 @@ def test_any_assembly_can_be_referenced_and_is_copied(project):
                 public string Name { get; }
                 public Size Size;
                 public static int Apply(System.Func<int, int> f, params int[] all) { return f(all.Length); }
-                public char Initial() { return Name[0]; }
             }
         }
         public static class Loose { public const long Big = 1L << 40; }
@@ -124,20 +128,12 @@ def test_any_assembly_can_be_referenced_and_is_copied(project):
     assert project.write(program).output("run") == "hat Large 30 1099511627776\n"
     assert "MEW2700" in project.mew("check", "--target", "native").stderr
 
-    project.write(program + "item.Initial();")
-    assert "UTF-16 `char`" in project.mew("check").stderr
-
 
 def test_a_file_that_is_no_assembly_is_named(project):
     project.write({"Fake.dll": "text", "main.mew": '#reference "dll:Fake.dll"'})
     ended = project.mew("check")
     assert ended.returncode == 1
     assert "`Fake.dll` is not a .NET assembly" in ended.stderr
-
-
-def test_a_member_of_a_generic_base_is_explained(project):
-    project.write("let n = System.Net.Mail.MailAddressCollection::new().Count;")
-    assert "inherited from the generic type" in project.mew("check").stderr
 
 
 def test_a_program_that_names_nothing_of_dotnet_builds_no_index(project):

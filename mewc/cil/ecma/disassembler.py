@@ -112,7 +112,7 @@ class Disassembler:
         body = Body(image.data, rva)
         heading.append(f"    .maxstack {body.max_stack}")
         if body.locals:
-            local_types = speller.types(Cursor(image.blob(image.row(body.locals)[0]), 1))
+            local_types = speller.types(image.row(body.locals)[0])
             heading += [f"    .local [{slot}] {type}" for slot, type in enumerate(local_types)]
         for clause in body.clauses:
             start, handler = clause["try_offset"], clause["handler_offset"]

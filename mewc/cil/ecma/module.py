@@ -141,8 +141,11 @@ class Module:
         self.tables[tables.FIELD_RVA].add([self._align_bodies(8), field])
         self.bodies.write(data)
 
-    def add_attribute(self, parent: int, constructor: int, arguments: bytes = b"") -> None:
-        self.tables[tables.CUSTOM_ATTRIBUTE].add3(parent, constructor, self.heaps.blob(sig.attribute(arguments)))
+    def add_attribute(
+        self, parent: int, constructor: int, arguments: bytes = b"", named: list[bytes] | None = None
+    ) -> None:
+        value = self.heaps.blob(sig.attribute(arguments, named or []))
+        self.tables[tables.CUSTOM_ATTRIBUTE].add3(parent, constructor, value)
 
     def import_native(self, method: int, library: str, symbol: str) -> None:
         scope = self._intern(tables.MODULE_REF, 1, self.heaps.string(library), 0, 0)

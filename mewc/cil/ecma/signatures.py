@@ -88,6 +88,10 @@ def named(token: int, is_value_type: bool) -> bytes:
     return (VALUE_TYPE if is_value_type else CLASS) + unsigned((token & 0xFF_FFFF) << 2 | tag)
 
 
+def modifier(token: int, is_required: bool) -> bytes:
+    return (b"\x1f" if is_required else b"\x20") + named(token, False)[1:]
+
+
 def counted(prefix: bytes, types: list[bytes]) -> bytes:
     return prefix + unsigned(len(types)) + b"".join(types)
 
@@ -121,6 +125,6 @@ def text(value: str) -> bytes:
     return unsigned(len(data)) + data
 
 
-def attribute(arguments: bytes = b"") -> bytes:
-    """A custom attribute's value: a prolog, the constructor's arguments and no named ones."""
-    return b"\x01\x00" + arguments + b"\x00\x00"
+def attribute(arguments: bytes, named: list[bytes]) -> bytes:
+    """A custom attribute's value: a prolog, the constructor's arguments and the named ones."""
+    return b"\x01\x00" + arguments + len(named).to_bytes(2, "little") + b"".join(named)

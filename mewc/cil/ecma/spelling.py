@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Any, Final, final
 
 import mewc.cil.ecma.signatures as sig
 import mewc.cil.ecma.tables as tables
-from mewc.cil.ecma.reader import Cursor, Image
+import mewc.interop.signatures as signatures
+from mewc.cil.ecma.reader import Image
+from mewc.interop.signatures import SignatureReader
 
 _SIMPLE: Final = {
     sig.VOID: "void",
@@ -27,8 +29,8 @@ _SIMPLE: Final = {
     sig.NATIVE_UINT: "native uint",
     sig.OBJECT: "object",
 }
-_SUFFIXES: Final = {sig.ARRAY: "[]", sig.BY_REF: "&"}
-_VARIABLES: Final = {sig.TYPE_VARIABLE: "!", sig.METHOD_VARIABLE: "!!"}
+_SUFFIXES: Final = {signatures.ARRAY: "[]", signatures.BY_REFERENCE: "&", signatures.POINTER: "*"}
+_VARIABLES: Final = {signatures.TYPE_VARIABLE: "!", signatures.METHOD_VARIABLE: "!!"}
 _ESCAPES: Final = {code: f"\\{code:03o}" for code in range(0x20)} | {9: "\\t", 10: "\\n", 34: '\\"', 92: "\\\\"}
 _USER_STRING: Final = 0x70
 
@@ -70,9 +72,9 @@ class Speller:
                 return f"[{image.string(image.row(outer)[6])}]{name}"
             return f"{self.token(outer)}/{name}" if outer else name
         if table == tables.TYPE_SPEC:
-            return self.type(Cursor(image.blob(row[0])))
+            return _spell(self._reader(row[0], 0).type())
         if table == tables.METHOD_SPEC:
-            return self._token(row[0], f"<{', '.join(self.types(Cursor(image.blob(row[1]), 1)))}>")
+            return self._token(row[0], f"<{', '.join(self.types(row[1]))}>")
         if table == tables.STAND_ALONE_SIG:
             return "unmanaged cdecl " + self.member(row[0], "", [])
         owner = row[0] if table == tables.MEMBER_REF else self.owners[token]
@@ -81,33 +83,36 @@ class Speller:
         return self.member(row[name_column + 1], name, [])
 
     def member(self, signature: int, name: str, parameter_names: list[str]) -> str:
-        cursor = Cursor(self.image.blob(signature))
-        convention = cursor.take(1)
-        if convention == sig.FIELD:
-            return f"{self.type(cursor)} {name}"
-        if convention[0] & sig.GENERIC:
-            cursor.unsigned()
-        count = cursor.unsigned()
-        result = self.type(cursor)
-        parameters = [self.type(cursor) for _ in range(count)]
+        convention, result, types = self._reader(signature, 0).member()
+        if convention == signatures.FIELD:
+            return f"{_spell(result)} {name}"
+        parameters = [_spell(type) for type in types]
         for index, parameter in enumerate(parameter_names):
             parameters[index] += " " + parameter
-        return f"{'instance ' if convention[0] & sig.HAS_THIS else ''}{result} {name}({', '.join(parameters)})"
+        instance = "instance " if convention & signatures.HAS_THIS else ""
+        return f"{instance}{_spell(result)} {name}({', '.join(parameters)})"
 
-    def types(self, cursor: Cursor) -> list[str]:
-        return [self.type(cursor) for _ in range(cursor.unsigned())]
+    def types(self, signature: int) -> list[str]:
+        """Of locals, or of a method's type arguments."""
+        return [_spell(type) for type in self._reader(signature, 1).types()]
 
-    def type(self, cursor: Cursor) -> str:
-        element = cursor.take(1)
-        if element in _SIMPLE:
-            return _SIMPLE[element]
-        if element in _SUFFIXES:
-            return self.type(cursor) + _SUFFIXES[element]
-        if element in _VARIABLES:
-            return f"{_VARIABLES[element]}{cursor.unsigned()}"
-        if element == sig.INSTANCE:
-            generic = self.type(cursor)
-            return f"{generic}<{', '.join(self.types(cursor))}>"
-        index = cursor.unsigned()
+    def _reader(self, signature: int, position: int) -> SignatureReader:
+        return SignatureReader(self.image.blob(signature), position, self._named)
+
+    def _named(self, index: int, is_value_type: bool) -> str:
         name = self.token((tables.TYPE_REF if index & 1 else tables.TYPE_DEF) << 24 | index >> 2)
-        return f"{'class' if element == sig.CLASS else 'valuetype'} {name}"
+        return f"{'valuetype' if is_value_type else 'class'} {name}"
+
+
+def _spell(type: Any) -> str:
+    if isinstance(type, (int, str)):
+        return type if isinstance(type, str) else _SIMPLE[bytes([type])]
+    code = type[0]
+    if code in _SUFFIXES:
+        return _spell(type[1]) + _SUFFIXES[code]
+    if code in _VARIABLES:
+        return f"{_VARIABLES[code]}{type[1]}"
+    if code == signatures.INSTANCE:
+        return f"{type[1]}<{', '.join([_spell(argument) for argument in type[2]])}>"
+    kind = "modreq" if code == signatures.REQUIRED_MODIFIER else "modopt"
+    return f"{_spell(type[2])} {kind}({type[1].removeprefix('class ')})"

@@ -27,6 +27,7 @@ from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import CALL, PATH, TARGET, VALUE
 from mewc.hir.bodies.wording import foreign_member_hint, is_linq, listed
 from mewc.symbols import known
+from mewc.symbols.host import is_host
 from mewc.symbols.model import (
     CaseSymbol,
     ConstantSymbol,
@@ -66,6 +67,12 @@ def bind_member(b: Binder, node: ast.MemberAccess, use: int) -> hir.Expression:
         _record_built_in(b, node, type, I32)
         return hir.Length(node.span, receiver)
     found = choose(_reached_by(members.find(b.world, b.scope, type, name), False), use)
+    if b.world.host.is_open and not (found and (use != CALL or is_callable(found[0]))):
+        from mewc.hir.dotnet.members import bind_borrowed
+
+        borrowed = bind_borrowed(b, node, receiver, use)
+        if borrowed is not None:
+            return borrowed
     if found:
         member = use_member(b, node.span, node.name_span, receiver, found, node.type_arguments, use)
         if isinstance(member, hir.Field) and isinstance(type, NamedType) and type.symbol.is_tuple:
@@ -103,6 +110,10 @@ def choose(found: list[Member], use: int) -> list[Member]:
     """Where a field and methods share a name, a call picks the methods and anything else the field. Never a case."""
     if len(found) == 1 and not isinstance(found[0].symbol, CaseSymbol):
         return found
+    if any([member.symbol.library.kind is LibraryKind.HOST for member in found]):
+        from mewc.hir.declarations.host_members import unhidden
+
+        found = unhidden(found, use == CALL)
     functions = [member for member in found if isinstance(member.symbol, FunctionSymbol)]
     others = [member for member in found if not isinstance(member.symbol, (FunctionSymbol, CaseSymbol))]
     return functions or others if use == CALL else others or functions
@@ -134,15 +145,17 @@ def use_member(
     b.world.record(name_span, symbol)
     if type_arguments:
         reject_type_arguments(b, symbol.name, name_span)
+    if symbol.library.kind is LibraryKind.HOST:
+        from mewc.hir.dotnet.members import use_value
+
+        return use_value(b, span, name_span, receiver, found, use)
     if isinstance(symbol, FieldSymbol):
-        assert receiver is not None and symbol.owner is not None
-        if symbol.library.kind is LibraryKind.HOST:
-            receiver = conversions.coerce(b, receiver, symbol.owner)  # It may be inherited.
+        assert receiver is not None
         return limits.checked(b, hir.Field(member.specialize(symbol.type), span, receiver, symbol))
     if isinstance(symbol, ConstantSymbol):
         return constants.read(b, symbol, span)
     assert isinstance(symbol, PropertySymbol)
-    if len(found) > 1 and symbol.owner is not None and _is_interface(symbol.owner) and symbol.library.file_ids:
+    if len(found) > 1 and symbol.owner is not None and _is_interface(symbol.owner):
         error = b.error(codes.AMBIGUOUS_CALL, name_span, f"More than one interface gives the property `{symbol.name}`")
         error.hint = "Convert the value to the interface that you mean, with `as`."
         return hir.Invalid(span, [])
@@ -256,16 +269,15 @@ def _report_missing(b: Binder, type: Type, name: str, span: int, is_static: bool
             error = b.error(codes.WRONG_ACCESS, span, f"`{name}` is static", f"Reach it by `{type}::{name}`.")
         b.note(error, symbol, "declared here")
     elif name not in world.lost_members and not may_lack_members(b, type):
-        reason = members.unavailable(world, type, name)
-        if reason:
-            b.error(codes.UNKNOWN_MEMBER, span, f"The .NET member `{name}` of `{type}` cannot be used from Mew", reason)
-            return
         kind = "case" if is_static and isinstance(type, NamedType) and type.symbol.is_union else "member"
         hint = _missing_hint(b, type, name, is_static)
         error = b.error(codes.UNKNOWN_MEMBER, span, f"`{type}` has no {kind} `{name}`", hint)
         if is_linq(name) and world.is_dotnet and members.find(world, b.scope, type, "fold"):
             error.hint = f"{hint} For LINQ's `{name}`, add `use System.Linq;`.".lstrip()
             fixes.add_use(error, b.scope.file.tree, "System.Linq")
+        elif is_host(type) and not is_static and (home := world.host.namespace_of_extension(name)):
+            error.hint = f"For the extension method, add `use {home};`."
+            fixes.add_use(error, b.scope.file.tree, home)
 
 
 def _missing_hint(b: Binder, type: Type, name: str, is_static: bool) -> str:

@@ -14,8 +14,9 @@ import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import counted, listed, signature
-from mewc.symbols.model import FunctionSymbol, LibraryKind, Variable
-from mewc.symbols.types import CHAR, ERROR, ArrayType, Type, TypeParameter
+from mewc.symbols.host import Passing
+from mewc.symbols.model import FunctionSymbol, Variable
+from mewc.symbols.types import ERROR, ArrayType, Type, TypeParameter
 from mewc.syntax.nodes import Expression as Syntax
 
 _NOWHERE: Final = -1
@@ -90,11 +91,16 @@ def bind(b: Binder, argument: Syntax, hint: Type | None) -> hir.Expression:
     if not isinstance(argument, ast.OutArgument):
         return expressions.bind(b, argument, hint)
     target = expressions.bind(b, argument.value, ERROR)
+    word = "ref" if argument.is_ref else "out"
     if isinstance(target, hir.Read) and isinstance(argument.value, ast.Name):
-        assignments.check_mutable(b, target.variable, target.span, " `out` writes to it.")
-        return hir.OutArgument(argument.span, target.variable)
+        assignments.check_mutable(b, target.variable, target.span, f" `{word}` writes to it.")
+        return hir.Address(argument.span, target, argument.is_ref)
+    if isinstance(target, (hir.Field, hir.Element, hir.Dereference)):
+        assignments.check_writable(b, target, target.span)
+        return hir.Address(argument.span, target, argument.is_ref)
     if not target.type.has_error:
-        b.error(codes.BAD_OUT, target.span, "`out` takes a variable", "Pass a `mut` variable, and copy from it after.")
+        title = f"`{word}` takes a variable, a field or an element"
+        b.error(codes.BAD_OUT, target.span, title, "Pass a `mut` variable, and copy from it after.")
     return conversions.abandon(b, argument.span, [target])
 
 
@@ -104,31 +110,38 @@ def abandon(b: Binder, node: ast.Call, parts: list[hir.Expression]) -> hir.Expre
 
 
 def give_up(b: Binder, span: int, parts: list[hir.Expression]) -> hir.Expression:
-    return conversions.abandon(b, span, [part for part in parts if not isinstance(part, hir.OutArgument)])
+    return conversions.abandon(b, span, [part for part in parts if not isinstance(part, hir.Address)])
 
 
-def hand_over(
-    b: Binder, value: hir.Expression, function: FunctionSymbol, parameter: Variable, type: Type
+def hand_over(b: Binder, value: hir.Expression, parameter: Variable, type: Type) -> hir.Expression:
+    if parameter.is_by_reference or isinstance(value, hir.Address):
+        return hand_over_address(b, value, parameter, Passing.OUT if parameter.is_by_reference else Passing.VALUE, type)
+    return value if value.type is type else conversions.coerce_for(b, value, type, parameter)
+
+
+def hand_over_address(
+    b: Binder, value: hir.Expression, parameter: Variable, passing: Passing, type: Type
 ) -> hir.Expression:
-    if value.type is CHAR and function.library.kind is LibraryKind.HOST and conversions.converts(b, CHAR, type):
-        title = f"`{function.name}` gets this `char` as a number, since .NET's own `char` is not Mew's"
-        b.world.diagnostics.warning(codes.CHAR_AS_NUMBER, value.span, title, "Write `as string`, or `as i32`.")
-    is_out = isinstance(value, hir.OutArgument)
-    if not parameter.is_by_reference and not is_out:
-        return value if value.type is type else conversions.coerce_for(b, value, type, parameter)
-    if is_out and parameter.is_by_reference and value.type is type:
+    """Where the parameter is passed by reference, or the argument says so."""
+    word = "" if not isinstance(value, hir.Address) else "ref" if value.is_read else "out"
+    wanted = "ref" if passing is Passing.IN and word == "ref" else passing.value
+    if word == wanted and value.type is type:
         return value
     if value.type.has_error or type.has_error:
         pass
-    elif not is_out:
-        hint = f"Pass a `mut` variable of `{type}`, with `out` before it."
-        b.error(codes.BAD_OUT, value.span, f"`{parameter.name}` is an `out` parameter", hint)
-    elif not parameter.is_by_reference:
-        b.error(codes.BAD_OUT, value.span, f"Nothing is written to `{parameter.name}`", "Remove `out`.")
+    elif passing is Passing.VALUE or wanted == "in":
+        b.error(codes.BAD_OUT, value.span, f"Nothing is written to `{parameter.name}`", f"Remove `{word}`.")
+    elif word != wanted:
+        hint = f"Pass a `mut` variable of `{type}`, with `{wanted}` before it."
+        b.error(codes.BAD_OUT, value.span, f"`{parameter.name}` is {_with_article(wanted)} parameter", hint)
     else:
-        hint = "An `out` variable must have exactly the parameter's type."
+        hint = f"{_with_article(wanted).capitalize()} variable must have exactly the parameter's type."
         b.error(codes.NO_CONVERSION, value.span, f"Expected `{type}`, found `{value.type}`", hint)
     return give_up(b, value.span, [value])
+
+
+def _with_article(word: str) -> str:
+    return "an `out`" if word == "out" else "a `ref`"
 
 
 def wanted_type(parameter: Variable) -> Type:
@@ -177,9 +190,7 @@ def arrange(
     gathered: list[hir.Expression] = []
     for index in range(len(slots)):
         parameter = parameters[slots[index]]
-        value = hand_over(
-            b, values[index], function, parameter, declared[index].substitute(function.generics, type_arguments)
-        )
+        value = hand_over(b, values[index], parameter, declared[index].substitute(function.generics, type_arguments))
         if parameter.is_gathering and not is_whole:
             gathered.append(value)
         else:

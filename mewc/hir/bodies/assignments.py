@@ -25,6 +25,10 @@ from mewc.syntax.nodes import Expression as Syntax
 
 def bind_assignment(b: Binder, node: ast.Assignment) -> hir.Expression:
     target = _bind_target(b, node.target)
+    if isinstance(target, pending.Event):
+        from mewc.hir.dotnet.members import bind_subscription
+
+        return bind_subscription(b, node, target)
     type = target.type
     written = node.operator
     if written is None or type.has_error:
@@ -64,14 +68,16 @@ def _bind_target(b: Binder, node: Syntax) -> hir.Expression:
     else:
         target = expressions.bind(b, node, ERROR)
         is_place = False
-    if is_place and isinstance(target, (hir.Read, hir.Field, hir.Element, hir.PropertyTarget)):
-        _check_writable(b, target, target.span)
+    if isinstance(target, pending.Event):
+        return target
+    if is_place and isinstance(target, (hir.Read, hir.Field, hir.Element, hir.Dereference, hir.PropertyTarget)):
+        check_writable(b, target, target.span)
         return target
     if not target.type.has_error:
         hint = "Only a `mut` variable, a `mut` field, a property with `set` or an element can be assigned."
         if isinstance(target, hir.Length):
             hint = "An array keeps the length that it was made with. A `List` can grow."
-        elif isinstance(node, ast.Index):
+        elif isinstance(node, ast.Index) and not (isinstance(target, hir.Call) and target.function.host):
             hint = "A slice is a copy. Assign to its elements one by one."
         elif isinstance(target, pending.Group):
             hint = "This is a function."
@@ -81,7 +87,7 @@ def _bind_target(b: Binder, node: Syntax) -> hir.Expression:
     return conversions.abandon(b, node.span, [target])
 
 
-def _check_writable(b: Binder, place: hir.Expression, span: int) -> None:
+def check_writable(b: Binder, place: hir.Expression, span: int) -> None:
     """`span` is the whole target, of which `place` may be the struct that holds it."""
     why = "" if place.span == span else f" `{place.type}` is a struct, so writing to a field changes what holds it."
     holder: hir.Expression | None = None
@@ -107,11 +113,11 @@ def _check_writable(b: Binder, place: hir.Expression, span: int) -> None:
         holder = place.receiver
     elif isinstance(place, hir.PropertyTarget):
         holder = place.receiver
-    elif not isinstance(place, hir.Element):
+    elif not isinstance(place, (hir.Element, hir.Dereference)):
         hint = f"`{place.type}` is a struct. Put it in a `mut` variable, change that, and store it back."
         b.error(codes.WRITE_TO_COPY, span, "This writes to a copy that is then thrown away", hint)
     if holder is not None and holder.type.is_struct:
-        _check_writable(b, holder, span)
+        check_writable(b, holder, span)
 
 
 def check_mutable(b: Binder, variable: Variable, span: int, why: str) -> None:

@@ -27,6 +27,7 @@ from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import CALL
 from mewc.hir.bodies.wording import counted, signature, type_name
 from mewc.symbols import known
+from mewc.symbols.host import is_delegate
 from mewc.symbols.model import FunctionKind, FunctionSymbol, LibraryKind
 from mewc.symbols.types import NEVER, VOID, FunctionType, Type
 from mewc.syntax.declarations import Declaration
@@ -51,11 +52,19 @@ def bind_call(b: Binder, node: ast.Call, expected: Type | None) -> hir.Expressio
             return callee  # A case, with its payload.
     else:
         callee = conversions.settle(b, expressions.bind(b, written, None))
+    if is_delegate(callee.type):
+        from mewc.hir.dotnet.members import invoker
+
+        callee = invoker(b, callee)
     if not isinstance(callee, pending.Group):
         return _invoke(b, node, callee)
     if _is_malformed(node):
         b.world.record(callee.name_span, callee.members[0].symbol)
         return arguments.abandon(b, node, [callee])
+    if b.world.host.is_open and any([each.symbol.library.kind is LibraryKind.HOST for each in callee.members]):
+        from mewc.hir.dotnet.calls import bind_call as bind_dotnet_call
+
+        return bind_dotnet_call(b, node, callee, expected)
     if len(callee.members) > 1:
         return overloads.resolve(b, node, callee, expected)
     return call_member(b, node, callee, callee.members[0], expected)
@@ -93,7 +102,7 @@ def call_member(
         for index in range(len(written)):
             parameter = parameters[index]
             type = member.specialize(parameter.type)
-            values.append(arguments.hand_over(b, arguments.bind(b, written[index], type), function, parameter, type))
+            values.append(arguments.hand_over(b, arguments.bind(b, written[index], type), parameter, type))
         b.world.record(group.name_span, function)
         return make_call(b, node.span, function, member.type_arguments, group.receiver, values)
     slots = arguments.pair(function, written)

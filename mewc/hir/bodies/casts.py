@@ -14,6 +14,7 @@ import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
+from mewc.symbols.host import is_host, is_stack_only
 from mewc.symbols.model import TypeKind
 from mewc.symbols.operators import Conversion
 from mewc.symbols.types import ANY, BOOL, CHAR, NULL, STRING, VOID, ArrayType, NamedType, Primitive, Type, TypeParameter
@@ -29,7 +30,7 @@ def _is_interface(type: Type) -> bool:
 
 def conversion_for(b: Binder, source: Type, target: Type) -> Conversion | None:
     """What `as` does between two types that have no implicit conversion."""
-    if source is VOID or target is VOID or source is NULL:
+    if source is VOID or target is VOID or source is NULL or is_stack_only(target):
         return None
     if (literals.is_numeric(source) or is_enum(source)) and (literals.is_numeric(target) or is_enum(target)):
         return Conversion.NUMERIC
@@ -39,7 +40,7 @@ def conversion_for(b: Binder, source: Type, target: Type) -> Conversion | None:
         return Conversion.DOWNCAST
     if isinstance(source, NamedType) and source.symbol.host is not None and not source.is_struct:
         is_host_interface = isinstance(target, NamedType) and target.symbol.host is not None and _is_interface(target)
-        if is_host_interface or conversions.converts(b, target, source):
+        if is_host_interface or conversions.views(b, target, source.symbol):
             return Conversion.DOWNCAST
     return None
 
@@ -63,6 +64,12 @@ def bind_cast(b: Binder, node: ast.Cast) -> hir.Expression:
     if (natural.is_open or target.is_open) and built_in_bounds.is_number(natural) and built_in_bounds.is_number(target):
         number = operand if isinstance(operand, pending.Number) else conversions.settle(b, operand)
         return generic_operators.cast(b, node.span, number, target)
+    if is_host(natural) or is_host(target):
+        from mewc.hir.dotnet.declared_conversions import cast
+
+        declared = cast(b, operand, target)
+        if declared is not None:
+            return hir.BlockExpression(declared.type, node.span, [], declared)
     if conversions.is_literal(operand) and conversions.literal_fits(operand, target):
         return conversions.coerce(b, operand, target)
     operand = conversions.settle(b, operand)
@@ -111,6 +118,10 @@ def bind_type_test(b: Binder, node: ast.TypeTest) -> hir.Expression:
         return hir.IsType(node.span, boxed, tested)
     is_wrapped = isinstance(source, ArrayType) and isinstance(tested, NamedType) and tested.symbol.host is None
     is_widened = literals.is_numeric(tested) and source is not tested
+    if is_host(source) or is_host(tested):
+        from mewc.interop.relations import is_a
+
+        is_widened = not is_a(b.world.host, source, tested)
     if source is not NULL and not is_wrapped and not is_widened and conversions.converts(b, source, tested):
         hint = "Only `null` fails this test. To ask for that, write `!= null`." if source.is_nullable else ""
         b.world.diagnostics.warning(codes.ALWAYS_TRUE, node.span, f"A value of `{source}` is always `{tested}`", hint)

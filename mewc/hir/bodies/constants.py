@@ -49,7 +49,7 @@ class _Obstacle:
         self.is_failure = is_failure
 
 
-def _binder(world: World, scope: Scope, name: str, span: int) -> Binder:
+def binder_for(world: World, scope: Scope, name: str, span: int) -> Binder:
     return Binder(world, scope, FunctionSymbol(name, span, scope.file.library, Visibility.PRIVATE, FunctionKind.ENTRY))
 
 
@@ -60,7 +60,7 @@ def evaluate_constant(world: World, constant: ConstantSymbol) -> None:
     origin = world.origin(constant)
     assert isinstance(origin.syntax, ConstDeclaration)
     constant.value = _BEING_EVALUATED
-    b = _binder(world, origin.scope, constant.name, constant.span)
+    b = binder_for(world, origin.scope, constant.name, constant.span)
     b.function.result = ERROR
     value = value_of(expressions.check(b, origin.syntax.value, constant.type))
     if isinstance(value, _Obstacle):
@@ -70,6 +70,16 @@ def evaluate_constant(world: World, constant: ConstantSymbol) -> None:
         value = None
     constant.value = value
     constant.is_evaluated = True
+
+
+def required_value(b: Binder, node: hir.Expression) -> object:
+    """Reports it if the value is not known at compile time."""
+    value = value_of(node)
+    if not isinstance(value, _Obstacle):
+        return value
+    if value.title:
+        b.error(codes.NOT_CONSTANT, value.span, value.title, value.hint)
+    return None
 
 
 def read(b: Binder, constant: ConstantSymbol, span: int) -> hir.Expression:
@@ -154,6 +164,10 @@ def evaluate_all(world: World, library: Library) -> None:
     """For a library that has just been declared. What `std` declares later is worked out when it is used."""
     for constant in library.constants:
         evaluate_constant(world, constant)
+    if world.attributed:
+        from mewc.hir.dotnet.attributes import bind_all
+
+        bind_all(world, library)
     while world.written_defaults:
         waiting = world.written_defaults
         world.written_defaults = []
@@ -182,7 +196,7 @@ def _settle(world: World, written: WrittenDefault) -> None:
     holders = written.holders
     if holders:
         written.holders = []
-        value = _bind_default(_binder(world, written.scope, "", written.syntax.span), written.syntax, written.type)
+        value = _bind_default(binder_for(world, written.scope, "", written.syntax.span), written.syntax, written.type)
         for holder in holders:
             holder.default = value
 

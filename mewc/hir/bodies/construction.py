@@ -13,6 +13,7 @@ import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import counted, listed
+from mewc.hir.declarations.host_types import can_be_stored
 from mewc.symbols import known
 from mewc.symbols.model import FieldSymbol, PropertySymbol
 from mewc.symbols.types import ERROR, I32, NamedType, Type
@@ -20,6 +21,10 @@ from mewc.symbols.types import ERROR, I32, NamedType, Type
 
 def bind_object(b: Binder, node: ast.NewObject) -> hir.Expression:
     type = type_names.resolve(b.world, b.scope, node.type)
+    if isinstance(type, NamedType) and type.symbol.host is not None and not type.has_error:
+        from mewc.hir.dotnet.construction import bind_object as bind_dotnet_object
+
+        return bind_dotnet_object(b, node, type)
     if type.has_error or not _can_construct(b, type, node.type.span):
         return hir.Invalid(node.span, [expressions.check(b, each.value, ERROR) for each in node.fields])
     assert isinstance(type, NamedType)
@@ -55,8 +60,6 @@ def bind_object(b: Binder, node: ast.NewObject) -> hir.Expression:
 def _can_construct(b: Binder, type: Type, span: int) -> bool:
     if not isinstance(type, NamedType):
         hint = "Only a declared `type` has fields to give."
-    elif type.symbol.host is not None:
-        hint = f"It is a .NET type. Call a constructor: `{type}::new(…)`."
     elif type.symbol.is_union:
         case = type.symbol.cases[0].name if type.symbol.cases else "…"
         hint = f"It is a union. Build one of its cases: `{type}::{case}`."
@@ -109,7 +112,7 @@ def bind_array(b: Binder, node: ast.NewArray) -> hir.Expression:
     element = type_names.resolve(b.world, b.scope, node.element)
     size = None if node.size is None else expressions.check(b, node.size, I32)
     values = [expressions.check(b, value, element) for value in node.values]
-    if element.has_error or node.is_damaged:
+    if element.has_error or node.is_damaged or not can_be_stored(b.world, element, node.span, "put in an array"):
         return hir.Invalid(node.span, values if size is None else [size, *values])
     type = element.array()
     if size is None:

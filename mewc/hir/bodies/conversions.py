@@ -19,7 +19,9 @@ from mewc.hir.bodies import codes
 from mewc.hir.bodies.pending import PENDING
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import type_name
+from mewc.hir.declarations.host_types import can_be_stored
 from mewc.symbols import known
+from mewc.symbols.host import is_host, is_stack_only
 from mewc.symbols.model import FunctionSymbol, Symbol, TypeSymbol, Variable
 from mewc.symbols.operators import Conversion
 from mewc.symbols.types import (
@@ -56,13 +58,17 @@ def converts(b: Binder, source: Type, target: Type) -> bool:
     """Whether a value of one type is accepted where the other is expected."""
     if source is target or source is NEVER or source.has_error or target.has_error:
         return True
+    if is_host(source) or is_host(target):
+        from mewc.hir.dotnet.conversions import converts as converts_in_dotnet
+
+        return converts_in_dotnet(b, source, target)
     if source is NULL:
         return target.is_nullable
     if source is VOID:
         return False
     if isinstance(target, Primitive):
         return target is ANY or (isinstance(source, Primitive) and widens(source, target))
-    if not isinstance(target, NamedType) or not (target.symbol.is_interface or target.symbol.host is not None):
+    if not isinstance(target, NamedType) or not target.symbol.is_interface:
         return False
     if isinstance(source, TypeParameter) and known.is_built_in_bound(target):
         # The bound is met by types that do not implement it. Only `self` converts, with a check.
@@ -76,9 +82,10 @@ def views(b: Binder, type: Type, symbol: TypeSymbol) -> list[NamedType]:
         return [type]
     if isinstance(type, ArrayType) and known.ENUMERABLE.matches(symbol.own_type()):
         return [symbol.instantiate((type.element,))]
-    host = symbol.host
-    if isinstance(type, ArrayType) and host is not None and host.namespace == "System" and host.name == "Array":
-        return [symbol.own_type()]
+    if symbol.host is not None or is_host(type):
+        from mewc.hir.dotnet.sequences import views as views_in_dotnet
+
+        return views_in_dotnet(b, type, symbol)
     return bounds.implementations(b.world, type, symbol)
 
 
@@ -87,8 +94,14 @@ def coerce(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
     source = value.type
     if source is target:
         return value
+    if (is_host(source) or is_host(target)) and not (source is NEVER or source.has_error or target.has_error):
+        from mewc.hir.dotnet.conversions import coerce as coerce_in_dotnet
+
+        converted = coerce_in_dotnet(b, value, target)
+        if converted is not None:
+            return converted
     if source is PENDING:
-        value = _resolve(b, value, target)
+        value = resolve(b, value, target)
         source = value.type
         if source is target:
             return value
@@ -106,7 +119,7 @@ def coerce(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
         return hir.Literal(target, value.span, None)
     if isinstance(target, Primitive) and target is not ANY:
         return numeric(value, target, value.span)
-    if isinstance(source, ArrayType) and isinstance(target, NamedType) and target.symbol.host is None:
+    if isinstance(source, ArrayType) and isinstance(target, NamedType):
         return _as_enumerable(b, value, source, target)
     if isinstance(source, TypeParameter) and known.is_built_in_bound(target):
         return hir.Convert(target, value.span, Conversion.DOWNCAST, coerce(b, value, ANY))
@@ -151,7 +164,7 @@ def wrap_array(b: Binder, array: hir.Expression, type: ArrayType) -> hir.Express
     return hir.NewObject(sequence, array.span, list(sequence.symbol.fields), [array])
 
 
-def _resolve(b: Binder, value: hir.Expression, target: Type | None) -> hir.Expression:
+def resolve(b: Binder, value: hir.Expression, target: Type | None) -> hir.Expression:
     if isinstance(value, pending.Number):
         if target is not None and target.has_error:
             return hir.Invalid(value.span, [])
@@ -172,7 +185,7 @@ def _resolve(b: Binder, value: hir.Expression, target: Type | None) -> hir.Expre
 
 def settle(b: Binder, value: hir.Expression) -> hir.Expression:
     """The value in a place that expects no particular type."""
-    return _resolve(b, value, None) if value.type is PENDING else value
+    return resolve(b, value, None) if value.type is PENDING else value
 
 
 def abandon(b: Binder, span: int, parts: list[hir.Expression]) -> hir.Expression:
@@ -226,6 +239,9 @@ def _report_mismatch(b: Binder, value: hir.Expression, target: Type) -> None:
         return
     if isinstance(target, NamedType) and target.symbol.is_interface and bounds.meets_but_for_mistake(b.world, source):
         return
+    if (target is ANY or is_host(target)) and not target.is_struct and is_stack_only(source):
+        can_be_stored(b.world, source, value.span, f"converted to `{target}`")
+        return
     title = f"Expected `{target}`, found `{type_name(source)}`"
     if str(source) == str(target):
         title = f"Expected `{target}`, found a different type of the same name"
@@ -263,6 +279,8 @@ def _mismatch_hint(b: Binder, source: Type, target: Type) -> str:
         if target.symbol.is_interface and source is not VOID:
             return f"`{source}` does not implement `{target}`."
     if isinstance(target, ArrayType):
+        if source is CHAR.array() and is_host(target.element):
+            return "An array that .NET shares holds UTF-16 units. Make it a `System.Char[]`."
         if isinstance(source, ArrayType):
             return "The element types of arrays must match exactly."
         if b.world.has_std and converts(b, source, b.known_type(known.ENUMERABLE, (target.element,))):

@@ -29,6 +29,7 @@ from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import VALUE
 from mewc.hir.bodies.wording import type_name
 from mewc.symbols import known
+from mewc.symbols.host import is_stack_only
 from mewc.symbols.types import (
     ANY,
     BOOL,
@@ -160,7 +161,9 @@ def bind_hole(b: Binder, node: Syntax) -> hir.Expression:
         return hir.Literal(STRING, value.span, None)
     if type is STRING or type is I32 or (type is not NEVER and bounds.has_text(b.world, type)):
         return value
-    if type is ANY:
+    if is_stack_only(type):
+        hint = "It lives on the stack only. Call its `ToString()`."
+    elif type is ANY:
         hint = "Cast it to the type that it holds."
     elif isinstance(type, FunctionType):
         hint = "This is a function. Call it to get its result."

@@ -12,7 +12,8 @@ import mewc.hir.bodies.pending as pending
 import mewc.hir.nodes as hir
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
-from mewc.symbols.model import FunctionSymbol, Variable
+from mewc.hir.declarations.host_types import can_be_stored
+from mewc.symbols.model import FunctionSymbol, LibraryKind, Variable
 from mewc.symbols.types import ANY, VOID, FunctionType, Type, function_type
 
 if TYPE_CHECKING:
@@ -71,11 +72,21 @@ def resolve(b: Binder, group: pending.Group, target: Type | None) -> hir.Express
     if instance is not None:
         function = instance.function
         b.world.record(group.name_span, function)
-        if not any([parameter.is_by_reference for parameter in function.parameters]):
+        if any([parameter.is_by_reference for parameter in function.parameters]):
+            title = f"`{function.name}` has an `out` parameter, so it cannot be a value"
+            b.error(codes.BAD_OUT, group.name_span, title, "Write a lambda that calls it.")
+        elif _can_be_value(b, group, function):
             return _wrap(b, group, instance)
-        title = f"`{function.name}` has an `out` parameter, so it cannot be a value"
-        b.error(codes.BAD_OUT, group.name_span, title, "Write a lambda that calls it.")
     return hir.Invalid(group.span, [] if group.receiver is None else [group.receiver])
+
+
+def _can_be_value(b: Binder, group: pending.Group, function: FunctionSymbol) -> bool:
+    if function.library.kind is LibraryKind.HOST:
+        from mewc.hir.dotnet.members import allows_as_value
+
+        if not allows_as_value(b, group, function):
+            return False
+    return group.receiver is None or can_be_stored(b.world, group.receiver.type, group.span, "captured by a lambda")
 
 
 def _choose(b: Binder, group: pending.Group, target: Type | None) -> Instance | None:

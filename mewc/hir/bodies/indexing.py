@@ -16,6 +16,7 @@ from mewc.hir.bodies.uses import TARGET
 from mewc.hir.bodies.wording import listed
 from mewc.symbols import known
 from mewc.symbols.conformance import find_method
+from mewc.symbols.host import uses_host
 from mewc.symbols.known import KnownFunction, KnownType
 from mewc.symbols.model import FunctionSymbol
 from mewc.symbols.types import ERROR, I32, STRING, ArrayType, NamedType, Type
@@ -30,6 +31,12 @@ def bind_index(b: Binder, node: ast.Index, use: int) -> hir.Expression:
         if index.type is not I32 and known.RANGE.matches(index.type):
             return generic_operators.call_known(b, span, known.ARRAY_SLICE, (type.element,), [receiver, index])
         return hir.Element(type.element, span, receiver, conversions.coerce(b, index, I32))
+    if uses_host(type):
+        from mewc.hir.dotnet.indexers import bind_index as bind_dotnet_index
+
+        element = bind_dotnet_index(b, node, receiver, use)
+        if element is not None:
+            return element
     offered = _implemented(b, type, known.INDEXED_MUT if use == TARGET else known.INDEXED)
     key = expressions.bind(b, node.index, offered[0].arguments[0] if len(offered) == 1 else None)
     if known.RANGE.matches(key.type):

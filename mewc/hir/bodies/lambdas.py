@@ -15,8 +15,10 @@ from mewc.diagnostics.source import span_end, span_file_id, span_start
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder, Frame
 from mewc.hir.bodies.wording import counted
+from mewc.hir.declarations.host_types import can_be_stored
+from mewc.hir.dotnet.codes import STACK_ONLY
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable, Visibility
-from mewc.symbols.types import ANY, ERROR, NEVER, VOID, FunctionType, Type, function_type
+from mewc.symbols.types import ANY, ERROR, NEVER, VOID, FunctionType, RefType, Type, function_type
 from mewc.syntax.nodes import Block
 
 
@@ -64,6 +66,9 @@ def open(b: Binder, value: pending.Lambda, types: tuple[Type, ...], result_hint:
         written = node.parameters[index]
         type = value.annotations[index] or types[index]
         parameters.append(Variable(written.name, written.name_span, type, written.is_mutable))
+        given = types[index]
+        if isinstance(given, RefType):  # Of a .NET delegate.
+            parameters[-1].type, parameters[-1].is_by_reference = given.target, True
     frame = value.opened = Frame(new_symbol(b, node.span, parameters), value.frame, result_hint)
     outer = b.frame
     mark = b.reenter(value.newest)
@@ -145,7 +150,13 @@ def resolve(b: Binder, value: pending.Lambda, target: Type | None) -> hir.Expres
     for attempt in frame.tries:
         propagation.add_failure(b, attempt, symbol)
     function = hir.Function(symbol, hir.Block(value.syntax.body.span, body), frame.is_incomplete or result.has_error)
-    type = function_type(tuple([parameter.type for parameter in symbol.parameters]), result)
+    for captured in frame.captures:
+        can_be_stored(b.world, captured.type, value.span, "captured by a lambda")
+        if captured.is_by_reference and captured is not b.function.receiver:
+            title = f"`{captured.name}` is passed by reference, so it cannot be captured by a lambda"
+            b.error(STACK_ONLY, value.span, title, "Copy it to a variable first.")
+    types = [each.type.reference() if each.is_by_reference else each.type for each in symbol.parameters]
+    type = function_type(tuple(types), result)
     return hir.Lambda(type, value.span, function, frame.captures)
 
 

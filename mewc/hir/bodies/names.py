@@ -16,6 +16,7 @@ from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder, Local
 from mewc.hir.bodies.uses import CALL, PATH
 from mewc.symbols import known
+from mewc.symbols.host import is_delegate
 from mewc.symbols.model import (
     CaseSymbol,
     ConstantSymbol,
@@ -39,7 +40,7 @@ _NO_PARAMETERS: Final[list[TypeParameter]] = []
 
 
 def can_be_called(type: Type) -> bool:
-    return isinstance(type, FunctionType) or type is ERROR
+    return isinstance(type, FunctionType) or type is ERROR or is_delegate(type)
 
 
 def bind_name(b: Binder, node: ast.Name, use: int) -> hir.Expression:

@@ -20,6 +20,7 @@ from mewc.hir.bodies.pending import PENDING
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import type_name
 from mewc.symbols import known
+from mewc.symbols.host import uses_host
 from mewc.symbols.operators import Binary, Unary
 from mewc.symbols.types import (
     BOOL,
@@ -92,6 +93,12 @@ def bind_unary(b: Binder, node: ast.Unary, expected: Type | None) -> hir.Express
         return literals.bind_float(b, inner, node.span, True)
     is_not = written is UnaryOperator.NOT
     operand = expressions.bind(b, inner, BOOL if is_not else _numeric_hint(expected))
+    if uses_host(operand.type):
+        from mewc.hir.dotnet.operators import unary
+
+        declared = unary(b, node.span, written.value, operand)
+        if declared is not None:
+            return declared
     operator = Unary.NOT if is_not else Unary.NEGATE if written is UnaryOperator.NEGATE else Unary.COMPLEMENT
     if isinstance(operand, pending.Number) and not is_not:
         if written is UnaryOperator.PLUS:
@@ -209,6 +216,12 @@ def apply(
     right: hir.Expression,
     hint: Type | None,
 ) -> hir.Expression:
+    if b.world.host.is_open and (uses_host(left.type) or uses_host(right.type)):
+        from mewc.hir.dotnet.operators import binary
+
+        declared = binary(b, span, operator, operator_span, left, right)
+        if declared is not None:
+            return declared
     is_comparison = _is_equality(operator) or arithmetic.is_ordering(operator)
     if left.type is PENDING or right.type is PENDING:
         if isinstance(left, pending.Number) and isinstance(right, pending.Number) and not is_comparison:

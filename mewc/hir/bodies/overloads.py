@@ -14,7 +14,6 @@ import mewc.hir.bodies.lambdas as lambdas
 import mewc.hir.bodies.literals as literals
 import mewc.hir.bodies.narrowing as narrowing
 import mewc.hir.bodies.pending as pending
-import mewc.hir.declarations.members as members
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 from mewc.diagnostics.model import Diagnostic
@@ -22,6 +21,7 @@ from mewc.hir.bodies import codes
 from mewc.hir.bodies.pending import PENDING
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import LISTED, listed, signature, type_name
+from mewc.symbols.host import is_host
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.tuples import tuple_parts
 from mewc.symbols.types import (
@@ -138,8 +138,8 @@ def _weigh(
         value = values[index]
         is_out = function.parameters[candidate.slots[index]].is_by_reference
         type = types[index] if solver is None else inference.known(solver, types[index])
-        if is_out or isinstance(value, hir.OutArgument):
-            fit = _EXACT if is_out and isinstance(value, hir.OutArgument) and value.type is type else _UNFIT
+        if is_out or isinstance(value, hir.Address):
+            fit = _EXACT if is_out and isinstance(value, hir.Address) and value.type is type else _UNFIT
         elif type is None:
             fit = _fit_to_pattern(value, types[index])
         else:
@@ -158,6 +158,10 @@ def _fit(b: Binder, value: hir.Expression, type: Type) -> int:
         return _AS_CHAR  # Likewise only where nothing else will do.
     if value.type is not PENDING or type.has_error:
         return _CONVERTED if conversions.converts(b, value.type, type) else _UNFIT
+    if is_host(type):
+        from mewc.hir.dotnet.conversions import accepts
+
+        return _CONVERTED if accepts(b, value, type, True) else _UNFIT
     if isinstance(value, pending.Number):
         if value.default is type:
             return _EXACT
@@ -318,14 +322,14 @@ def _has_mistake(b: Binder, group: pending.Group, values: list[hir.Expression]) 
     return any([value.type.has_error for value in values])
 
 
-def _describe(value: hir.Expression) -> str:
+def describe(value: hir.Expression) -> str:
     if isinstance(value, pending.Case):
         return f".{value.name.name}"
     if isinstance(value, pending.Lambda):
         return f"|{', '.join([parameter.name for parameter in value.syntax.parameters])}| …"
     if isinstance(value, pending.Group):
         return f"fn {value.members[0].symbol.name}"
-    prefix = "out " if isinstance(value, hir.OutArgument) else ""
+    prefix = "" if not isinstance(value, hir.Address) else "ref " if value.is_read else "out "
     return prefix + type_name(conversions.natural_type(value) or value.type)
 
 
@@ -340,7 +344,7 @@ def _report(
     functions = [calls.function_of(member) for member in group.members]
     name = functions[0].name
     span = group.name_span
-    given = ", ".join([_describe(value) for value in values])
+    given = ", ".join([describe(value) for value in values])
     if not best:
         known = [parameter.name for function in functions for parameter in function.parameters]
         for argument in node.arguments:
@@ -348,13 +352,7 @@ def _report(
                 title = f"No overload of `{name}` has a parameter `{argument.name}`"
                 list_candidates(b, b.error(codes.UNKNOWN_PARAMETER, argument.name_span, title), functions)
                 return
-        owner = functions[0].owner
-        hint = "" if owner is None else members.unavailable(b.world, owner, name)
-        if functions[0].host is not None and any([isinstance(value, pending.Lambda) for value in values]):
-            hint = f"Of .NET's delegates, only `Func` and `Action` take a lambda. {hint}".strip()
-        list_candidates(
-            b, b.error(codes.NO_OVERLOAD, span, f"No overload of `{name}` takes `({given})`", hint), functions
-        )
+        list_candidates(b, b.error(codes.NO_OVERLOAD, span, f"No overload of `{name}` takes `({given})`"), functions)
         return
     untyped = [value for value in values if isinstance(value, pending.Lambda) and value.opened is None]
     if _differ_in_result_alone(best):

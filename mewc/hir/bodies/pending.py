@@ -11,8 +11,9 @@ from typing import TYPE_CHECKING, Final, final
 
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
+from mewc.diagnostics.model import Diagnostic
 from mewc.hir.bodies.state import Binder, Frame, Local
-from mewc.symbols.model import Namespace
+from mewc.symbols.model import Namespace, Symbol
 from mewc.symbols.operators import Binary, Unary
 from mewc.symbols.types import Primitive, Type
 from mewc.syntax.nodes import Expression as Syntax
@@ -109,6 +110,21 @@ class Case(Deferred):
 
 
 @final
+class Trial:
+    """A lambda's body as bound to weigh an overload of .NET's, with what that would have reported and recorded."""
+
+    def __init__(
+        self, frame: Frame, statements: list[hir.Statement], results: list[hir.Expression], is_sound: bool
+    ) -> None:
+        self.frame = frame
+        self.statements = statements
+        self.results = results
+        self.is_sound = is_sound
+        self.diagnostics: list[Diagnostic] = []
+        self.references: list[tuple[int, Symbol]] = []
+
+
+@final
 class Lambda(Deferred):
     """It is opened (its body bound) when its parameters' types are known, and closed when its result's is."""
 
@@ -118,6 +134,7 @@ class Lambda(Deferred):
         self.annotations = annotations
         self.opened: Frame | None = None
         self.statements: list[hir.Statement] = []
+        self.trials: dict[tuple[tuple[Type, ...], Type | None], Trial] = {}  # By parameter types and expected result.
 
 
 @final
@@ -138,6 +155,16 @@ class Group(hir.Expression):
         self.receiver = receiver
         self.type_arguments = type_arguments
         self.infers_owner = False
+
+
+@final
+class Event(hir.Expression):
+    """A .NET event, only ever the target of an assignment."""
+
+    def __init__(self, type: Type, span: int, member: Member, receiver: hir.Expression | None) -> None:
+        super().__init__(type, span)
+        self.member = member
+        self.receiver = receiver
 
 
 @final

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import TYPE_CHECKING
+
 import mewc.hir.bodies.assignments as assignments
 import mewc.hir.bodies.branches as branches
 import mewc.hir.bodies.conversions as conversions
@@ -24,6 +26,9 @@ from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable
 from mewc.symbols.types import BOOL, ERROR, F64, I32, NEVER, NULL, STRING, VOID, ArrayType, NamedType, Type
 from mewc.syntax.nodes import Block, Pattern, Statement
 from mewc.syntax.nodes import Expression as Syntax
+
+if TYPE_CHECKING:
+    from mewc.hir.dotnet.loops import Walk
 
 
 def bind_block(b: Binder, node: Block) -> hir.Block:
@@ -239,7 +244,12 @@ def _bind_while_let(b: Binder, span: int, pattern: Pattern, written: Syntax, bod
 
 def _bind_for(b: Binder, node: ast.For) -> hir.Statement:
     collection = expressions.bind_value(b, node.collection)
-    element = _element_type(b, collection)
+    walk: Walk | None = None
+    if b.world.host.is_open:
+        from mewc.hir.dotnet.loops import plan
+
+        walk = plan(b, collection)
+    element = _element_type(b, collection) if walk is None else walk.current.type
     if element is ERROR:
         collection = hir.Invalid(collection.span, [collection])
     else:
@@ -255,7 +265,7 @@ def _bind_for(b: Binder, node: ast.For) -> hir.Statement:
     if pattern is not None:
         body.statements.insert(0, hir.LetPattern(pattern.span, pattern, hir.Read(pattern.span, variable), None))
     b.leave(mark)
-    return hir.For(node.span, variable, collection, body)
+    return hir.For(node.span, variable, collection, body) if walk is None else walk.loop(b, node.span, variable, body)
 
 
 def _element_type(b: Binder, collection: hir.Expression) -> Type:
@@ -266,7 +276,7 @@ def _element_type(b: Binder, collection: hir.Expression) -> Type:
         return I32
     if type.has_error:
         return ERROR
-    views = conversions.views(b, type, b.world.known_type(known.ENUMERABLE))
+    views = bounds.implementations(b.world, type, b.world.known_type(known.ENUMERABLE))
     if len(views) == 1:
         return views[0].arguments[0]
     if views:

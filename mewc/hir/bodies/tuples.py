@@ -10,6 +10,7 @@ import mewc.hir.bodies.pending as pending
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 from mewc.hir.bodies.state import Binder
+from mewc.hir.declarations.host_types import can_be_stored
 from mewc.symbols.tuples import tuple_parts, tuple_type
 from mewc.symbols.types import ERROR, Type, TypeParameter
 
@@ -45,7 +46,7 @@ def resolve(b: Binder, value: pending.Tuple, target: Type | None) -> hir.Express
         parts = [expressions.require_value(b, part) for part in value.parts]
         wanted = tuple([part.type for part in parts])
     type = tuple_type(b.function.library, wanted)
-    if type.has_error:
+    if type.has_error or not all([can_be_stored(b.world, part.type, part.span, "put in a tuple") for part in parts]):
         return hir.Invalid(value.span, parts)
     return limits.checked(b, hir.NewObject(type, value.span, list(type.symbol.fields), parts))
 

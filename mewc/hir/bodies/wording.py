@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from mewc.symbols.model import FunctionSymbol, Variable
+from mewc.symbols.host import passing_of
+from mewc.symbols.model import FunctionSymbol
 from mewc.symbols.types import NEVER, STRING, VOID, ArrayType, Type
 
 LISTED: Final = 8
@@ -66,13 +67,14 @@ def type_name(type: Type) -> str:
 def signature(function: FunctionSymbol) -> str:
     written = [parameter.name for parameter in function.type_parameters if parameter.projected_from is None]
     generics = f"<{', '.join(written)}>" if written else ""
-    parameters = ", ".join([_parameter(parameter) for parameter in function.parameters])
+    parameters = ", ".join([_parameter(function, index) for index in range(len(function.parameters))])
     result = "" if function.result is VOID else f" -> {function.result}"
     return f"{function.name}{generics}({parameters}){result}"
 
 
-def _parameter(parameter: Variable) -> str:
+def _parameter(function: FunctionSymbol, index: int) -> str:
+    parameter = function.parameters[index]
     type = parameter.type
     if parameter.is_gathering and isinstance(type, ArrayType):
         return f"{parameter.name}: ...{type.element}"
-    return f"{'out ' if parameter.is_by_reference else ''}{parameter.name}: {type}"
+    return f"{passing_of(function, index).value} {parameter.name}: {type}".lstrip()

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, Final, final
 import mewc.hir.declarations.agenda as agenda
 import mewc.hir.declarations.built_in_bounds as built_in_bounds
 import mewc.hir.declarations.codes as codes
+import mewc.hir.declarations.host_types as host_types
 import mewc.hir.declarations.impls as impls
 from mewc.hir.declarations.agenda import Task
 from mewc.symbols import known
+from mewc.symbols.host import is_stack_only
 from mewc.symbols.model import LibraryKind, TypeSymbol
 from mewc.symbols.types import ANY, ERROR, VOID, ArrayType, NamedType, Primitive, Type, TypeParameter
 
@@ -30,12 +32,10 @@ def interfaces(world: World, type: Type) -> list[NamedType]:
         return _NONE
     symbol = type.symbol
     if symbol.host is not None:
-        return [type, *symbol.host.supertypes] if symbol.is_interface else symbol.host.supertypes
-    if symbol.is_interface:
-        return [type]
-    if world.unopened_impls:
+        world.host.complete(symbol)
+    elif world.unopened_impls and not symbol.is_interface:
         impls.open_all(world, symbol)
-    found: list[NamedType] = []
+    found: list[NamedType] = [type] if symbol.is_interface else []
     for conformance in symbol.conformances:
         interface = type.specialize(conformance.interface)
         assert isinstance(interface, NamedType)
@@ -70,6 +70,10 @@ def meets(world: World, type: Type, bound: NamedType) -> bool:
         return built_in_bounds.incomparable_part(type) is None or has_failed_bound(world, type)
     if known.COMPARABLE.matches(bound) and bound.arguments[0] is type and built_in_bounds.is_ordered(world, type):
         return True
+    if bound.symbol.host is not None:
+        from mewc.interop.relations import meets as meets_in_dotnet
+
+        return meets_in_dotnet(world.host, type, bound) or meets_but_for_mistake(world, type)
     return bound in interfaces(world, type) or meets_but_for_mistake(world, type)
 
 
@@ -112,6 +116,8 @@ def check(world: World, parameters: list[TypeParameter], arguments: tuple[Type, 
             bound = declared.substitute(parameters, arguments)
             assert isinstance(bound, NamedType)
             _check_one(world, parameter, arguments[index], bound, bound.has_error and not declared.has_error, span)
+    if world.host.is_open:
+        host_types.check_arguments(world, parameters, arguments, span)
     if ERROR in arguments:
         explain_unknown(world, span)
 
@@ -196,7 +202,7 @@ def _has_text(world: World, type: Type, assumed: list[Type], needs_bound: bool) 
     if known.LIST.is_symbol(symbol):
         return _has_text(world, type.arguments[0], assumed, needs_bound)
     if symbol.host is not None or has_failed_bound(world, type):
-        return True
+        return not is_stack_only(type)
     for interface in interfaces(world, type):
         if is_display(interface):
             return True

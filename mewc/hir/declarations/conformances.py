@@ -31,9 +31,9 @@ def make_public(member: Declared) -> None:
     """`pub` is optional on what implements an interface."""
     member.visibility = Visibility.PUBLIC
     if isinstance(member, PropertySymbol):
-        for accessor in [member.getter, member.setter]:
-            if accessor is not None:
-                accessor.visibility = Visibility.PUBLIC
+        for function in [member.getter, member.setter]:
+            if function is not None:
+                function.visibility = Visibility.PUBLIC
 
 
 def match_members(world: World, impl: Impl, conformance: Conformance) -> None:
@@ -61,7 +61,7 @@ def match_members(world: World, impl: Impl, conformance: Conformance) -> None:
     if missing and not impl.declaration.is_damaged:
         names = ", ".join([f"`{wanted.name}`" for wanted in missing])
         title = f"`{implementer.name}` lacks {names}, which `{interface}` requires"
-        hint = "Add " + ", ".join([f"`{_describe(interface, wanted)}`" for wanted in missing]) + "."
+        hint = "Add " + ", ".join([f"`{describe(interface, wanted)}`" for wanted in missing]) + "."
         error = world.diagnostics.error(codes.MISSING_MEMBER, conformance.span, title, hint)
         for wanted in missing:
             error.note(wanted.span, "required here")
@@ -84,7 +84,7 @@ def _find_match(
         if candidate.is_conditional:
             continue
         if isinstance(wanted, FunctionSymbol):
-            if isinstance(candidate, FunctionSymbol) and _has_signature(interface, wanted, candidate):
+            if isinstance(candidate, FunctionSymbol) and has_signature(interface, wanted, candidate):
                 return candidate
         elif isinstance(wanted, PropertySymbol) and _has_accessors(interface, wanted, candidate):
             return candidate
@@ -95,7 +95,7 @@ def _agree(first: Type, second: Type) -> bool:
     return first is second or first.has_error or second.has_error
 
 
-def _has_signature(interface: NamedType, wanted: FunctionSymbol, method: FunctionSymbol) -> bool:
+def has_signature(interface: NamedType, wanted: FunctionSymbol, method: FunctionSymbol) -> bool:
     if len(wanted.parameters) != len(method.parameters) or len(wanted.type_parameters) != len(method.type_parameters):
         return False
     parameters: list[TypeParameter] = interface.symbol.type_parameters + wanted.type_parameters
@@ -138,9 +138,9 @@ def _connect(world: World, impl: Impl, conformance: Conformance, wanted: Declare
                 defaults.give(given, declared.default)
     elif isinstance(wanted, PropertySymbol):
         if wanted.getter is not None:
-            _enter(conformance, wanted.getter, _accessor(world, impl, found, False))
+            _enter(conformance, wanted.getter, accessor(world, impl, found, False))
         if wanted.setter is not None:
-            _enter(conformance, wanted.setter, _accessor(world, impl, found, True))
+            _enter(conformance, wanted.setter, accessor(world, impl, found, True))
 
 
 def _enter(conformance: Conformance, wanted: FunctionSymbol, method: FunctionSymbol) -> None:
@@ -149,11 +149,11 @@ def _enter(conformance: Conformance, wanted: FunctionSymbol, method: FunctionSym
         wanted.is_replaced = True
 
 
-def _accessor(world: World, impl: Impl, member: Declared, is_setter: bool) -> FunctionSymbol:
+def accessor(world: World, impl: Impl, member: Declared, is_setter: bool) -> FunctionSymbol:
     if isinstance(member, PropertySymbol):
-        accessor = member.setter if is_setter else member.getter
-        assert accessor is not None
-        return accessor
+        declared = member.setter if is_setter else member.getter
+        assert declared is not None
+        return declared
     assert isinstance(member, FieldSymbol) and impl.target is not None
     for method in impl.target.methods:
         if method.accessor_of is member and bool(method.parameters) == is_setter:
@@ -174,7 +174,7 @@ def _report_unmatched(world: World, interface: NamedType, member: Declared, miss
         elif members.is_supplied(wanted) and (wanted.library.kind is LibraryKind.STD or not _is_public(wanted)):
             return  # It hides the interface's member, whatever its signature.
         title = f"`{member.name}` does not match its declaration in `{interface}`"
-        hint = f"It must be `{_describe(interface, wanted)}`."
+        hint = f"It must be `{describe(interface, wanted)}`."
         world.diagnostics.error(codes.SIGNATURE_MISMATCH, member.span, title, hint).note(wanted.span, "declared here")
         return
     near = lookup.nearest(member.name, [wanted.name for wanted in missing])
@@ -188,7 +188,7 @@ def _is_public(member: Declared) -> bool:
     return member.visibility is Visibility.PUBLIC
 
 
-def _describe(interface: NamedType, member: Declared) -> str:
+def describe(interface: NamedType, member: Declared) -> str:
     if isinstance(member, PropertySymbol):
         accessors = ("get; " if member.getter is not None else "") + ("set; " if member.setter is not None else "")
         return f"field {member.name}: {interface.specialize(member.type)} {{ {accessors}}}"

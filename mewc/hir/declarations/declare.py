@@ -98,6 +98,7 @@ def declare_files(world: World, library: Library, trees: list[SyntaxTree], order
 
 def _adopt_std(world: World, library: Library) -> None:
     world.has_std = True
+    world.host.library.references = [library]
     world.deferred.library = library
 
 

@@ -48,7 +48,9 @@ def declare(world: World, function: FunctionSymbol, declaration: syntax.Function
             world.diagnostics.error(codes.BAD_ATTRIBUTE, function.span, title, hint)
     elif world.is_dotnet and host.texts and not _has_error(function):  # Another target reports each call.
         path = host.texts[0].value.removeprefix("global::")
-        mismatch = world.host.bind(function, path)
+        from mewc.interop.lookup import bind
+
+        mismatch = bind(world.host, function, path)
         if mismatch:
             title = f"No .NET method `{path}` has this signature"
             world.diagnostics.error(codes.HOST_MISMATCH, host.texts[0].span, title, mismatch)

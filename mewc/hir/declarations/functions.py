@@ -13,9 +13,10 @@ import mewc.hir.declarations.type_bodies as type_bodies
 import mewc.hir.declarations.type_headers as type_headers
 import mewc.hir.declarations.type_names as type_names
 import mewc.syntax.declarations as syntax
+from mewc.hir.declarations.host_types import can_be_stored
 from mewc.hir.declarations.scopes import Origin, Scope
 from mewc.symbols.model import FunctionKind, FunctionSymbol, LibraryKind, Variable, Visibility
-from mewc.symbols.types import VOID, NamedType, Type, TypeParameter
+from mewc.symbols.types import ERROR, VOID, NamedType, Type, TypeParameter
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.world import World
@@ -150,6 +151,8 @@ def _declare_parameters(
     defaulted: Variable | None = None
     for written in declaration.parameters:
         type = type_names.resolve(world, scope, written.type)
+        if written.gathers and not can_be_stored(world, type, written.type.span, "gathered in an array"):
+            type = ERROR
         parameter = new_parameter(written.name, written.name_span, type, written.is_mutable)
         parameter.scope = declaration.span
         world.record(parameter.span, parameter)

@@ -8,6 +8,7 @@ import mewc.hir.declarations.agenda as agenda
 import mewc.hir.declarations.codes as codes
 import mewc.hir.declarations.conditions as conditions
 import mewc.hir.declarations.conformances as conformances
+import mewc.hir.declarations.host_types as host_types
 import mewc.hir.declarations.lookup as lookup
 import mewc.hir.declarations.modifiers as modifiers
 import mewc.hir.declarations.type_bodies as type_bodies
@@ -43,6 +44,10 @@ class Impl(Task):
             _open(world, self)
         elif world.agenda.stage == agenda.MEMBERS:
             _declare_members(world, self)
+        elif self.conformance is not None and self.conformance.interface.symbol.host is not None:
+            from mewc.hir.declarations.host_conformances import match_members
+
+            match_members(world, self, self.conformance)
         elif self.conformance is not None:
             conformances.match_members(world, self, self.conformance)
 
@@ -95,6 +100,8 @@ def _open(world: World, impl: Impl) -> None:
             del world.unopened_impls[symbol]
         type_headers.complete(world, symbol)
         impl.scope.owner = world.host.as_mew_type(symbol.own_type())
+        if symbol.host is not None and symbol.type_parameters:
+            host_types.check_extensible(world, symbol, impl.declaration.target.span)
         _name_parameters(world, impl, symbol)
     written = impl.declaration.interface
     if written is not None:
@@ -227,9 +234,7 @@ def _declare_associated_types(world: World, impl: Impl, interface: TypeSymbol | 
 
 def _may_implement(world: World, impl: Impl, interface: TypeSymbol) -> bool:
     symbol = impl.target
-    if interface.host is not None:
-        title, hint = f"A Mew type cannot implement the .NET interface `{interface.name}`", ""
-    elif known.NUMBER.is_symbol(interface) or known.EQUATABLE.is_symbol(interface):
+    if known.NUMBER.is_symbol(interface) or known.EQUATABLE.is_symbol(interface):
         title = f"`{interface.name}` cannot be implemented"
         hint = "The number types meet `Number`, and whatever has `==`, such as a `[struct]`, meets `Equatable`."
     elif symbol is not None and symbol.is_interface:

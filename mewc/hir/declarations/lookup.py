@@ -8,6 +8,7 @@ import mewc.hir.declarations.codes as codes
 import mewc.hir.fixes as fixes
 from mewc.diagnostics.model import Diagnostic
 from mewc.diagnostics.source import span_file_id
+from mewc.hir.declarations.host_types import of_arity
 from mewc.hir.declarations.scopes import Scope
 from mewc.symbols import known_tasks
 from mewc.symbols.model import Declared, FunctionSymbol, Library, LibraryKind, Namespace, Symbol, TypeSymbol, Visibility
@@ -38,7 +39,7 @@ _WELL_KNOWN_TYPES: Final = {
 }
 
 
-def find(world: World, scope: Scope, name: str, span: int, wanted: int) -> list[Symbol] | None:
+def find(world: World, scope: Scope, name: str, span: int, wanted: int, arity: int = 0) -> list[Symbol] | None:
     """The symbols of the first step that has any. None if there are none; empty if that has been reported."""
     file = scope.file
     hits: list[Symbol] = []
@@ -69,6 +70,7 @@ def find(world: World, scope: Scope, name: str, span: int, wanted: int) -> list[
         unnamed = None if hits else world.host.global_namespace()
         if unnamed is not None:
             _collect(world, scope, unnamed, name, wanted, hits)
+        hits = of_arity(hits, arity)
     if hits:
         return _settle(world, hits, span)
     if wanted & NAMESPACES:
@@ -85,12 +87,14 @@ def find(world: World, scope: Scope, name: str, span: int, wanted: int) -> list[
     )
 
 
-def find_in(world: World, scope: Scope, namespace: Namespace, name: str, span: int, wanted: int) -> list[Symbol] | None:
+def find_in(
+    world: World, scope: Scope, namespace: Namespace, name: str, span: int, wanted: int, arity: int = 0
+) -> list[Symbol] | None:
     """The same for `namespace.name`."""
     hits: list[Symbol] = []
     if _collect(world, scope, namespace, name, wanted, hits):
         own = [hit for hit in hits if span_file_id(hit.span) == scope.file.tree.file.id]
-        return own if own and not isinstance(own[0], FunctionSymbol) else _settle(world, hits, span)
+        return own if own and not isinstance(own[0], FunctionSymbol) else _settle(world, of_arity(hits, arity), span)
     found = _child(world, scope, namespace, name, span) if wanted & NAMESPACES else None
     if found is not None:
         return found
@@ -105,6 +109,8 @@ def find_namespace(world: World, scope: Scope, parts: list[Identifier], relative
             found = find(world, scope, part.name, part.span, NAMESPACES)
         else:
             found = find_in(world, scope, namespace, part.name, part.span, NAMESPACES)
+        if found is None and relative and world.host.is_open:
+            found = _enclosing_type(world, scope, None if index == 0 else namespace, part)
         if found is None and not scope.file.is_uncertain:
             path = f"{namespace.full_name}.{part.name}" if index else part.name
             names = [other.name for other in visible(world, scope, namespace) if isinstance(other, Namespace)]
@@ -116,6 +122,18 @@ def find_namespace(world: World, scope: Scope, parts: list[Identifier], relative
         assert isinstance(child, Namespace)
         namespace = child
     return namespace
+
+
+def _enclosing_type(world: World, scope: Scope, namespace: Namespace | None, part: Identifier) -> list[Symbol] | None:
+    """A .NET type is the namespace of those that are nested in it."""
+    if namespace is None:
+        found = find(world, scope, part.name, part.span, TYPES)
+    else:
+        found = find_in(world, scope, namespace, part.name, part.span, TYPES)
+    if not found:
+        return found
+    symbol = found[0]
+    return [world.host.inside(symbol)] if isinstance(symbol, TypeSymbol) and symbol.host is not None else None
 
 
 def can_see(library: Library, other: Library) -> bool:
@@ -218,10 +236,9 @@ def _is_open_to(namespace: Namespace, library: Library) -> bool:
 
 def _collect(world: World, scope: Scope, namespace: Namespace, name: str, wanted: int, hits: list[Symbol]) -> bool:
     if world.host.owns(namespace):
-        imported = world.host.find_type(namespace, name) if wanted & TYPES else None
-        if imported is not None:
-            hits.append(imported)
-        return imported is not None
+        imported = world.host.find_types(namespace, name) if wanted & TYPES else []
+        hits.extend([symbol for symbol in imported if symbol not in hits])
+        return len(imported) > 0
     world.deferred.load_name(world, namespace, name)
     homonyms = namespace.members.get(name)
     if homonyms is not None:
@@ -289,15 +306,8 @@ def report_needs_dotnet(world: World, span: int, what: str) -> None:
 
 
 def _explain_absence(world: World, scope: Scope, searched: list[Namespace], name: str, span: int, wanted: int) -> bool:
-    """Reports a name that exists but is hidden, or is a .NET type that cannot be imported."""
+    """Reports a name that exists but is hidden."""
     for namespace in searched:
-        if world.host.owns(namespace):
-            reason = world.host.why_no_type(namespace, name) if wanted & TYPES else ""
-            if reason:
-                title = f"The .NET type `{namespace.full_name}.{name}` cannot be used from Mew"
-                world.diagnostics.error(codes.NOT_IMPORTED, span, title, reason)
-                return True
-            continue
         for declared in namespace.members.get(name, []):
             # What `std` keeps to itself is no part of a program's world, and may change.
             is_known = declared.library.kind is not LibraryKind.STD and can_see(scope.file.library, declared.library)

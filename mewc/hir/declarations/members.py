@@ -10,6 +10,7 @@ import mewc.hir.declarations.conditions as conditions
 import mewc.hir.declarations.lookup as lookup
 from mewc.hir.declarations.scopes import Scope
 from mewc.symbols import known
+from mewc.symbols.host import uses_host
 from mewc.symbols.model import Declared, FieldSymbol, FunctionKind, FunctionSymbol, LibraryKind, PropertySymbol
 from mewc.symbols.types import ArrayType, FunctionType, NamedType, Primitive, Type, TypeParameter
 
@@ -48,8 +49,8 @@ def find(world: World, scope: Scope, type: Type, name: str) -> list[Member]:
         if lookup.is_visible(scope, member.symbol)
         and (member.replacement is None or not lookup.is_visible(scope, member.replacement))
     ]
-    if not found and isinstance(type, Primitive) and scope.file.host_uses:
-        return [Member(symbol, _NO_PARAMETERS, ()) for symbol in world.host.members(type, name)]
+    if not found and _borrows_host_members(scope, type):
+        return _host_members(world, type, name)
     own = [member.symbol for member in found if member.symbol.library.kind is not LibraryKind.STD]
     if own and len(own) < len(found):
         return [member for member in found if not any([_hides(symbol, member.symbol) for symbol in own])]
@@ -63,19 +64,16 @@ def hidden(world: World, scope: Scope, type: Type, name: str) -> Declared | None
     return None
 
 
-def unavailable(world: World, type: Type, name: str) -> str:
-    """Why a .NET member of this name, or some of its overloads, cannot be used."""
-    return max([world.host.why_no_member(host_type, name) for host_type in _host_types(type)], default="")
-
-
 def all_of(world: World, scope: Scope, type: Type) -> list[Declared]:
     """Every visible member, for suggestions and completion."""
     names: dict[str, None] = {}
     for holder in [type, *_suppliers(world, type)]:
         world.deferred.load_target(world, _target_name(holder))
         names |= dict.fromkeys(_table(world, holder))
-    for host_type in _host_types(type):
-        names |= dict.fromkeys(world.host.member_names(host_type))
+    if uses_host(type) or _borrows_host_members(scope, type):
+        from mewc.hir.declarations.host_members import names as host_names
+
+        names |= dict.fromkeys(host_names(world, type))
     return [member.symbol for name in names for member in find(world, scope, type, name)]
 
 
@@ -103,10 +101,15 @@ def _hides(own: Declared, other: Declared) -> bool:
     return True
 
 
-def _host_types(type: Type) -> list[NamedType]:
-    if isinstance(type, TypeParameter):
-        return [bound for bound in type.bounds if bound.symbol.host is not None]
-    return [type] if isinstance(type, NamedType) and type.symbol.host is not None else []
+def _borrows_host_members(scope: Scope, type: Type) -> bool:
+    """In a file that uses .NET, Mew's built-in types have the members of their counterparts too."""
+    return len(scope.file.host_uses) > 0 and isinstance(type, (Primitive, ArrayType, FunctionType))
+
+
+def _host_members(world: World, type: Type, name: str) -> list[Member]:
+    from mewc.hir.declarations.host_members import find as find_in_dotnet
+
+    return find_in_dotnet(world, type, name)
 
 
 def _target_name(type: Type) -> str:
@@ -168,8 +171,8 @@ def _gather(world: World, type: Type, name: str) -> list[Member]:
         return [Member(symbol, _NO_PARAMETERS, ()) for symbol in declared_in(world, type, name)]
     if isinstance(type, NamedType) and not type.symbol.is_interface:
         found = [Member(own, type.symbol.type_parameters, type.arguments) for own in declared_in(world, type, name)]
-    for host_type in _host_types(type):
-        found.extend([Member(symbol, _NO_PARAMETERS, ()) for symbol in world.host.members(host_type, name)])
+    if uses_host(type):
+        found.extend(_host_members(world, type, name))
     has_own = bool(found)
     implementer = _implementer(world, type)
     for index, interface in enumerate(bounds.interfaces(world, implementer)):

@@ -33,6 +33,11 @@ def has_attribute(declaration: syntax.Declaration, name: str) -> bool:
     return attribute(declaration, name) is not None
 
 
+def may_be_dotnet(written: syntax.Attribute) -> bool:
+    """Mew's own are in lower case."""
+    return written.name[:1].isupper()
+
+
 def kept_attributes(declaration: syntax.Declaration) -> list[Attribute]:
     return [Attribute(kept.name, [argument.value for argument in kept.texts]) for kept in declaration.attributes]
 
@@ -74,6 +79,10 @@ def check_attributes(world: World, declaration: syntax.Declaration, allowed: lis
     for written in declaration.attributes:
         name = written.name
         hint = ""
+        if may_be_dotnet(written):
+            if declaration not in world.attributed[-1:]:
+                world.attributed.append(declaration)
+            continue
         if name not in _ARGUMENT_COUNTS:
             title = f"There is no attribute `{name}`"
             hint = lookup.suggest(name, list(_ARGUMENT_COUNTS)) or f"The attributes are {', '.join(_ARGUMENT_COUNTS)}."

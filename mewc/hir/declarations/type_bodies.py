@@ -127,7 +127,7 @@ def _declare_case(world: World, scope: Scope, union: TypeSymbol, declaration: sy
     modifiers.check_modifiers(world, declaration, 0, "a case", codes.MISPLACED_MODIFIER)
     modifiers.check_attributes(world, declaration, [], "a case")
     case = CaseSymbol(declaration.name, declaration.name_span, union.library, len(union.cases))
-    case.payload = [type_names.resolve(world, scope, part) for part in declaration.payload]
+    case.payload = [type_names.resolve_stored(world, scope, part, "held by a case") for part in declaration.payload]
     _describe(world, scope, case, declaration)
     if _publish(world, case):
         union.cases.append(case)
@@ -142,7 +142,7 @@ def _declare_field(world: World, scope: Scope, owner: TypeSymbol, declaration: s
         return
     modifiers.check_plain(world, declaration, syntax.MUT, "a field")
     field = FieldSymbol(declaration.name, declaration.name_span, owner.library, modifiers.visibility(declaration))
-    field.type = type_names.resolve(world, scope, declaration.type)
+    field.type = type_names.resolve_stored(world, scope, declaration.type, "kept in a field")
     field.index = len(owner.fields)
     field.is_mutable = bool(declaration.modifiers & syntax.MUT)
     if declaration.default is not None:

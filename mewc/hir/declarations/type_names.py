@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final
 import mewc.hir.declarations.agenda as agenda
 import mewc.hir.declarations.bounds as bounds
 import mewc.hir.declarations.codes as codes
+import mewc.hir.declarations.host_types as host_types
 import mewc.hir.declarations.lookup as lookup
 import mewc.hir.declarations.type_headers as type_headers
 import mewc.syntax.nodes as syntax
@@ -37,20 +38,28 @@ def resolve(world: World, scope: Scope, written: syntax.TypeSyntax, allow_void: 
             return ERROR
         return type
     if isinstance(written, syntax.ArrayType):
-        element = resolve(world, scope, written.element)
+        element = resolve_stored(world, scope, written.element, "put in an array")
         return ERROR if element is ERROR else element.array()
     if isinstance(written, syntax.FunctionType):
         parameters = tuple([resolve(world, scope, parameter) for parameter in written.parameters])
         result = VOID if written.result is None else resolve(world, scope, written.result, True)
         return function_type(parameters, result)
     if isinstance(written, syntax.TupleType):
-        return tuple_type(scope.file.library, tuple([resolve(world, scope, part) for part in written.parts]))
+        return tuple_type(
+            scope.file.library, tuple([resolve_stored(world, scope, part, "put in a tuple") for part in written.parts])
+        )
     if isinstance(written, syntax.AssociatedType):
         return _resolve_associated(world, scope, written)
     if isinstance(written, syntax.BoundedType):
         hint = f"Write it where `{written.name}` is declared, as in `fn name<{written.name}: …>(…)`."
         world.diagnostics.error(codes.MISPLACED_BOUND, written.span, "A bound cannot stand here", hint)
     return UNIT if isinstance(written, syntax.UnitType) else ERROR
+
+
+def resolve_stored(world: World, scope: Scope, written: syntax.TypeSyntax, how: str) -> Type:
+    """For a place that may be on the heap."""
+    type = resolve(world, scope, written)
+    return type if host_types.can_be_stored(world, type, written.span, how) else ERROR
 
 
 def built_in(scope: Scope, written: syntax.NamedType) -> Type | None:
@@ -68,9 +77,11 @@ def find_symbol(world: World, scope: Scope, written: syntax.NamedType) -> TypeSy
         namespace = lookup.find_namespace(world, scope, written.qualifiers, relative=True)
         if namespace is None:
             return None
-        found = lookup.find_in(world, scope, namespace, written.name, written.name_span, lookup.TYPES)
+        found = lookup.find_in(
+            world, scope, namespace, written.name, written.name_span, lookup.TYPES, len(written.arguments)
+        )
     else:
-        found = lookup.find(world, scope, written.name, written.name_span, lookup.TYPES)
+        found = lookup.find(world, scope, written.name, written.name_span, lookup.TYPES, len(written.arguments))
     if found is None:
         _report_unknown(world, scope, namespace, written)
     if not found:
@@ -78,6 +89,8 @@ def find_symbol(world: World, scope: Scope, written: syntax.NamedType) -> TypeSy
     symbol = found[0]
     assert isinstance(symbol, TypeSymbol)
     world.record(written.name_span, symbol)
+    if symbol.host is not None:
+        host_types.report_obsolete(world, symbol.name, world.host.records[symbol].marks, written.name_span)
     return symbol
 
 
@@ -99,6 +112,8 @@ def instantiate(
     if not parameters and not written:
         return symbol.instantiate(())
     arguments: list[Type | None] = [resolve(world, scope, argument) for argument in written]
+    if symbol.host is not None:
+        arguments = [host_types.as_type_argument(world, argument or ERROR) for argument in arguments]
     if len(written) != written_count(parameters):
         report_arity(world, symbol, len(written), span)
         return ERROR

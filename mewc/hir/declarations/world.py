@@ -13,6 +13,7 @@ from mewc.interop.importer import Importer
 from mewc.symbols.known import KnownFunction, KnownType
 from mewc.symbols.model import Declared, FunctionSymbol, Namespace, Symbol, TypeSymbol
 from mewc.symbols.types import NamedType, Type, TypeParameter
+from mewc.syntax.declarations import Declaration
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.defaults import WrittenDefault
@@ -35,6 +36,7 @@ class World:
         self.primitive_members: dict[Type, dict[str, list[Declared]]] = {}
         self.member_cache: dict[Type, dict[str, list[Member]]] = {}
         self.references: list[tuple[int, Symbol]] | None = None  # Collected only for an editor.
+        self.attributed: list[Declaration] = []  # Those whose .NET attributes have yet to be bound.
         self.agenda = Agenda()
         # The functions that stand for a generic operator on closed types, and for each, which that is.
         self.instances: dict[tuple[FunctionSymbol, tuple[Type, ...]], FunctionSymbol] = {}

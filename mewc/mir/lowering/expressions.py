@@ -34,7 +34,7 @@ from mewc.mir.nodes import (
     Text,
     UnaryOperation,
 )
-from mewc.mir.values import MAX_PARTS, address_of, division_check, joins_directly, null_check, repeat
+from mewc.mir.values import MAX_PARTS, address_of, division_check, is_place, joins_directly, null_check, repeat
 from mewc.symbols import arithmetic, known
 from mewc.symbols.model import Variable
 from mewc.symbols.operators import Binary, Conversion
@@ -108,8 +108,11 @@ def _lower_rare(state: Lowering, node: hir.Expression) -> Expression:
         return IsType(node.span, lower(state, node.operand), node.tested)
     if isinstance(node, hir.Assign):
         return assignments.lower_assignment(state, node, node.span, True)
-    if isinstance(node, hir.OutArgument):
-        return address_of(_read(state, node.span, node.variable))
+    if isinstance(node, hir.Address):
+        place = lower(state, node.place)
+        return address_of(place if is_place(place) else Read(node.span, state.builder.temporary(place)))
+    if isinstance(node, hir.Dereference):
+        return Dereference(node.type, node.span, lower(state, node.address))
     if isinstance(node, hir.InclusiveRange):
         return _inclusive_range(state, node)
     if isinstance(node, hir.BlockExpression):

@@ -1,0 +1,91 @@
+"""Small pieces of HIR that the other files are built from."""
+
+from __future__ import annotations
+
+import mewc.hir.nodes as hir
+import mewc.interop.host_members as host_members
+import mewc.interop.lookup as lookup
+from mewc.diagnostics.model import InternalError
+from mewc.hir.bodies.state import Binder
+from mewc.interop.importer import NULLABLE
+from mewc.symbols import known
+from mewc.symbols.host import HostAccess, host_name
+from mewc.symbols.model import FunctionSymbol, Variable
+from mewc.symbols.types import BOOL, NamedType, Primitive, Type
+
+
+def argument_of(type: Type, generic: str) -> Type | None:
+    """The `T` of a type that is this .NET generic type."""
+    return type.arguments[0] if isinstance(type, NamedType) and host_name(type) == generic else None
+
+
+def nullable_of(type: Type) -> Type | None:
+    return argument_of(type, NULLABLE)
+
+
+def option_of(type: Type) -> Type | None:
+    return type.arguments[0] if isinstance(type, NamedType) and known.OPTION.matches(type) else None
+
+
+def call(
+    b: Binder,
+    owner: NamedType,
+    name: str,
+    receiver: hir.Expression | None,
+    arguments: list[hir.Expression],
+    span: int,
+    result: Type | None = None,
+) -> hir.Expression:
+    """Of the framework's method that has exactly these parameters, and this result if one is given."""
+    given = [argument.type for argument in arguments]
+    for found in lookup.find(b.world.host, [owner], name):
+        function, declarer = found.symbol, found.owner
+        if isinstance(function, FunctionSymbol) and not function.type_parameters:
+            type = declarer.specialize(function.result)
+            if [declarer.specialize(each.type) for each in function.parameters] == given and result in (None, type):
+                return hir.Call(type, span, function, declarer.arguments, receiver, arguments)
+    raise InternalError(f"the framework lacks {owner}::{name} for {given}")
+
+
+def made_call(b: Binder, owner: NamedType, access: HostAccess, taken: Type, value: hir.Expression) -> hir.Expression:
+    """Turns the value into the `owner`, in a way for which .NET has instructions and no method."""
+    symbol = owner.symbol
+    name = access.name.lower()
+    made = b.world.host.imported_members.setdefault((symbol, "$" + name), [])
+    if not made:
+        made.append(host_members.made_function(b.world.host, symbol, name, access, [taken], symbol.own_type()))
+    assert isinstance(made[0], FunctionSymbol)
+    return hir.Call(owner, value.span, made[0], owner.arguments, None, [value])
+
+
+def zero(b: Binder, type: Type, span: int) -> hir.Expression:
+    """What C# calls `default`."""
+    if type.is_nullable:
+        return hir.Literal(type, span, None)
+    if isinstance(type, Primitive) and (type.is_number or type is BOOL):
+        return hir.Literal(type, span, False if type is BOOL else 0.0 if type.is_float else 0)
+    return hir.Call(type, span, b.world.known_function(known.ZERO), (type,), None, [])
+
+
+def temporary(value: hir.Expression) -> hir.Let:
+    variable = Variable("", value.span, value.type, False)
+    variable.is_changed_in_place = value.type.is_struct
+    return hir.Let(value.span, variable, value)
+
+
+def read(let: hir.Let) -> hir.Expression:
+    return hir.Read(let.span, let.variable)
+
+
+def after(statements: list[hir.Statement], value: hir.Expression) -> hir.Expression:
+    return hir.BlockExpression(value.type, value.span, statements, value)
+
+
+def generic_call(
+    b: Binder, owner: NamedType, name: str, type_arguments: tuple[Type, ...], argument: hir.Expression
+) -> hir.Expression:
+    """Of a static method that has no overloads."""
+    function = host_members.declared(b.world.host, owner.symbol, name)[0]
+    assert isinstance(function, FunctionSymbol)
+    all = owner.arguments + type_arguments
+    return hir.Call(function.result.substitute(function.generics, all), argument.span, function, all, None, [argument])

@@ -1,0 +1,141 @@
+"""The conversions that .NET types declare as `op_Implicit` and `op_Explicit`, and casts."""
+
+from __future__ import annotations
+
+from typing import final
+
+import mewc.hir.bodies.casts as casts
+import mewc.hir.bodies.conversions as mew
+import mewc.hir.dotnet.conversions as conversions
+import mewc.hir.dotnet.numbers as numbers
+import mewc.hir.dotnet.restrictions as restrictions
+import mewc.hir.nodes as hir
+import mewc.interop.lookup as lookup
+import mewc.interop.relations as relations
+from mewc.hir.bodies import codes
+from mewc.hir.bodies.state import Binder
+from mewc.hir.dotnet.building import nullable_of, option_of
+from mewc.symbols.host import is_host
+from mewc.symbols.model import FunctionSymbol
+from mewc.symbols.operators import Conversion
+from mewc.symbols.types import ANY, F64, NULL, NamedType, Type
+
+
+@final
+class _Operator:
+    def __init__(self, function: FunctionSymbol, owner: NamedType) -> None:
+        self.function = function
+        self.owner = owner
+        self.source = owner.specialize(function.parameters[0].type)
+        self.target = owner.specialize(function.result)
+
+
+def exists(b: Binder, value: hir.Expression, target: Type, is_cast: bool) -> bool:
+    """Also where it is ambiguous: in C# that is an error, not a reason to try another overload."""
+    return len(_applicable(b, value, target, is_cast)) > 0
+
+
+def _source_of(b: Binder, value: hir.Expression) -> Type | None:
+    if numbers.is_fractional(value):
+        return F64
+    source = NULL if value.type is NULL else mew.natural_type(value)
+    return None if source is None else conversions.counterpart(b, source)
+
+
+def _is_interface(type: Type) -> bool:
+    return isinstance(type, NamedType) and type.symbol.is_interface
+
+
+def _applicable(b: Binder, value: hir.Expression, target: Type, is_cast: bool) -> list[_Operator]:
+    source = _source_of(b, value)
+    if source is None or _is_interface(source) or _is_interface(target) or source is ANY:
+        return []
+    ends = [nullable_of(source) or source, nullable_of(target) or target]
+    owners = [end for end in ends if isinstance(end, NamedType) and is_host(end) and not numbers.key(end)]
+    operators: list[_Operator] = []
+    for name in (["op_Implicit", "op_Explicit"] if is_cast else ["op_Implicit"]) if owners else []:
+        for found in lookup.find(b.world.host, owners, name):
+            function = found.symbol
+            if isinstance(function, FunctionSymbol) and len(function.parameters) == 1:
+                operator = _Operator(function, found.owner)
+                takes = conversions.accepts_plainly(b, value, operator.source, False)
+                takes = takes or (is_cast and _encompasses(b, source, operator.source))
+                gives = _encompasses(b, target, operator.target)
+                if takes and (gives or (is_cast and _encompasses(b, operator.target, target))):
+                    operators.append(operator)
+    return operators
+
+
+def _encompasses(b: Binder, outer: Type, inner: Type) -> bool:
+    return not _is_interface(outer) and not _is_interface(inner) and conversions.is_standard(b, inner, outer)
+
+
+def _extreme(b: Binder, types: list[Type], is_widest: bool) -> Type | None:
+    for type in types:
+        if all([_encompasses(b, type, other) if is_widest else _encompasses(b, other, type) for other in types]):
+            return type
+    return None
+
+
+def _best(b: Binder, value: hir.Expression, target: Type, operators: list[_Operator]) -> _Operator | None:
+    source = _source_of(b, value)
+    sources, targets = [each.source for each in operators], [each.target for each in operators]
+    if source not in sources:
+        wider = [type for type in sources if conversions.accepts_plainly(b, value, type, False)]
+        source = _extreme(b, wider or sources, not wider)
+    narrower = [type for type in targets if _encompasses(b, target, type)]
+    result = target if target in targets else _extreme(b, narrower or targets, len(narrower) > 0)
+    best = [each for each in operators if each.source is source and each.target is result]
+    return best[0] if len(best) == 1 else None
+
+
+def apply(b: Binder, value: hir.Expression, target: Type, is_cast: bool) -> hir.Expression | None:
+    operators = _applicable(b, value, target, is_cast)
+    if not operators:
+        return None
+    span = value.span
+    operator = _best(b, value, target, operators)
+    if operator is None:
+        b.error(codes.AMBIGUOUS_CALL, span, f"More than one conversion gives `{target}` here", "Cast in two steps.")
+    if operator is None or not restrictions.allows(b, operator.function, span):
+        return mew.abandon(b, span, [value])
+    argument = _step(b, value, operator.source)
+    if operator.function.parameters[0].is_by_reference:
+        argument = hir.Address(span, argument, True)
+    converted = hir.Call(operator.target, span, operator.function, operator.owner.arguments, None, [argument])
+    return _step(b, converted, target)
+
+
+def _step(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
+    """A standard conversion, in either direction."""
+    if conversions.accepts_plainly(b, value, target, True):
+        return conversions.convert(b, value, target)
+    return _plain_cast(b, value, target) or mew.coerce(b, value, target)
+
+
+def _is_number(type: Type) -> bool:
+    return numbers.key(type) != "" or casts.is_enum(type)
+
+
+def _plain_cast(b: Binder, value: hir.Expression, target: Type) -> hir.Expression | None:
+    source = mew.natural_type(value)
+    held = nullable_of(target) or target
+    if source is not None and _is_number(source) and _is_number(held):
+        return conversions.convert(b, numbers.convert(b, value, held), target)
+    if source is not None and source.is_nullable and relations.is_a(b.world.host, target, source):
+        return hir.Convert(target, value.span, Conversion.DOWNCAST, value)
+    return None
+
+
+def cast(b: Binder, value: hir.Expression, target: Type) -> hir.Expression | None:
+    """`as`, where one of the types is .NET's. None leaves it to Mew's rules."""
+    source = mew.natural_type(value)
+    if conversions.accepts(b, value, target, True):
+        return conversions.convert(b, value, target)
+    if source is not None and _is_number(source) and _is_number(target):
+        return numbers.convert(b, value, target)
+    if source is not None and source.is_nullable and relations.is_a(b.world.host, target, source):
+        return None
+    wanted = conversions.counterpart(b, target) if option_of(target) is not None or numbers.key(target) else target
+    converted = apply(b, value, wanted, True)
+    return None if converted is None else conversions.convert(b, converted, target)

@@ -1,0 +1,106 @@
+"""`for` over what C#'s `foreach` walks. It becomes a `while` over the enumerator, whose disposal is deferred."""
+
+from __future__ import annotations
+
+from typing import final
+
+import mewc.hir.bodies.access as access
+import mewc.hir.bodies.conversions as mew
+import mewc.hir.declarations.host_members as host_members
+import mewc.hir.dotnet.building as building
+import mewc.hir.dotnet.calls as calls
+import mewc.hir.dotnet.conversions as conversions
+import mewc.hir.dotnet.members as members
+import mewc.hir.dotnet.sequences as sequences
+import mewc.hir.nodes as hir
+import mewc.interop.records as records
+import mewc.interop.relations as relations
+from mewc.hir.bodies.state import Binder
+from mewc.hir.bodies.uses import CALL, VALUE
+from mewc.hir.dotnet.candidates import Arguments
+from mewc.symbols import known
+from mewc.symbols.host import is_stack_only, uses_host
+from mewc.symbols.model import PropertySymbol, Variable
+from mewc.symbols.operators import Conversion, Unary
+from mewc.symbols.types import BOOL, NamedType, Primitive
+
+
+@final
+class Walk:
+    def __init__(self, enumerator: hir.Let, advance: hir.Expression, current: hir.Expression) -> None:
+        self.enumerator = enumerator
+        self.advance = advance
+        self.current = current
+
+    def loop(self, b: Binder, span: int, variable: Variable, body: hir.Block) -> hir.Statement:
+        disposal = _disposal(b, self.enumerator)
+        statements: list[hir.Statement] = [self.enumerator]
+        if disposal is not None:
+            statements.append(hir.Defer(disposal.span, hir.Block(disposal.span, [disposal])))
+        round = hir.Block(body.span, [hir.Let(variable.span, variable, self.current), body])
+        return hir.Block(span, [*statements, hir.While(span, self.advance, round)])
+
+
+def plan(b: Binder, collection: hir.Expression) -> Walk | None:
+    """None if it is not for .NET to walk, or .NET cannot."""
+    type = collection.type
+    if isinstance(type, Primitive) or type.has_error:
+        return None
+    if not uses_host(type) and mew.views(b, type, b.world.known_type(known.ENUMERABLE)):
+        return None
+    enumerator = _call(b, collection, "GetEnumerator") or _through_interface(b, collection) or _extend(b, collection)
+    if enumerator is None:
+        return None
+    held = building.temporary(enumerator)
+    advance = _call(b, building.read(held), "MoveNext")
+    current = access.choose(host_members.find(b.world, enumerator.type, "Current"), VALUE)
+    if advance is None or advance.type is not BOOL or not current or not isinstance(current[0].symbol, PropertySymbol):
+        return None
+    span = collection.span
+    return Walk(held, advance, members.use_value(b, span, span, building.read(held), current, VALUE))
+
+
+def _call(b: Binder, receiver: hir.Expression, name: str) -> hir.Expression | None:
+    found = [each for each in host_members.find(b.world, receiver.type, name) if not each.symbol.is_static]
+    arguments = Arguments(receiver.span, [])
+    best = calls.select(b, access.choose(found, CALL), arguments)
+    return calls.finish(b, best[0], arguments, receiver, receiver.span) if len(best) == 1 else None
+
+
+def _through_interface(b: Binder, collection: hir.Expression) -> hir.Expression | None:
+    host = b.world.host
+    element = sequences.element_of(b, collection.type)
+    interface = host.core_type("System.Collections.IEnumerable")
+    if element is not None:
+        interface = host.core_type(sequences.SEQUENCE, (element,))
+    if not relations.is_a(host, collection.type, interface):
+        return None
+    return _call(b, conversions.convert(b, collection, interface), "GetEnumerator")
+
+
+def _extend(b: Binder, collection: hir.Expression) -> hir.Expression | None:
+    arguments = Arguments(collection.span, [collection])
+    arguments.has_receiver = True
+    best = calls.select(b, members.extensions(b, "GetEnumerator"), arguments)
+    return calls.finish(b, best[0], arguments, None, collection.span) if len(best) == 1 else None
+
+
+def _disposal(b: Binder, enumerator: hir.Let) -> hir.Statement | None:
+    host = b.world.host
+    span, type = enumerator.span, enumerator.variable.type
+    disposable = host.core_type("System.IDisposable")
+    held = building.read(enumerator)
+    if relations.meets(host, type, disposable):
+        disposal: hir.Statement = hir.Evaluate(span, building.call(b, disposable, "Dispose", held, [], span))
+        if not type.is_nullable:
+            return disposal
+        is_present = hir.UnaryOperation(BOOL, span, Unary.NOT, hir.IsNull(span, building.read(enumerator)))
+        return hir.If(span, is_present, hir.Block(span, [disposal]), None)
+    if is_stack_only(type):
+        call = _call(b, held, "Dispose")
+        return None if call is None else hir.Evaluate(span, call)
+    if not isinstance(type, NamedType) or host.records[type.symbol].flags & records.SEALED:
+        return None
+    cast = hir.Convert(disposable, span, Conversion.DOWNCAST, held)
+    disposal = hir.Evaluate(span, building.call(b, disposable, "Dispose", cast, [], span))
+    return hir.If(span, hir.IsType(span, building.read(enumerator), disposable), hir.Block(span, [disposal]), None)

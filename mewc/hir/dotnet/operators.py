@@ -1,0 +1,116 @@
+"""Operators on .NET values: those that a type declares, and C#'s own for enums, delegates and references."""
+
+from __future__ import annotations
+
+from typing import Final
+
+import mewc.hir.bodies.conversions as mew
+import mewc.hir.bodies.operators as mew_operators
+import mewc.hir.declarations.host_members as host_members
+import mewc.hir.dotnet.building as building
+import mewc.hir.dotnet.calls as calls
+import mewc.hir.dotnet.conversions as conversions
+import mewc.hir.dotnet.numbers as numbers
+import mewc.hir.nodes as hir
+import mewc.interop.relations as relations
+from mewc.hir.bodies.casts import is_enum
+from mewc.hir.bodies.state import Binder
+from mewc.hir.declarations.members import Member
+from mewc.hir.dotnet.candidates import Arguments
+from mewc.interop.importer import OBJECT
+from mewc.symbols.arithmetic import is_ordering
+from mewc.symbols.host import is_delegate, uses_host
+from mewc.symbols.operators import Binary, Conversion, Unary
+from mewc.symbols.types import ANY, BOOL, I64, NULL, U64, NamedType, Type
+
+_BINARY: Final = {
+    Binary.ADD: "Addition",
+    Binary.SUBTRACT: "Subtraction",
+    Binary.MULTIPLY: "Multiply",
+    Binary.DIVIDE: "Division",
+    Binary.REMAINDER: "Modulus",
+    Binary.SHIFT_LEFT: "LeftShift",
+    Binary.SHIFT_RIGHT: "RightShift",
+    Binary.AND: "BitwiseAnd",
+    Binary.OR: "BitwiseOr",
+    Binary.XOR: "ExclusiveOr",
+    Binary.EQUAL: "Equality",
+    Binary.NOT_EQUAL: "Inequality",
+    Binary.LESS: "LessThan",
+    Binary.LESS_EQUAL: "LessThanOrEqual",
+    Binary.GREATER: "GreaterThan",
+    Binary.GREATER_EQUAL: "GreaterThanOrEqual",
+}
+_UNARY: Final = {"-": "UnaryNegation", "+": "UnaryPlus", "!": "LogicalNot", "~": "OnesComplement"}
+
+
+def unary(b: Binder, span: int, spelling: str, operand: hir.Expression) -> hir.Expression | None:
+    return _declared(b, span, span, _UNARY[spelling], [operand])
+
+
+def binary(
+    b: Binder, span: int, operator: Binary, operator_span: int, left: hir.Expression, right: hir.Expression
+) -> hir.Expression | None:
+    """None leaves it to Mew's rules, which have `==` and the bit operators of enums, and the test for null."""
+    if left.type.has_error or right.type.has_error:
+        return None
+    declared = _declared(b, span, operator_span, _BINARY[operator], [left, right])
+    if declared is not None:
+        return declared
+    surfaced = [conversions.surface(b, left), conversions.surface(b, right)]
+    if surfaced[0] is not left or surfaced[1] is not right:
+        return mew_operators.apply(b, span, operator, operator_span, surfaced[0], surfaced[1], None)
+    type = left.type if uses_host(left.type) else right.type
+    is_equality = operator is Binary.EQUAL or operator is Binary.NOT_EQUAL
+    if is_enum(type) and (is_equality or is_ordering(operator)):
+        return _compare_enums(b, span, operator, type, left, right)
+    if is_delegate(type) and (operator is Binary.ADD or operator is Binary.SUBTRACT):
+        return _combine(b, span, "Combine" if operator is Binary.ADD else "Remove", type, left, right)
+    if is_equality and _may_be_one_object(b, left.type, right.type):
+        operands = [conversions.convert(b, left, ANY), conversions.convert(b, right, ANY)]
+        same = building.call(b, b.world.host.core_type(OBJECT), "ReferenceEquals", None, operands, span)
+        return same if operator is Binary.EQUAL else hir.UnaryOperation(BOOL, span, Unary.NOT, same)
+    return None
+
+
+def _declared(b: Binder, span: int, name_span: int, name: str, operands: list[hir.Expression]) -> hir.Expression | None:
+    found: dict[tuple[object, ...], Member] = {}
+    for operand in operands:
+        for member in host_members.find(b.world, operand.type, f"op_{name}") if uses_host(operand.type) else []:
+            found[(member.symbol, *member.type_arguments)] = member
+    arguments = Arguments(span, operands)
+    best = calls.select(b, list(found.values()), arguments)
+    if len(best) == 1:
+        return conversions.surface(b, calls.finish(b, best[0], arguments, None, name_span))
+    if not best or any([operand.type is NULL for operand in operands]):
+        return None
+    calls.report(b, best, arguments, name_span, True)
+    return mew.abandon(b, span, operands)
+
+
+def _compare_enums(
+    b: Binder, span: int, operator: Binary, type: Type, left: hir.Expression, right: hir.Expression
+) -> hir.Expression | None:
+    assert isinstance(type, NamedType) and type.symbol.host is not None
+    is_plain = left.type is right.type and not is_ordering(operator)
+    if is_plain or not all([each.type is type or numbers.whole_constant(each) == 0 for each in (left, right)]):
+        return None
+    wide = U64 if type.symbol.host.underlying is U64 else I64
+    return hir.BinaryOperation(BOOL, span, operator, numbers.convert(b, left, wide), numbers.convert(b, right, wide))
+
+
+def _combine(
+    b: Binder, span: int, name: str, type: Type, left: hir.Expression, right: hir.Expression
+) -> hir.Expression | None:
+    if not conversions.accepts(b, left, type, True) or not conversions.accepts(b, right, type, True):
+        return None
+    base = b.world.host.core_type("System.Delegate")
+    operands = [conversions.convert(b, conversions.convert(b, each, type), base) for each in (left, right)]
+    return hir.Convert(type, span, Conversion.DOWNCAST, building.call(b, base, name, None, operands, span))
+
+
+def _may_be_one_object(b: Binder, first: Type, second: Type) -> bool:
+    if not first.is_nullable or not second.is_nullable or first is NULL or second is NULL:
+        return False
+    has_interface = any([isinstance(type, NamedType) and type.symbol.is_interface for type in (first, second)])
+    return has_interface or relations.is_a(b.world.host, first, second) or relations.is_a(b.world.host, second, first)
