@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 import mewc
+from mewc.mir.manager import LOWER
 from mewc.mir.passes.table import PASS_NAMES
-from mewc.mir.program import LOWER
 
 HERE = Path(__file__).parent
 
@@ -62,8 +62,39 @@ def test_a_chain_leaves_no_call_closure_or_object(project):
         ("for i in n..a.count", False),
         ("for j in 0..a.count { for i in j + 2..a.count", False),
         ("for j in 0..n { for i in 0..j", False),
+        ("for i in 0..n { if i >= a.count { return; }", True),
+        ("for i in 0..n { if i > a.count { return; }", False),
     ],
 )
 def test_bounds_are_proven_only_where_they_hold(project, loop, is_proven):
     project.write(f"fn example(a: i32[], b: i32[], n: i32) {{ {loop} {{ a[i] = 0; {'}' * loop.count('for')} }}")
     assert ("proven: bounds" in dump("main.mew", None)) == is_proven
+
+
+def test_remarks(snapshot):
+    snapshot(HERE / "remarks.txt", mewc.emit("remarks", HERE / "remarks.mew", function="example"))
+
+
+def test_work_inside_a_lambda_is_credited_to_its_pass(project):
+    project.write("fn example() -> fn(i32[]) -> i32 { return |xs| xs.filter(|x| x > 0).count(); }")
+    assert "Enumerator::next" in dump("main.mew", "inline")
+    assert "Enumerator::next" not in dump("main.mew", "fuse")
+
+
+@pytest.mark.parametrize(
+    "chain",
+    [
+        "xs.enumerate().map(|pair| pair.0 * pair.1).sum()",
+        "xs.zip(list).fold(0, |sum, pair| sum + pair.0 * pair.1)",
+        "list.distinct().count()",
+        "xs.map(|x| x + 1).chunks(3).count()",
+        "xs.filter(|x| x > 0).min().unwrap_or(0)",
+        "list.map(|x| x * 2).max_by_key(|x| x % 7).unwrap_or(0)",
+        "xs.skip(1).group_by(|x| x % 2).count()",
+        "xs.take(4).to_set().count()",
+        "xs.fold((0, 1), |pair, x| (pair.1, pair.0 + x)).0",
+    ],
+)
+def test_chains_leave_no_enumerator_closure_or_tuple(project, chain):
+    text = code_of(project, f"use std.collections; fn example(xs: i32[], list: List<i32>) -> i32 {{ return {chain}; }}")
+    assert not [word for word in ("Enumera", "Sequence", "closure", "(i32, i32)") if word in text], text

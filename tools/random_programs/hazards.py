@@ -54,7 +54,7 @@ def _build_string(w: Writer, nesting: int) -> list[str]:
 
 def _fill_builder(w: Writer, nesting: int) -> list[str]:
     name = w.fresh("builder")
-    inner = w.pick(["", f"{{{name}}}", f"{{appended({name})}}"])
+    inner = w.pick(["", f"{{{name}}}", f"{{appended({name})}}", f"{{emptied({name})}}"])
     pieces = [expressions.expression(w, STRING, 2), f'$"{{{expressions.expression(w, I32, 1)}}}{inner}."']
     return [f"let {name} = Builder::new();", *[f"{name}.append({piece});" for piece in pieces], f"note({name});"]
 
@@ -169,7 +169,7 @@ def _call_in_place(w: Writer, nesting: int) -> list[str]:
     place = w.pick(
         [text for text, type in expressions.places(w, False) if type == shape and re.match(rf"{name}\b", text)]
     )
-    calls = [f"grow({expressions.expression(w, I32, 2)})", "doubled()", "mapped(|n| n)"]
+    calls = [f"grow({expressions.expression(w, I32, 2)})", "doubled()", "captured()", "mapped(|n| n)"]
     call = f"{expressions.with_indexes(w, place, 1)}.{w.pick(calls)}"
     in_lambda = call if "?" in call else f"(|| {call})()"  # A `?` would leave the lambda.
     return [declared, f"note({w.pick([call, call, in_lambda])});", f"note({name});"]
@@ -203,10 +203,73 @@ def _for_each(w: Writer, nesting: int) -> list[str]:
     return [f'{walked}.for_each(|{name}: {element}| {{ print($"{{{name}}};"); }});']
 
 
+def _collect_huge_range(w: Writer, nesting: int) -> list[str]:
+    """The walk ends the program long before an array of all its elements would be needed."""
+    if w.chance(0.8):
+        return []
+    start, item = w.pick(["0", "-2000000000"]), w.fresh("a")
+    step = f'|{item}| {{ assert(note({item}) < {start} + 2, "far enough"); return {item}; }}'
+    return [f"note(({start}..2000000000).map({step}).{w.pick(['to_array', 'to_list', 'reversed'])}());"]
+
+
+def _shuffle_copies(w: Writer, nesting: int) -> list[str]:
+    """Copies, constants and tuples whose sources change on some paths before they are read."""
+    names = [w.fresh("v") for _ in range(3)]
+    pair = w.fresh("pair")
+
+    def value() -> str:
+        return w.pick([*names, *names, f"{pair}.0", f"{pair}.1", "7", f"{w.pick(names)} + 1"])
+
+    def step(depth: int) -> str:
+        held = w.fresh("v")
+        forms = [f"{w.pick(names)} = {value()};", f"{pair} = ({value()}, {value()});", f"note({value()});"]
+        if depth == 0 or w.chance(0.4):
+            return w.pick(forms)
+        first, second = step(depth - 1), step(depth - 1)
+        return w.pick(
+            [
+                f"if {value()} < {value()} {{ {first} }} else {{ {second} }}",
+                f"for {w.fresh('i')} in 0..2 {{ {first} if {value()} == 7 {{ break; }} {second} }}",
+                f"{{ let {held} = {value()}; {first} {second} {w.pick(names)} = note({held}); }}",
+                f"{{ let {held} = ({value()}, {value()}); {first} note({held}.0); {second} note({held}.1); }}",
+            ]
+        )
+
+    starts = [
+        f"let mut {name} = {w.pick([str(index), f'through_array({index})'])};" for index, name in enumerate(names)
+    ]
+    return [*starts, f"let mut {pair} = (3, 4);", step(3), step(3), *[f"note({name});" for name in names]]
+
+
+def _drive_enumerator(w: Writer, nesting: int) -> list[str]:
+    """Unlike `for`, it may change the source before it asks for an element, and ask again after the end."""
+    array, walk = w.fresh("v"), w.fresh("walk")
+    link = w.pick(["", ".skip(1)", ".take_while(|n| n != 2)", ".map(|n| note(n))", f".zip({array})", ".enumerate()"])
+    body = [w.pick([f"note({walk}.current());", f"{array}[1] += 1;", f"{array}[0] += 1;"]) for _ in range(2)]
+    loop = statements.braced(f"while {walk}.next()", body)
+    if w.chance(0.3):
+        loop = statements.braced(f"for {w.fresh('i')} in 0..2", loop)
+    return [f"let {array} = new i32[] {{ 1, 2, 3 }};", f"let {walk} = {array}{link}.iter();", *loop]
+
+
+def _index_characters(w: Writer, nesting: int) -> list[str]:
+    """A `while` over characters, whose index may also be shown, skip one, or last into the next string."""
+    letters, index, text = w.fresh("v"), w.fresh("i"), w.fresh("s")
+    extra = w.pick(
+        ["", "", f"note({index});", f"{letters}[{index}] = 'x';", f"if note(true) {{ {index} += 1; continue; }}"]
+    )
+    body = [f"note({letters}[{index}]);", extra, f"{index} += {w.pick('1112')};"]
+    start = f"let mut {index} = {w.pick('0001')};"
+    loop = [f"let {letters} = {text}.chars();", *statements.braced(f"while {index} < {letters}.count", body)]
+    header = f'for {text} in new string[] {{ "😀é", "a😀cd" }}'
+    return [start, *statements.braced(header, loop)] if w.chance(0.3) else statements.braced(header, [start, *loop])
+
+
 _HAZARDS: list[Callable[[Writer, int], list[str]]] = [
     *[_build_string, _walk_array] * 2,
     *[_fill_builder, _index_near_the_ends, _walk_characters, _change_list_while_walking, _walk_stored_chain],
     *[_collect_closures, _drain, _use_null, _keys, _for_each, _call_in_place, _call_in_place, _compare_nested],
+    *[_collect_huge_range, _shuffle_copies, _shuffle_copies, _drive_enumerator, _index_characters],
 ]
 
 
