@@ -62,12 +62,12 @@ def test_a_chain_leaves_no_call_closure_or_object(project):
         ("for i in n..a.count", False),
         ("for j in 0..a.count { for i in j + 2..a.count", False),
         ("for j in 0..n { for i in 0..j", False),
-        ("for i in 0..n { if i >= a.count { return; }", True),
-        ("for i in 0..n { if i > a.count { return; }", False),
+        ("for i in 0..n { if i < a.count", True),
+        ("for i in 0..n { if i <= a.count", False),
     ],
 )
 def test_bounds_are_proven_only_where_they_hold(project, loop, is_proven):
-    project.write(f"fn example(a: i32[], b: i32[], n: i32) {{ {loop} {{ a[i] = 0; {'}' * loop.count('for')} }}")
+    project.write(f"fn example(a: i32[], b: i32[], n: i32) {{ {loop} {{ a[i] = 0; {'}' * (loop.count('{') + 1)} }}")
     assert ("proven: bounds" in dump("main.mew", None)) == is_proven
 
 

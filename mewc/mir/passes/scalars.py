@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.ssa import Ssa, Value
 from mewc.mir.analysis.uses import Site, Uses, Variable
-from mewc.mir.nodes import Assign, Declare, Expression, Field, Local, NewCase, NewObject, Payload, Read
+from mewc.mir.nodes import Assign, Check, Declare, Expression, Field, Local, NewCase, NewObject, Payload, Read
 from mewc.mir.passes.editing import Edits
 from mewc.mir.values import can_change_in_place
 from mewc.symbols.model import CaseSymbol, Declared, FieldSymbol
@@ -57,7 +57,11 @@ def _is_only_built_and_taken_apart(variable: Variable) -> bool:
         return False
     if len(variable.definitions) > 1 and type.is_nullable:
         return False  # The address of an old object's field may still be in use.
-    is_built = all(isinstance(site.value(), (NewObject, NewCase)) for site in variable.definitions)
+    others = [site.value() for site in variable.definitions if not isinstance(site.value(), (NewObject, NewCase))]
+    is_copied = (
+        type.is_struct and len(others) < len(variable.definitions) and all([isinstance(v, Read) for v in others])
+    )
+    is_built = not others or is_copied
     return is_built and all(isinstance(use.user, (Field, Payload)) for use in variable.uses)
 
 
@@ -82,6 +86,8 @@ def _finds_its_cases(ssa: Ssa, variable: Variable) -> bool:
 
 def _set_parts(edits: Edits, variable: Variable, site: Site, parts: Parts, is_atomic: bool) -> None:
     made = site.value()
+    if isinstance(made, Read):
+        made = _part_by_part(made)
     assert isinstance(made, (NewObject, NewCase))
     span = site.node.span
     values = [edits.evaluate(site.node, value) for value in made.values] if is_atomic else made.values
@@ -93,6 +99,17 @@ def _set_parts(edits: Edits, variable: Variable, site: Site, parts: Parts, is_at
         part = parts[key]
         edits.insert(site.node, Declare(span, part, value) if is_first else Assign(span, Read(span, part), value))
     edits.remove(site.node)
+
+
+def _part_by_part(struct: Read) -> Expression:
+    type = struct.type
+    assert isinstance(type, NamedType)
+    span = struct.span
+    fields = type.symbol.fields
+    values: list[Expression] = [
+        Field(type.specialize(f.type), span, Read(span, struct.local), f, Check.NONE) for f in fields
+    ]
+    return NewObject(type, span, fields, values)
 
 
 def _new_part(edits: Edits, whole: Local, member: Declared, value: Expression) -> Local:
