@@ -48,7 +48,8 @@ class Editor:
         self.registered, self.refreshes = [], []
         self.client.feature(lsp.CLIENT_REGISTER_CAPABILITY)(lambda params: self.registered.extend(params.registrations))
         self.client.feature(lsp.WORKSPACE_INLAY_HINT_REFRESH)(lambda params: self.refreshes.append(params))
-        environment = os.environ | {"PYTHONPATH": os.path.dirname(mewc.__path__[0])}
+        search_path = [os.path.dirname(mewc.__path__[0]), os.environ.get("PYTHONPATH")]
+        environment = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, search_path))}
         self.wait(self.client.start_io(sys.executable, "-m", "mewc", "lsp", env=environment, cwd=folder))
         known = get_converter().structure(capabilities, lsp.ClientCapabilities)
         params = lsp.InitializeParams(known, root_uri=folder.as_uri())
