@@ -13,12 +13,14 @@ from mewc.driver.loading import Project
 from mewc.driver.options import Options
 from mewc.hir.binder import bind_body
 from mewc.hir.declarations.scopes import Scope
+from mewc.hir.tasks.graph import TaskSymbol
 from mewc.mir.lowering.functions import lower_function
 from mewc.mir.nodes import Unreachable
 from mewc.symbols.model import FunctionSymbol, Symbol, Variable
 from mewc.symbols.types import Type
 from mewc.syntax.declarations import Accessor, FunctionDeclaration
 from mewc.syntax.nodes import Statement
+from mewc.syntax.tasks import BuildDeclaration
 from mewc.syntax.tree import SyntaxTree
 
 _NOWHERE = Unreachable(0)
@@ -62,6 +64,10 @@ class Analysis:
     def enter(self, tree: SyntaxTree, offset: int) -> FunctionSymbol | None:
         """Binds the body around a place, and gives its function."""
         path = tree.path_to(offset)
+        entry = self.compilation.library.entry
+        if entry is not None and any(isinstance(node, BuildDeclaration) for node in path):
+            self.check(entry)  # All tasks are part of it.
+            return entry
         syntax = next((node for node in path if isinstance(node, (FunctionDeclaration, Accessor))), None)
         if syntax is None and len(path) > 1 and not isinstance(path[1], Statement):
             return None
@@ -76,14 +82,19 @@ class Analysis:
         return [
             function
             for function in self.functions
-            if (syntax := self.world.origin(function).syntax) and span_file_id(syntax.span) == tree.file.id
-            if syntax is tree or (syntax.start <= end and start <= syntax.end)
+            if (syntax := self.world.origin(function).syntax) is tree
+            or (isinstance(syntax, SyntaxTree) and self.world.has_tasks)
+            or (syntax and span_file_id(syntax.span) == tree.file.id and syntax.start <= end and start <= syntax.end)
         ]
 
     def names_in(self, tree: SyntaxTree) -> dict[int, Symbol]:
         """What each name of a file means, by span, as far as it has been bound."""
-        file_id = tree.file.id
-        return {span: symbol for span, symbol in self.references if symbol.name and span_file_id(span) == file_id}
+        found: dict[int, Symbol] = {}
+        for span, symbol in self.references:
+            # The variable that holds a task's value is declared at the task's name too.
+            if symbol.name and span_file_id(span) == tree.file.id and not isinstance(found.get(span), TaskSymbol):
+                found[span] = symbol
+        return found
 
     def scope_at(self, tree: SyntaxTree, offset: int) -> Scope:
         """The scope of the innermost declaration around a place."""
@@ -96,8 +107,8 @@ class Analysis:
     def name_at(self, tree: SyntaxTree, offset: int) -> tuple[int, Symbol] | None:
         """The span of the name that holds or ends at a place, and what it means."""
         self.enter(tree, offset)
-        for span, symbol in reversed(self.references):
-            if covers(span, tree, offset) and symbol.name and span_start(span) < span_end(span):
+        for span, symbol in reversed(self.names_in(tree).items()):
+            if covers(span, tree, offset) and span_start(span) < span_end(span):
                 return span, symbol
         return None
 

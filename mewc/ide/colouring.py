@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from mewc.diagnostics.source import SourceFile, span_end, span_start
+from mewc.hir.tasks.graph import TaskSymbol
 from mewc.ide.analysis import Analysis
 from mewc.ide.protocol import Translator
 from mewc.symbols import model
@@ -40,6 +41,7 @@ _SYMBOLS: dict[type, str] = {
     model.PropertySymbol: "property",
     model.CaseSymbol: "enumMember",
     model.ConstantSymbol: "variable",
+    TaskSymbol: "function",
     model.Symbol: "typeParameter",
 }
 

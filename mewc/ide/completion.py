@@ -5,6 +5,7 @@ from __future__ import annotations
 from mewc.diagnostics.source import span_start
 from mewc.hir.declarations import bounds, lookup, members, type_names
 from mewc.hir.declarations.scopes import Scope
+from mewc.hir.tasks.graph import TaskSymbol
 from mewc.ide.analysis import Analysis, covers
 from mewc.ide.cursor import Cursor
 from mewc.ide.signatures import find_call
@@ -14,6 +15,7 @@ from mewc.symbols.types import I32, PRIMITIVES_BY_NAME, ArrayType, NamedType
 from mewc.syntax.expressions import CaseName, NewObject
 from mewc.syntax.nodes import AssociatedType, CasePattern, Identifier, TypeSyntax
 from mewc.syntax.nodes import NamedType as NamedTypeSyntax
+from mewc.syntax.tasks import TaskDeclaration
 from mewc.syntax.tokens import KEYWORDS, Kind
 
 # After these, the name is a new one.
@@ -45,6 +47,8 @@ def complete(analysis: Analysis, cursor: Cursor) -> tuple[list[Symbol], list[str
             return [*_namespaces(lookup.visible(analysis.world, scope, analysis.world.root))], []
         if before in (Kind.DOT, Kind.DOUBLE_COLON):
             return _after_separator(analysis, cursor, scope), []
+        if _is_among_needs(cursor):
+            return [symbol for _, symbol in analysis.references if isinstance(symbol, TaskSymbol)], []
         fields = _unwritten_fields(analysis, cursor, scope, place)
         if fields is not None:
             return fields, []
@@ -76,6 +80,15 @@ def _is_in_binding(cursor: Cursor) -> bool:
     return starts_pattern and cursor.kind_back(1) in (Kind.LEFT_PAREN, Kind.COMMA)
 
 
+def _is_among_needs(cursor: Cursor) -> bool:
+    """As in `task pack : compile, `."""
+    kinds = cursor.kinds
+    is_in_header = Kind.LEFT_BRACE not in kinds and kinds.count(Kind.LEFT_PAREN) == kinds.count(Kind.RIGHT_PAREN)
+    if not is_in_header or Kind.COLON not in kinds or cursor.kind_back(1) not in (Kind.COLON, Kind.COMMA):
+        return False
+    return any(isinstance(node, TaskDeclaration) for node in cursor.tree.path_to(cursor.anchor))
+
+
 def _is_open(cursor: Cursor) -> bool:
     return cursor.kinds.count(Kind.LEFT_BRACE) > cursor.kinds.count(Kind.RIGHT_BRACE)
 
@@ -102,7 +115,7 @@ def _type_parameters(scope: Scope | None) -> list[Symbol]:
 def _variables(analysis: Analysis, cursor: Cursor, function: FunctionSymbol | None, place: int) -> list[Symbol]:
     if function is None:
         return []
-    recorded = [symbol for _, symbol in analysis.references if isinstance(symbol, Variable) and symbol.name]
+    recorded = [symbol for _, symbol in analysis.references if isinstance(symbol, Variable) and symbol.span]
     # The top-level statements' variables have the rest of the file as their scope, but no function sees them.
     body = analysis.world.origin(function).syntax
     assert body is not None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from mewc.hir.declarations.defaults import WrittenDefault
 from mewc.hir.nodes import Literal
+from mewc.hir.tasks.graph import TaskSymbol
 from mewc.symbols.model import (
     CaseSymbol,
     ConstantSymbol,
@@ -38,13 +39,15 @@ def describe(symbol: Symbol) -> str:
     if isinstance(symbol, ConstantSymbol):
         value = f" = {_literal(symbol.value, symbol.type)}" if symbol.is_evaluated and symbol.value is not None else ""
         return f"const {symbol.name}: {symbol.type}{value}"
+    if isinstance(symbol, TaskSymbol):
+        return f"{symbol.keyword} {symbol.name}"
     if isinstance(symbol, TypeSymbol):
         return f"{_TYPE_KEYWORDS.get(symbol.kind, 'type')} {symbol.name}{_type_parameters(symbol.type_parameters)}"
     return f"namespace {symbol.full_name}" if isinstance(symbol, Namespace) else f"type {symbol.name}"
 
 
 def documentation(symbol: Symbol) -> str:
-    return symbol.doc if isinstance(symbol, Declared) else ""
+    return symbol.doc if isinstance(symbol, (Declared, TaskSymbol)) else ""
 
 
 def hover_text(symbol: Symbol, is_markdown: bool) -> str:

@@ -8,12 +8,14 @@ from lsprotocol import types as lsp
 
 from mewc.diagnostics.model import Diagnostic, Fix
 from mewc.diagnostics.source import SourceFile, SourceMap, span_end, span_start
+from mewc.hir.tasks.graph import TaskSymbol
 from mewc.ide.capabilities import Client
 from mewc.ide.describing import describe, documentation, hover_text, signature_parts
 from mewc.ide.uris import Uris
 from mewc.symbols import model
 from mewc.syntax import declarations as syntax
 from mewc.syntax.nodes import Node
+from mewc.syntax.tasks import HookDeclaration, TaskDeclaration
 
 # For each way that a client may count columns: the codec, and the bytes in one of its units.
 _ENCODINGS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
@@ -25,6 +27,7 @@ _COMPLETION_KINDS: dict[type, lsp.CompletionItemKind] = {
     model.CaseSymbol: lsp.CompletionItemKind.EnumMember,
     model.ConstantSymbol: lsp.CompletionItemKind.Constant,
     model.Namespace: lsp.CompletionItemKind.Module,
+    TaskSymbol: lsp.CompletionItemKind.Function,
 }
 _OUTLINE_KINDS: dict[type, lsp.SymbolKind] = {
     syntax.FunctionDeclaration: lsp.SymbolKind.Function,
@@ -37,6 +40,8 @@ _OUTLINE_KINDS: dict[type, lsp.SymbolKind] = {
     syntax.CaseDeclaration: lsp.SymbolKind.EnumMember,
     syntax.InterfaceDeclaration: lsp.SymbolKind.Interface,
     syntax.ImplDeclaration: lsp.SymbolKind.Object,
+    TaskDeclaration: lsp.SymbolKind.Function,
+    HookDeclaration: lsp.SymbolKind.Function,
 }
 # What stands in for the kinds that the protocol's first version lacked.
 _EARLY_COMPLETION_KINDS = _COMPLETION_KINDS | dict.fromkeys(

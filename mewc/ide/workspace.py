@@ -11,6 +11,8 @@ from mewc.driver.loading import Files, Project
 from mewc.driver.paths import LIBRARY_FILE, PROGRAM_FILE, RUNTIME_START, STD_START, matching_files
 from mewc.ide.analysis import Analysis
 
+_STARTING_FILES = (PROGRAM_FILE, LIBRARY_FILE, "build.mew")
+
 
 class Workspace:
     """Paths are real paths."""
@@ -60,7 +62,7 @@ class Workspace:
         for start in (STD_START, RUNTIME_START):
             if path.startswith(start + os.sep) and os.path.isfile(path):
                 return Project(start, self.files)
-        if os.path.basename(path) not in (PROGRAM_FILE, LIBRARY_FILE):
+        if os.path.basename(path) not in _STARTING_FILES:
             others = [other for other in self.buffers if other != path]
             for start in dict.fromkeys(
                 [*self._starts_above(path), *[s for other in others for s in self._starts_above(other)], *others]
@@ -73,7 +75,7 @@ class Workspace:
     def _starts_above(self, path: str) -> list[str]:
         starts = []
         while (folder := os.path.dirname(path)) != path:
-            starts += [os.path.join(folder, PROGRAM_FILE), os.path.join(folder, LIBRARY_FILE)]
+            starts += [os.path.join(folder, name) for name in _STARTING_FILES]
             path = folder
         return [start for start in starts if start in self.buffers or os.path.isfile(start)]
 
@@ -81,7 +83,7 @@ class Workspace:
         """Of every open project, and every project in the workspace's folders, that includes a file."""
         starts = [project.root.start for project in self.open_projects()]
         for folder in sorted(self.folders):
-            for name in (PROGRAM_FILE, LIBRARY_FILE):
+            for name in _STARTING_FILES:
                 starts += matching_files(folder, f"**/{name}", skip_unreadable=True)
         projects = [Project(start, self.files) for start in dict.fromkeys(starts)]
         return [self.analyse(project) for project in projects if path in project.inputs.files]

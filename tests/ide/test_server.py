@@ -315,3 +315,19 @@ def test_rename_reaches_the_folders_that_the_workspace_has_now(editor, tmp_path)
         place = editor.type('#name "geo"\npub fn ar‸ea() { }', "geo/lib.mew")
         edit = editor.ask("rename", lsp.RenameParams(**place, new_name="size"))
         assert (program.as_uri() in edit.changes) == bool(added)
+
+
+def test_a_build_file_is_understood(editor):
+    first = '/// Comes first.\npub task first -> string { return "a"; }\n'
+    editor.save({"build.mew": '#load "more.mew"\n' + first, "more.mew": ""})
+    assert "split" in completions(editor, "task second : first { first.‸ }", "more.mew")
+    assert completions(editor, "task second : first { let own = 1; ‸ }", "more.mew")[0] == "own"
+    assert completions(editor, "task second : ‸ { }", "more.mew") == ["first", "second"]
+    place = editor.type("setup { }\ntask second : fir‸st { }", "more.mew")
+    assert editor.ask("hover", lsp.HoverParams(**place)).contents.value.endswith("task first\n```\n\nComes first.")
+    outline = editor.ask("document_symbol", lsp.DocumentSymbolParams(place["text_document"]))
+    assert [symbol.name for symbol in outline] == ["setup", "second"]
+    assert renamed(editor, "task second : fir‸st { println(first); }", "fresh", "more.mew") == {
+        "build.mew": '#load "more.mew"\n' + first.replace("task first", "task fresh"),
+        "more.mew": "task second : fresh { println(fresh); }",
+    }

@@ -19,6 +19,16 @@ from mewc.syntax.tasks import TaskDeclaration
 
 
 @final
+class TaskSymbol(Symbol):
+    """What a task's name means to an editor."""
+
+    def __init__(self, syntax: TaskDeclaration) -> None:
+        super().__init__(syntax.name, syntax.name_span)
+        self.keyword = "rule" if syntax.is_rule else "task"
+        self.doc = syntax.doc
+
+
+@final
 class Task:
     """Tasks have names of their own: `task format` and `fn format` do not collide."""
 
@@ -26,7 +36,7 @@ class Task:
         self.syntax = syntax
         self.file = file
         self.number = number
-        self.symbol = Symbol(syntax.name, syntax.name_span)
+        self.symbol = TaskSymbol(syntax)
         self.is_private = modifiers.visibility(syntax) is Visibility.PRIVATE
         self.label = syntax.name  # On the command line.
         self.needs: dict[Task, int] = {}  # With the span where each is named.
