@@ -12,15 +12,19 @@ from mewc.explorer.columns import Lines
 
 Pairs = list[tuple[int, int]]  # Each an old row and the new row that it still is.
 
-# A text literal, which stays as it is, or else `%3`, `%index3`, `body_3` or `total#2`.
-_NUMBERED = re.compile(r""""(?:[^"\\]|\\.)*"|(%[^\W\d]*|\b[a-z]\w*_(?=\d+\b)|\b\w+#)(\d+)""")
+_TEXT = r'"(?:[^"\\]|\\.)*"'
+_LABEL = r"(?P<role>\b[a-z]\w*_)\d+\b"
+_NAMESAKE = re.compile(r"(?<![\w%])(%?\w+)#\d")  # The first `total` has no number, and the second is `total#2`.
 _DECLARES = re.compile(r"\s*(?:let (?:shared )?)?")
 _MOST_COMPARISONS = 40_000  # for one stretch, as difflib is quadratic
 
 
 def edits(before: Lines, after: Lines) -> list[list[int]]:
     """Each range of old rows, with the range of new ones that replaced it."""
-    old, new = _Listing(before), _Listing(after)
+    names = {name for text, _ in (*before, *after) if "#" in text for name in _NAMESAKE.findall(text)}
+    variable = rf"|(?<![\w.%])(?P<name>{'|'.join(sorted(names))})\b(?:#\d+)?" if names else ""
+    numbered = re.compile(f"{_TEXT}|{_LABEL}{variable}")
+    old, new = _Listing(before, numbered), _Listing(after, numbered)
     found = []
     old_row = new_row = 0
     for old_end, new_end in [*_consistent(_alike(old, new), old, new), (len(before), len(after))]:
@@ -31,7 +35,7 @@ def edits(before: Lines, after: Lines) -> list[list[int]]:
 
 
 class _Listing:
-    def __init__(self, lines: Lines) -> None:
+    def __init__(self, lines: Lines, pattern: re.Pattern[str]) -> None:
         self.shapes: list[str] = []  # The rows without their numbers.
         self.names: list[list[tuple[str, str]]] = []  # Each with its function, since a lambda counts afresh.
         self.declarations: set[int] = set()  # The rows that introduce their first name.
@@ -39,8 +43,8 @@ class _Listing:
         for row, (text, _) in enumerate(lines):
             if text.startswith("fn "):
                 function = text.partition("(")[0]
-            numbered = [match for match in _NUMBERED.finditer(text) if match[2]]
-            self.shapes.append(_NUMBERED.sub(lambda match: match[1] or match[0], text) if numbered else text)
+            numbered = [match for match in pattern.finditer(text) if match.lastgroup]
+            self.shapes.append(pattern.sub(lambda match: match[match.lastgroup or 0], text) if numbered else text)
             self.names.append([(function, match[0]) for match in numbered])
             if numbered and _DECLARES.fullmatch(text, 0, numbered[0].start()):
                 self.declarations.add(row)

@@ -18,6 +18,7 @@ function tokenPattern(keywords) {
 
 const CODE = tokenPattern(new RegExp(`\\b(?:${KEYWORDS.join("|")})\\b`));
 const INSTRUCTIONS = tokenPattern(/(?<=^\s+|IL_\w+:\s+)\.?[a-z][\w.]*/);
+const PATTERNS = { instruction: INSTRUCTIONS, prose: /(?<label>`[^`]*`)/g }; // for the rows that are not CODE
 
 function element(tag, className, ...children) {
   const made = document.createElement(tag);

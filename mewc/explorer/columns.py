@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,21 +13,24 @@ from mewc.closed.closing import close
 from mewc.closed.layouts import NeedsDotnet
 from mewc.closed.printer import function_lines
 from mewc.diagnostics.model import Diagnostics
-from mewc.diagnostics.source import NO_SPAN
+from mewc.diagnostics.source import NO_SPAN, span_file_id
 from mewc.driver.compilation import Compilation
 from mewc.lir import model as lir
 from mewc.lir.printer import method_lines, methods_with_lambdas
 from mewc.lir.stack import stacks_after
+from mewc.mir.remarks import remarks_on
 from mewc.native.generation import print_c
 from mewc.symbols.model import FunctionSymbol
 from mewc.syntax.nodes import Node
 from mewc.syntax.printer import outline
+from mewc.syntax.tasks import BuildDeclaration
 from mewc.syntax.tree import SyntaxTree
 
 Lines = list[tuple[str, int]]  # Each with its span.
 Listings = dict[FunctionSymbol, Lines]
 
 _DEEPEST_STACK = 8
+_REMARK_WIDTH = 38  # in characters
 
 
 class Absent(Exception):
@@ -77,17 +81,35 @@ def _joined(listings: list[Lines]) -> Lines:
 
 
 def written(compilation: Compilation, symbol: FunctionSymbol) -> list[Node]:
-    """A function's declaration, or for the entry the top-level statements."""
+    """A function's declaration, or for the entry the top-level statements or the tasks. In the order of their spans."""
     syntax = compilation.world.origin(symbol).syntax
-    return [*syntax.statements] if isinstance(syntax, SyntaxTree) else [syntax] if syntax else []
+    if not isinstance(syntax, SyntaxTree):
+        return [syntax] if syntax else []
+    declarations = [node for tree in compilation.unit.trees for node in tree.declarations]
+    tasks = [node for node in declarations if isinstance(node, BuildDeclaration)]
+    return sorted([*syntax.statements, *tasks], key=lambda node: node.span)
 
 
 def _ast(stages: Stages) -> Listings:
-    compilation = stages.compilation
-    trees = {symbol: compilation.world.origin(symbol).scope.file.tree for symbol in stages.functions}
+    files = stages.compilation.world.files
     return {
-        symbol: [line for node in written(compilation, symbol) for line in outline(tree, node)]
-        for symbol, tree in trees.items()
+        symbol: [
+            line
+            for node in written(stages.compilation, symbol)
+            for line in outline(files[span_file_id(node.span)].tree, node)
+        ]
+        for symbol in stages.functions
+    }
+
+
+def _remarks(stages: Stages) -> Listings:
+    return {
+        symbol: [
+            (line, span)
+            for span, text in remarks_on(stages.compilation.mir, symbol)
+            for line in textwrap.wrap(text, _REMARK_WIDTH, subsequent_indent="  ", break_on_hyphens=False)
+        ]
+        for symbol in stages.functions
     }
 
 
@@ -127,7 +149,7 @@ def _c(stages: Stages) -> Listings:
 
 @dataclass(frozen=True)
 class Column:
-    """`rows` is what one of its rows is: `syntax`, a `statement` or an `instruction`.
+    """`rows` is what one of its rows is: `syntax`, `prose`, a `statement` or an `instruction`.
 
     A page opens with as many columns as fit at their `width` in pixels, the lowest `rank` first.
     """
@@ -143,11 +165,12 @@ class Column:
 
 COLUMNS = [
     Column("Source", "", "syntax", 330, 0, None),
-    Column("AST", "as written", "syntax", 240, 6, _ast, "This function has no text of its own."),
-    Column("HIR", "bound and typed", "syntax", 300, 5, lambda stages: stages.hir),
+    Column("AST", "as written", "syntax", 240, 7, _ast, "This function has no text of its own."),
+    Column("HIR", "bound and typed", "syntax", 300, 6, lambda stages: stages.hir),
     Column("MIR", "", "statement", 350, 2, None),
+    Column("Remarks", "by the optimiser", "prose", 330, 4, _remarks, "There is nothing to remark on."),
     Column("LIR", "with the stack after each step", "instruction", 290, 3, _lir),
     Column("IL", "read back from the assembly", "instruction", 270, 1, _il),
-    Column("Closed", "without type parameters", "statement", 350, 7, _closed),
-    Column("C", "for the native target", "statement", 330, 4, _c),
+    Column("Closed", "without type parameters", "statement", 350, 8, _closed),
+    Column("C", "for the native target", "statement", 330, 5, _c),
 ]

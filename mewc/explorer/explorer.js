@@ -38,7 +38,11 @@ function drawSourceRow(column, index) {
 
 function drawStageRow(column, index) {
   const { text, spans, change, stack, light } = column.rows[index];
-  const parts = [coloured(text, column.spec.rows === "instruction" ? INSTRUCTIONS : CODE)];
+  const parts = [coloured(text, PATTERNS[column.spec.rows] ?? CODE)];
+  if (column.spec.rows === "prose") {
+    const line = text.startsWith(" ") ? 0 : spans[0]?.home;
+    parts.unshift(element("span", "gutter", line ? line - fileAt(line).linesBefore : ""));
+  }
   if (change !== undefined) parts.unshift(element("span", "gutter", { added: "+", removed: "−" }[change] ?? " "));
   if (stack.length) parts.push(element("span", "stack", ...stack.map((type) => element("i", "", type))));
   const row = makeRow(column, index, `${change ?? ""} ${light ?? ""}`, spans[0]?.home, ...parts);
@@ -64,7 +68,9 @@ function showFunction(shown) {
   say(PROMPT);
   for (const column of stages) {
     column.scroller.scrollTo(0, 0);
-    if (column !== mir) column.show(rowsOf(shown.listings[column.id]));
+    const rows = rowsOf(shown.listings[column.id]);
+    if (column.spec.rows === "prose") rows.sort((a, b) => a.spans[0]?.home - b.spans[0]?.home);
+    if (column !== mir) column.show(rows);
   }
   const options = passNames(shown).map((name, i) => new Option(isStop(i) ? name : `${name} (no change)`, i));
   byId("pass").replaceChildren(...options, new Option("final", FINAL));

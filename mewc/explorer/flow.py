@@ -7,8 +7,7 @@ from typing import Any
 from mewc.explorer.columns import Lines
 from mewc.explorer.tracing import with_lambdas
 from mewc.mir import nodes as mir
-from mewc.mir.printer import _key as switch_key
-from mewc.mir.printer import label
+from mewc.mir.printer import label, switch_key
 
 _MOST_BLOCKS = 400  # in a graph that is drawn
 _MOST_KEYS = 3  # on one edge

@@ -27,6 +27,7 @@ def gather(session: Session) -> Json:
     gatherer = _Gatherer(compilation)
     compilation.mir.on_hir = gatherer.keep_hir
     compilation.mir.on_pass = gatherer.keep_pass
+    compilation.mir.remarks = {}
     session.check(compilation)
     data = gatherer.finish()
     session.stop_on_errors()
@@ -100,9 +101,10 @@ class _Gatherer:
             listings = column.listings(stages) if column.listings else {}
         except Absent as reason:
             listings, note = {}, str(reason)
+        is_code = column.rows in ("statement", "instruction")
         for symbol, lines in listings.items():
             trace = self.latest_mir[symbol][1]
-            related = None if column.rows == "syntax" else trace.of_later_stage(lines, column.rows == "statement")
+            related = trace.of_later_stage(lines, column.rows == "statement") if is_code else None
             self.functions[symbol]["listings"][id] = self.tables.listing(lines, related)
         shown = {name: getattr(column, name) for name in ("title", "subtitle", "rows", "width", "rank")}
         return {"id": id, "note": note, **shown}

@@ -7,6 +7,7 @@ from bisect import bisect_right
 from mewc.diagnostics.source import NO_SPAN, span_end, span_file_id, span_start
 from mewc.explorer.columns import Lines
 from mewc.mir import nodes as mir
+from mewc.symbols.model import FunctionKind
 
 Related = tuple[int, ...]  # Spans.
 
@@ -24,13 +25,9 @@ class _Walk(mir.Rewriter):
         self.calls = calls
         self.found: list[tuple[int, Related]] = []
 
-    def is_own(self, span: int) -> bool:
-        index = bisect_right(self.own, _start(span), key=_start) - 1
-        return index >= 0 and _start(span) < (span_file_id(self.own[index]), span_end(self.own[index]))
-
     def visit(self, expression: mir.Expression) -> mir.Expression:
         span, around = expression.span, self.around
-        is_own = self.is_own(span)
+        is_own = _is_within(self.own, span)
         self.around = span if is_own else around
         expression.map_operands(self)
         self.around = around
@@ -49,7 +46,7 @@ class Trace:
         for block in [block for each in with_lambdas(function) for block in each.blocks]:
             nodes: list[mir.Statement | mir.Terminator] = [*block.statements, block.terminator]
             for node in nodes:
-                calls = _calls(node.origin)
+                calls = _calls(node, own)
                 walk = _Walk(own, node.span, calls)
                 node.map_operands(walk)
                 whole = (*calls, *[span for span, _ in walk.found])
@@ -86,8 +83,21 @@ class Trace:
         return found
 
 
-def _calls(origin: mir.Origin | None) -> Related:
-    return () if origin is None else (origin.call, *_calls(origin.outer))
+def _calls(node: mir.Statement | mir.Terminator, own: list[int]) -> Related:
+    """Outwards, as far as the first that the function itself has written. In a chain, that is the link's own."""
+    origin = node.origin
+    if origin is None or (_is_within(own, node.span) and origin.function.kind is not FunctionKind.LAMBDA):
+        return ()  # Code from another library has the span of its call already.
+    calls = [origin.call]
+    while origin.outer is not None and not _is_within(own, origin.call):
+        origin = origin.outer
+        calls.append(origin.call)
+    return tuple(calls)
+
+
+def _is_within(spans: list[int], span: int) -> bool:
+    index = bisect_right(spans, _start(span), key=_start) - 1
+    return index >= 0 and _start(span) < (span_file_id(spans[index]), span_end(spans[index]))
 
 
 def _start(span: int) -> tuple[int, int]:

@@ -168,7 +168,7 @@ class Printer:
             return f"if {self.expression(node.condition)} goto {label(node.then)} else {label(node.otherwise)}"
         if isinstance(node, mir.Switch):
             type = node.subject.type
-            arms = [f"{_key(type, key)} => {label(node.targets[index])}" for index, key in enumerate(node.keys)]
+            arms = [f"{switch_key(type, key)} => {label(node.targets[index])}" for index, key in enumerate(node.keys)]
             if node.default is not None:
                 arms.append(f"_ => {label(node.default)}")
             return self._checked(f"switch {self.expression(node.subject)} {{ {', '.join(arms)} }}", "null", node.check)
@@ -260,7 +260,7 @@ def _constant(type: Type, value: object) -> str:
     return spell_constant(type, value) + (str(type) if has_suffix else "")
 
 
-def _key(type: Type, key: int) -> str:
+def switch_key(type: Type, key: int) -> str:
     return f".{type.symbol.cases[key].name}" if isinstance(type, NamedType) else spell_constant(type, key)
 
 

@@ -4,8 +4,8 @@ import pytest
 
 from mewc.explorer.changes import edits
 
-BEFORE = ["let %1 = a", "let %index2 = b", "goto body_1", "body_1:", 'f(%1, n#2, "%1")', "goto done_2", "done_2:"]
-RENUMBERED = ["let %4 = a", "let %index1 = b", "goto body_7", "body_7:", 'f(%4, n#3, "%1")', "goto done_1", "done_1:"]
+BEFORE = ["let %n = a", "let %n#2 = b", "goto body_1", "body_1:", 'f(%n, k#2, "%n")', "goto done_2", "done_2:"]
+RENUMBERED = ["let %n#4 = a", "let %n = b", "goto body_7", "body_7:", 'f(%n#4, k, "%n")', "goto done_1", "done_1:"]
 
 
 def between(before, after):
@@ -14,10 +14,10 @@ def between(before, after):
 
 def test_renumbering_is_no_change():
     assert between(BEFORE, RENUMBERED) == []
-    assert between(BEFORE, ["let %1 = c", *RENUMBERED]) == [[0, 0, 0, 1]]
+    assert between(BEFORE, ["let %n#2 = c", *RENUMBERED]) == [[0, 0, 0, 1]]
 
 
-@pytest.mark.parametrize(("row", "text"), [(4, 'f(%1, n#3, "%1")'), (4, 'f(%4, n#3, "%4")'), (2, "goto body_8")])
+@pytest.mark.parametrize(("row", "text"), [(4, 'f(%n, k, "%n")'), (4, 'f(%n#4, k, "%n#4")'), (2, "goto body_8")])
 def test_naming_something_else_is_a_change(row, text):
     assert between(BEFORE, [*RENUMBERED[:row], text, *RENUMBERED[row + 1 :]]) == [[row, row + 1, row, row + 1]]
 

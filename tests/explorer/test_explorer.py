@@ -19,11 +19,12 @@ fn sum_over(values: i32[], least: i32) -> i32 {
     return values
         .map(|n| n * 7)
         .filter(|n| n > least)
+        .take(66)
         .fold(0, |sum, n| sum ^ n);
 }
 fn both(a: i32, b: i32) -> i32 {
-    let first = more(a + 33);
-    let second = more(b + 44);
+    let first = more(a, |n| n + 33);
+    let second = more(b, |n| n + 44);
     return first - second;
 }
 println("😀</script><img src=x onerror=alert(1)><!--" + $"{sum_over(new i32[] { 1, 2 }, args().count) + 41}");
@@ -39,7 +40,7 @@ pub fn twice(n: f64) -> f64 { return n + n; }
 
 @pytest.fixture
 def sample(project):
-    more = "pub fn more(n: i32) -> i32 {\r\n    return n % 5;\r\n}\r\n"
+    more = "pub fn more(n: i32, f: fn(i32) -> i32) -> i32 {\r\n    return f(n) % 5;\r\n}\r\n"
     return project.write({"main.mew": PROGRAM, "more.mew": more, "geo/lib.mew": LIBRARY})
 
 
@@ -47,7 +48,7 @@ def test_each_line_lights_its_own_code_in_columns_that_fit(sample, explore):
     user = explore()
     assert (user.picked("function"), user.sees("h2"), user.texts("img")) == ("main", ["Source", "MIR", "LIR", "IL"], [])
     assert user.page.evaluate("document.querySelector('main').scrollWidth") <= 1280
-    lines = {".map": ("* 7", "mul"), ".filter": ("least", "ldarg"), ".fold": ("^", "xor")}
+    lines = {".map": ("* 7", "mul"), ".filter": ("least", "ldarg"), ".take": ("66", "66"), ".fold": ("^", "xor")}
     lines |= {".dot =>": ("11", "11"), ".square(side": ("* 22", "22")}
     for line, (statement, instruction) in lines.items():
         user.click("source", line)
@@ -77,6 +78,29 @@ def test_a_row_marks_its_source_and_source_stays_in_view(sample, explore):
 
 
 @pytest.mark.thorough
+def test_a_call_lights_its_own_copy_of_what_was_inlined(sample, explore):
+    user = explore(address="#columns=source,mir,remarks,il")
+    for line, constant, other in [("let first", "33", "44"), ("let second", "44", "33")]:
+        user.click("source", line)
+        assert constant in user.lit("il") and other not in user.lit("il") and "more" in user.lit("remarks")
+        assert (user.lit("il").count("rem"), user.lit("mir").count("% 5")) == (1, 1)
+    user.click("il", "rem")
+    assert user.status == "more.mew:2, inlined at main.mew:19"
+
+
+@pytest.mark.thorough
+def test_work_in_a_lambda_is_credited_to_its_pass(project, explore):
+    project.write(
+        "fn make() -> fn(i32) -> i32 {\n    return |n| { let k = 2 * 3; if k > 10 { return 88; } return n; };\n}"
+    )
+    user = explore(address="#function=make")
+    while not any("88" in row for row in user.texts("#mir .removed")):
+        assert user.page.is_enabled("#previous")
+        user.press("[")
+    assert user.picked("pass") == "simplify"
+
+
+@pytest.mark.thorough
 def test_the_keyboard_alone_will_do(sample, explore):
     user = explore()
     user.press("/", *"nope", "Enter")
@@ -91,7 +115,7 @@ def test_the_keyboard_alone_will_do(sample, explore):
     assert (user.picked("pass"), user.sees("#source .chosen code")) == ("final", [".map(|n| n * 7)"])
     user.press("ArrowRight", "ArrowRight", "End")
     assert user.texts(".chosen") == user.sees("#lir .row")[-1:]
-    user.press("5", "g")
+    user.press("6", "g")
     assert "LIR" not in user.sees("h2") and user.sees("#mir .block .row")
 
 
@@ -100,7 +124,7 @@ def test_the_address_brings_the_view_back(sample, explore):
     user = explore()
     user.click("source", ".dot =>")
     user.click("source", ".filter")
-    user.press("[", "3", "5")
+    user.press("[", "3", "6")
 
     def view():
         return user.picked("function"), user.picked("pass"), user.status, user.sees("h2"), user.lit("il")

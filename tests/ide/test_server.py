@@ -323,7 +323,7 @@ def test_a_build_file_is_understood(editor):
     assert "split" in completions(editor, "task second : first { first.‸ }", "more.mew")
     assert completions(editor, "task second : first { let own = 1; ‸ }", "more.mew")[0] == "own"
     assert completions(editor, "task second : ‸ { }", "more.mew") == ["first", "second"]
-    place = editor.type("setup { }\ntask second : fir‸st { }", "more.mew")
+    place = editor.type("setup(args: string[]) -> i32 { return 1; }\ntask second : fir‸st { }", "more.mew")
     assert editor.ask("hover", lsp.HoverParams(**place)).contents.value.endswith("task first\n```\n\nComes first.")
     outline = editor.ask("document_symbol", lsp.DocumentSymbolParams(place["text_document"]))
     assert [symbol.name for symbol in outline] == ["setup", "second"]
