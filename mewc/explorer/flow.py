@@ -9,29 +9,35 @@ from mewc.explorer.tracing import with_lambdas
 from mewc.mir import nodes as mir
 from mewc.mir.printer import label, switch_key
 
-_MOST_BLOCKS = 400  # in a graph that is drawn
+_MOST_BLOCKS = 400  # that are drawn for a function and its lambdas
 _MOST_KEYS = 3  # on one edge
 
 
 def graphs(function: mir.Function, lines: Lines) -> list[dict[str, Any]]:
     """Each block is its first row, its number of rows, and then for each edge a block's number and a label."""
     texts = [text for text, _ in lines]
-    found = []
+    found: list[dict[str, Any]] = []
     end = 0
+    room = _MOST_BLOCKS
+    left_out = []
     for each in with_lambdas(function):
-        first = texts.index(f"  {label(each.blocks[0])}:", end)
-        end = texts.index("}", first)
-        graph: dict[str, Any] = {"name": each.symbol.full_name(), "size": len(each.blocks)}
-        if len(each.blocks) <= _MOST_BLOCKS:
-            starts = [first]
-            for block in each.blocks[1:]:
-                starts.append(texts.index(f"  {label(block)}:", starts[-1]))
-            numbers = {block: number for number, block in enumerate(each.blocks)}
-            graph["blocks"] = [
-                [start, stop - start, *[[numbers[target], text] for target, text in _edges(block).items()]]
-                for block, start, stop in zip(each.blocks, starts, [*starts[1:], end], strict=True)
-            ]
-        found.append(graph)
+        starts = [texts.index(f"  {label(each.blocks[0])}:", end)]
+        end = texts.index("}", starts[0])
+        if len(each.blocks) > room:
+            left_out.append(each)
+            continue
+        room -= len(each.blocks)
+        for block in each.blocks[1:]:
+            starts.append(texts.index(f"  {label(block)}:", starts[-1]))
+        numbers = {block: number for number, block in enumerate(each.blocks)}
+        blocks = [
+            [start, stop - start, *[[numbers[target], text] for target, text in _edges(block).items()]]
+            for block, start, stop in zip(each.blocks, starts, [*starts[1:], end], strict=True)
+        ]
+        found.append({"name": each.symbol.full_name(), "blocks": blocks})
+    if left_out:
+        name = left_out[0].symbol.full_name() + f" and {len(left_out) - 1} more" * (len(left_out) > 1)
+        found.insert(0, {"name": name, "size": sum(len(each.blocks) for each in left_out)})
     return found
 
 

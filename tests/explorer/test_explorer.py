@@ -204,3 +204,9 @@ def test_a_program_with_errors_gets_diagnostics_and_no_page(project):
     ended = project.write("let n: i32 = true; missing();").mew("explore")
     assert ended.returncode == 1 and "MEW2007" in ended.stderr
     assert not list(project.folder.rglob("*.html"))
+
+
+@pytest.mark.thorough
+def test_a_graph_that_is_too_large_says_so(project, explore):
+    project.write("let n = args().count;\n" + "".join(f"if n > {i} {{ exit({i}); }}\n" for i in range(300)))
+    assert "too many to draw" in explore(address="#graph=on").sees("#mir .note")[0]
