@@ -1,4 +1,5 @@
-"""Inlines the calls that hide something from the other passes: a lambda, a sequence, a union's case or a new object.
+"""Inlines the calls that hide something from the other passes: a lambda, a sequence, a union's case, a new object
+or a generic operator.
 
 Other small functions are left to the JIT and the C compiler, which inline them at no cost to our compile time.
 """
@@ -7,6 +8,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mewc.hir.bodies.generic_operators import instance_of
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Site, Uses
 from mewc.mir.nodes import (
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
 _FOR_LAMBDA: Final = 250
 _FOR_LOOP: Final = 150
 _FOR_VALUE: Final = 60
+_FOR_OPERATORS: Final = 100
 
 
 def may_hide_values(uses: Uses) -> bool:
@@ -46,7 +49,16 @@ def may_hide_values(uses: Uses) -> bool:
         return True
     if uses.may_call(known.ASSERT) or uses.may_call(known.ITOA):
         return True
-    return any(_passes_values(call) for call in uses.calls)
+    return any(_passes_values(call) or _settles_operators(call) for call in uses.calls)
+
+
+def _settles_operators(call: Call) -> bool:
+    """Whether it gives closed types to a function whose operators on them are calls until it is inlined."""
+    if not call.type_arguments or any([type.is_open for type in call.type_arguments]):
+        return False
+    bounds = [bound for parameter in call.function.type_parameters for bound in parameter.bounds]
+    has_operators = any([known.is_built_in_bound(bound) and not known.DISPLAY.matches(bound) for bound in bounds])
+    return has_operators or known.is_generic_operator(call.function)
 
 
 def _passes_values(call: Call) -> bool:
@@ -90,11 +102,18 @@ class _Inliner(Splicer):
             return Concat(call.span, call.arguments)
         if known.EXPECTED_COUNT.matches(symbol):
             return self._expected_count(call.arguments[0], call.span) or call
+        if known.is_generic_operator(symbol) and _settles_operators(call):
+            instance = instance_of(self.program.world, symbol, call.type_arguments)
+            plain = Call(call.type, call.span, instance, (), call.arguments, Check.NONE)
+            inlined = self.inline_if_within(plain, _FOR_LAMBDA)
+            return call if inlined is plain else inlined  # No assembly holds the instance.
         if not symbol.has_body() or symbol.is_noreturn:
             return call
         if symbol.attributes and any([attribute.name == "apart" for attribute in symbol.attributes]):
             return call  # The runtime library keeps what is rare out of what must be compiled at every start.
         limit = self._size_limit(call)
+        if _settles_operators(call) and self.may_grow():
+            limit = max(limit, _FOR_OPERATORS)
         return self.inline_if_within(call, limit) if limit > 0 else call
 
     def _size_limit(self, call: Call) -> int:

@@ -19,6 +19,7 @@ from mewc.mir.passes.jump_threading import tests_a_local, thread_jumps
 from mewc.mir.passes.scalars import replace_aggregates, takes_apart
 from mewc.mir.passes.simplify import simplify
 from mewc.mir.passes.sink import joins_and_branches, sink_joins
+from mewc.mir.passes.slices import join_slices, skips_text
 from mewc.mir.passes.unshare import has_cells, unshare
 from mewc.mir.passes.writes import write_parts, writes_text
 
@@ -79,6 +80,7 @@ PASSES: Final = [
     ),
     Pass("sink", sink_joins, joins_and_branches, "After scalars, which takes strings out of the cases that held them"),
     Pass("characters", walk_characters, takes_characters, "After fuse and simplify, which show the array and index"),
+    Pass("slices", join_slices, skips_text, "After propagate, which leaves each rest of a string in one local"),
     Pass("buffers", buffer_appends, reassigns_a_string, "After unshare, since a string in a cell is left alone"),
     Pass("bounds", prove_bounds, indexes, "After simplify, so that an index and its test read the same value"),
     Pass("coalesce", coalesce, has_temporaries, "Late, since the passes above look for values that have a local"),

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def writes_text(uses: Uses) -> bool:
     is_written = uses.may_call(known.PRINTLN) or uses.may_call(known.PRINT) or uses.may_call(known.BUILDER_APPEND)
-    return is_written and Concat in uses.kinds
+    return is_written and (Concat in uses.kinds or uses.may_call(known.BUFFER_FINISH))
 
 
 def write_parts(program: Program, analyses: Analyses) -> bool:
@@ -28,6 +28,11 @@ def write_parts(program: Program, analyses: Analyses) -> bool:
         node = site.node
         call = node.expression if isinstance(node, Evaluate) else None
         text = call.arguments[-1] if isinstance(call, Call) and call.arguments else None
+        if isinstance(call, Call) and isinstance(text, Call) and known.BUFFER_FINISH.matches(text.function):
+            handed_over = _hand_over(program, call, text.arguments[0])
+            if handed_over is not None:
+                edits.replace(node, call, handed_over)
+                program.remark(text.span, "the string is not built: its buffer is copied out")
         if not isinstance(node, Evaluate) or not isinstance(call, Call) or not isinstance(text, Concat):
             continue
         if known.PRINTLN.matches(call.function):
@@ -40,6 +45,19 @@ def write_parts(program: Program, analyses: Analyses) -> bool:
             continue
         program.remark(text.span, "the string is not built: its parts are written one by one")
     return edits.apply()
+
+
+def _hand_over(program: Program, call: Call, buffer: Expression) -> Expression | None:
+    """For a string with formats, whose parts are in a buffer already."""
+    if known.PRINTLN.matches(call.function):
+        return intrinsic(program.world, call.span, known.WRITE_FINISHED_LINE, [buffer])
+    if known.PRINT.matches(call.function):
+        return intrinsic(program.world, call.span, known.WRITE_FINISHED, [buffer])
+    if not known.BUILDER_APPEND.matches(call.function) or not isinstance(buffer, Read):
+        return None
+    builder = call.arguments[0]
+    own = Field(ANY, call.span, builder, known.BUILDER_BUFFER.of(builder.type), call.check)
+    return intrinsic(program.world, call.span, known.BUFFER_APPEND_FINISHED, [own, buffer])
 
 
 def _append(program: Program, uses: Uses, edits: Edits, node: Evaluate, call: Call, text: Concat) -> Expression:
