@@ -83,10 +83,10 @@ def python_packages() -> Path:
     def fill(folder: str) -> None:
         print("Installing mewc's dependencies for Windows (first run only)", file=sys.stderr)
         options = ["--platform=win_amd64", f"--python-version={PYTHON_VERSION}", "--only-binary=:all:", "--no-compile"]
-        target = os.path.join(folder, "files")
+        target = os.path.join(folder, "files", "Python" + PYTHON_VERSION.replace(".", ""), "site-packages")
         subprocess.run([sys.executable, "-m", "pip", "install", "-qq", *options, "-t", target, *wanted], check=True)
 
-    return Path(stored_folder("wine", "packages-" + digest(" ".join(wanted).encode()), fill, ["files"]), "files")
+    return Path(stored_folder("wine", "user-packages-" + digest(" ".join(wanted).encode()), fill, ["files"]), "files")
 
 
 def relay(source: IO[bytes], number: int) -> None:
@@ -125,7 +125,8 @@ def main() -> int:
     if chosen.program == "cmd":
         environment.pop("PYTHONPATH", None)
         return run(["cmd", "/c", *chosen.arguments], environment)
-    environment["PYTHONPATH"] = ";".join(map(windows_path, [ROOT, python_packages()]))
+    environment["PYTHONPATH"] = windows_path(ROOT)
+    environment["PYTHONUSERBASE"] = windows_path(python_packages())
     environment["PYTHONPYCACHEPREFIX"] = r"C:\pycache"  # pytest's bytecode holds paths as Windows spells them.
     return run([str(python / "python.exe"), *PROGRAMS[chosen.program], *chosen.arguments], environment)
 

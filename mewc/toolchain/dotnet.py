@@ -92,7 +92,10 @@ def _versions(folder: str, part: str) -> list[str]:
 
 def _installations() -> Iterator[tuple[str, str]]:
     """The root of each, best first, with its package if it is in the cache."""
-    machine = os.environ.get("PROCESSOR_ARCHITECTURE", "") if sys.platform == "win32" else os.uname().machine
+    if sys.platform == "win32":
+        machine = os.environ.get("PROCESSOR_ARCHITECTURE", "")
+    else:
+        machine = os.uname().machine
     architecture = _ARCHITECTURES.get(machine.lower(), machine.lower())
     for variable in (f"DOTNET_ROOT_{architecture.upper()}", "DOTNET_ROOT"):
         if root := _root_of(os.path.join(os.environ.get(variable, ""), _HOST)):

@@ -1,14 +1,8 @@
 """Starts and stops programs, which is where systems differ most."""
 
-from __future__ import annotations
-
 import _signal  # type: ignore[import-not-found]  # `signal` would import `enum`, for 3 ms.
 import os
 import sys
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from subprocess import Popen
 
 if sys.platform == "win32":
     _KILL_ON_CLOSE = 0x2000
@@ -22,34 +16,41 @@ if sys.platform == "win32":
         for number in (_signal.SIGINT, _signal.SIGBREAK):
             _signal.signal(number, _signal.SIG_IGN)
         process = subprocess.Popen(command, close_fds=False)
-        _new_job(process.pid, _KILL_ON_CLOSE | _CHILDREN_LEAVE)
-        return (process.wait() + 2**31) % 2**32 - 2**31
+        _enlist(process.pid, _new_job(_KILL_ON_CLOSE | _CHILDREN_LEAVE))
+        return (process.wait() + 2**31) % 2**32 - 2**31  # Signed, as `os._exit` takes it.
 
-    def _new_job(pid: int, flags: int) -> int:
-        import _winapi
+    def _new_job(flags: int) -> int:
         import ctypes
 
         kernel = ctypes.windll.kernel32
         job: int = kernel.CreateJobObjectW(None, None)
         limits = (ctypes.c_uint32 * (36 if sys.maxsize > 2**32 else 28))(0, 0, 0, 0, flags)  # After two time limits.
         kernel.SetInformationJobObject(job, _EXTENDED_LIMITS, limits, ctypes.sizeof(limits))
-        process = _winapi.OpenProcess(_winapi.PROCESS_ALL_ACCESS, False, pid)
-        kernel.AssignProcessToJobObject(job, process)
-        _winapi.CloseHandle(process)
         return job
+
+    def _enlist(pid: int, job: int) -> None:
+        import _winapi
+        import ctypes
+
+        process = _winapi.OpenProcess(_winapi.PROCESS_ALL_ACCESS, False, pid)
+        ctypes.windll.kernel32.AssignProcessToJobObject(job, process)
+        _winapi.CloseHandle(process)
 
     class Family:
         """A process and all that it starts."""
 
-        def __init__(self, process: Popen[bytes]) -> None:
-            self._process = process
-            self._job = _new_job(process.pid, _KILL_ON_CLOSE)
+        def __init__(self, command: list[str]) -> None:
+            import subprocess
+
+            self._job = _new_job(_KILL_ON_CLOSE)  # First, so that the process has no time to start another outside it.
+            self.head = subprocess.Popen(command, close_fds=False)
+            _enlist(self.head.pid, self._job)
 
         def stop(self) -> None:
             import _winapi
 
             _winapi.CloseHandle(self._job)
-            self._process.wait()
+            self.head.wait()
 
 else:
     _GRACE_SECONDS = 2
@@ -62,20 +63,22 @@ else:
     class Family:
         """A process and all that it starts. A process group of their own would cut them off from the terminal."""
 
-        def __init__(self, process: Popen[bytes]) -> None:
-            self._process = process
+        def __init__(self, command: list[str]) -> None:
+            import subprocess
+
+            self.head = subprocess.Popen(command, close_fds=False)
 
         def stop(self) -> None:
             from contextlib import suppress
             from subprocess import TimeoutExpired
 
             for number in (_signal.SIGTERM, _signal.SIGKILL):
-                if self._process.poll() is None:
-                    for member in _members(self._process.pid):
+                if self.head.poll() is None:
+                    for member in _members(self.head.pid):
                         with suppress(ProcessLookupError, PermissionError):
                             os.kill(member, number)
                     with suppress(TimeoutExpired):
-                        self._process.wait(_GRACE_SECONDS)
+                        self.head.wait(_GRACE_SECONDS)
 
     def _members(pid: int) -> list[int]:
         """Only Linux lists a process's children."""

@@ -40,6 +40,6 @@ def execute(arguments: Arguments) -> int:
 
 
 def _can_write(folder: str) -> bool:
-    while not os.path.exists(folder):
+    while not os.path.exists(folder) and folder != os.path.dirname(folder):  # A drive may be missing.
         folder = os.path.dirname(folder)
     return os.path.isdir(folder) and os.access(folder, os.W_OK)

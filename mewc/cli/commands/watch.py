@@ -2,7 +2,6 @@
 
 import gc
 import signal
-import subprocess
 import sys
 import time
 from typing import NoReturn
@@ -27,13 +26,12 @@ def execute(arguments: Arguments) -> NoReturn:
         signal.signal(number, lambda number, _: sys.exit(128 + number))
     while True:
         inputs = _inputs(start, files)  # Before the build, so that no change can slip in between.
-        process = subprocess.Popen([sys.executable, "-P", "-m", "mewc", *words], close_fds=False)
-        family = Family(process)
+        family = Family([sys.executable, "-P", "-m", "mewc", *words])
         try:
             while inputs.are_unchanged():
                 time.sleep(_POLL_SECONDS)
-                if process.returncode is None and process.poll() is not None:
-                    _say(f"exited with {process.returncode}; waiting for a change (Ctrl-C stops)")
+                if family.head.returncode is None and family.head.poll() is not None:
+                    _say(f"exited with {family.head.returncode}; waiting for a change (Ctrl-C stops)")
         finally:
             family.stop()
         time.sleep(_POLL_SECONDS)  # An editor may save in several steps.
