@@ -5,7 +5,7 @@ import pytest
 from mewc.lir import operators
 from mewc.lir.model import Op
 from mewc.symbols.operators import Binary
-from random_programs.comparison import ROUTES, compare
+from random_programs.comparison import CATCHING_REFERENCE, ROUTES, compare
 from random_programs.programs import generate
 from random_programs.reduction import reduce
 
@@ -19,6 +19,13 @@ def test_all_routes_agree(tmp_path, first):
     results, differences = compare(tmp_path, programs(range(first, first + 12)), list(ROUTES))
     assert not differences, "\n".join(map(str, differences))
     assert len(set(results.values())) == 12
+
+
+def test_the_optimiser_respects_handlers(tmp_path):
+    batch = {seed: generate(seed, may_catch=True) for seed in range(8)}
+    results, differences = compare(tmp_path, batch, ["dotnet"], CATCHING_REFERENCE)
+    assert not differences, "\n".join(map(str, differences))
+    assert any("thrown" in result for result in results.values())
 
 
 def test_a_broken_lowering_is_noticed(tmp_path):

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from random_programs.comparison import REFERENCE, ROUTES, Difference, compare
+from random_programs.comparison import CATCHING_REFERENCE, REFERENCE, ROUTES, Difference, compare
 from random_programs.programs import generate, write_batch
 from random_programs.reduction import reduce
 
@@ -24,16 +24,18 @@ def main() -> int:
     parser.add_argument("--routes", nargs="*", choices=ROUTES, default=list(ROUTES))
     parser.add_argument("--keep", type=Path, metavar="DIR", help="write each program that differs to DIR/SEED")
     parser.add_argument("--reduce", action="store_true", help="shrink each program that is kept")
+    parser.add_argument("--try", dest="catches", action="store_true", help="write `try`, and compare .NET with --debug")
     options = parser.parse_args()
+    reference, routes = (CATCHING_REFERENCE, ["dotnet"]) if options.catches else (REFERENCE, options.routes)
     seeds = range(options.first, options.first + options.count)
     differing: set[int] = set()
     count = lines = failures = 0
     for start in range(0, len(seeds), options.batch):
         if len(differing) >= options.limit:
             break
-        programs = {seed: generate(seed) for seed in seeds[start : start + options.batch]}
+        programs = {seed: generate(seed, options.catches) for seed in seeds[start : start + options.batch]}
         with tempfile.TemporaryDirectory() as folder:
-            results, differences = compare(Path(folder), programs, options.routes)
+            results, differences = compare(Path(folder), programs, routes, reference)
         count += len(programs)
         lines += sum(text.count("\n") for text in programs.values())
         failures += sum("\nexit 1: " in result for result in results.values())
@@ -41,7 +43,7 @@ def main() -> int:
             print(difference, flush=True)
             if options.keep and difference.seed not in differing:
                 text = programs[difference.seed]
-                text = _reduced(text, difference) if options.reduce else text
+                text = _reduced(text, difference, reference) if options.reduce else text
                 write_batch(options.keep / str(difference.seed), {difference.seed: text})
             differing.add(difference.seed)
         if sys.stderr.isatty():
@@ -50,13 +52,13 @@ def main() -> int:
     return 1 if differing else 0
 
 
-def _reduced(text: str, original: Difference) -> str:
-    if original.route == REFERENCE:
+def _reduced(text: str, original: Difference, reference: str) -> str:
+    if original.route == reference:
         return text
     with tempfile.TemporaryDirectory() as folder:
 
         def is_still_wrong(shorter: str) -> bool:
-            _, differences = compare(Path(folder), {original.seed: shorter}, [original.route])
+            _, differences = compare(Path(folder), {original.seed: shorter}, [original.route], reference)
             return any(difference.route == original.route for difference in differences)
 
         return reduce(text, is_still_wrong)

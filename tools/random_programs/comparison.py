@@ -19,15 +19,19 @@ from mewc.driver.options import Options
 from mewc.driver.session import Rejected, Session
 from mewc.driver.stack import run_stages
 from random_programs.programs import MARKER, write_batch
+from random_programs.receivers import written_out
 
 REFERENCE = "mir"
+WRITTEN_OUT = "written-out"  # The reference again, on a copy of each program that has no generic function of its own.
 ROUTES: dict[str, tuple[Literal["dotnet", "native", "mir"], bool]] = {  # The target, and whether it is `--debug`.
     "ssa": ("mir", False),
     "dotnet": ("dotnet", False),
     "debug": ("dotnet", True),
     "native": ("native", False),
     "native-debug": ("native", True),
+    WRITTEN_OUT: ("mir", True),
 }
+CATCHING_REFERENCE = "debug"  # For programs with `try`.
 _SECONDS_TO_RUN = 120
 _MAX_OUTPUT_BYTES = 64 << 20
 _REFUSED = "not compiled: "
@@ -50,11 +54,13 @@ class Difference:
         return f"seed {self.seed} on {self.route}:\n  expected {expected!r}\n  found    {found!r}"
 
 
-def compare(folder: Path, programs: dict[int, str], routes: list[str]) -> tuple[dict[int, str], list[Difference]]:
+def compare(
+    folder: Path, programs: dict[int, str], routes: list[str], reference: str = REFERENCE
+) -> tuple[dict[int, str], list[Difference]]:
     """Gives the reference's results, and the differences from them. Every program has to compile."""
-    expected = _results(folder, programs, REFERENCE)
+    expected = _results(folder, programs, reference)
     refused = [seed for seed, result in expected.items() if result.startswith(_REFUSED)]
-    differences = [Difference(seed, REFERENCE, "", expected.pop(seed)) for seed in refused]
+    differences = [Difference(seed, reference, "", expected.pop(seed)) for seed in refused]
     accepted = {seed: programs[seed] for seed in expected}
     for route in routes if accepted else []:
         for seed, found in _results(folder, accepted, route).items():
@@ -65,7 +71,7 @@ def compare(folder: Path, programs: dict[int, str], routes: list[str]) -> tuple[
 
 def _results(folder: Path, programs: dict[int, str], route: str) -> dict[int, str]:
     """A batch that does not compile is halved until the programs at fault stand alone."""
-    write_batch(folder, programs)
+    write_batch(folder, {seed: written_out(text) if route == WRITTEN_OUT else text for seed, text in programs.items()})
     seeds = list(programs)
     try:
         return dict(_run_all(_compile(folder, route), seeds))

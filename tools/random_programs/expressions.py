@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import random_programs.chains as chains
+import random_programs.control as control
 import random_programs.generics as generics
 import random_programs.patterns as patterns
 import random_programs.statements as statements
@@ -69,6 +70,8 @@ def build(w: Writer, type: Type, depth: int) -> str:
         return f"({expression(w, w.pick(w.shapes), depth)} as Shape)"
     if type.kind is Kind.ANY:
         return f"({expression(w, boxable_type(w), depth)} as any)"
+    if type.kind is Kind.TUPLE:
+        return f"({', '.join(expression(w, part, depth - 1) for part in type.arguments)})"
     names = w.random.sample(list(type.fields), len(type.fields))
     noted = "note" * (depth > 0 and w.chance(0.3))  # Shows the order in which the fields are worked out.
     fields = [f"{name}: {noted}({expression(w, type.fields[name], depth - 1)})" for name in names]
@@ -101,7 +104,8 @@ def places(w: Writer, only_mutable: bool) -> list[tuple[str, Type]]:
         if not only_mutable or (is_mutable and text != "self"):
             found.append((text, type))
         for name, field_type in (type.fields | type.properties).items():
-            pending.append((f"{text}.{name}", field_type, is_mutable or type.kind is Kind.CLASS))
+            is_writable = type.kind is Kind.CLASS or (is_mutable and type.kind is not Kind.TUPLE)
+            pending.append((f"{text}.{name}", field_type, is_writable))
         if type.kind is Kind.ARRAY:
             pending.append((f"{text}[#]", type.arguments[0], True))
     return found
@@ -317,7 +321,12 @@ def _element(w: Writer, type: Type, depth: int) -> str | None:
     return generics.element(w, type, depth) if w.chance(0.3) else None
 
 
+def _control(w: Writer, type: Type, depth: int) -> str | None:
+    return (w.chance(0.6) and control.attempt(w, type, depth)) or control.block_value(w, type, depth)
+
+
 _COMMON: list[Maker] = [
+    _control,
     _read,
     _assign,
     _call,

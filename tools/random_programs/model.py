@@ -23,6 +23,7 @@ class Kind(Enum):
     ARRAY = auto()
     FUNCTION = auto()
     STRUCT = auto()
+    TUPLE = auto()
     CLASS = auto()
     UNION = auto()
     INTERFACE = auto()
@@ -54,7 +55,7 @@ class Type:
         return self.kind not in (Kind.ANY, Kind.FUNCTION, Kind.INTERFACE) and all(p.has_text() for p in self.parts())
 
     def is_comparable(self) -> bool:
-        if self.kind in (Kind.STRUCT, Kind.UNION):
+        if self.kind in (Kind.STRUCT, Kind.TUPLE, Kind.UNION):
             return all(part.is_comparable() for part in self.parts())
         return self in PRIMITIVES
 
@@ -118,6 +119,11 @@ def pair_of(first: Type, second: Type) -> Type:
     return Type(f"Pair<{first}, {second}>", Kind.STRUCT, (first, second), {"first": first, "second": second})
 
 
+def tuple_of(*parts: Type) -> Type:
+    fields = {str(index): part for index, part in enumerate(parts)}
+    return Type(f"({', '.join(map(str, parts))})", Kind.TUPLE, parts, fields)
+
+
 def tree_of(value: Type) -> Type:
     tree = Type(f"Tree<{value}>", Kind.UNION, (value,))
     tree.cases = {"leaf": (), "node": (tree, value, tree)}
@@ -149,8 +155,10 @@ class Scope:
 
 
 class Writer:
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, may_catch: bool = False) -> None:
         self.random = Random(seed)
+        self.may_catch = may_catch  # Whether to write `try`, which only .NET runs.
+        self.is_catching = False  # Inside a `try`, where failures are wanted.
         self.types: list[Type] = []  # Those beyond the primitives that this program uses.
         self.shapes: list[Type] = []  # Those that implement `Shape`.
         self.functions: list[Function] = []  # Each calls only earlier ones, so every program ends.

@@ -6,10 +6,12 @@ from collections.abc import Callable
 
 import random_programs.expressions as expressions
 from random_programs.literals import integer_value, literal
-from random_programs.model import BOOL, CHAR, INTEGERS, STRING, Kind, Type, Variable, Writer, limits
+from random_programs.model import BOOL, CHAR, INTEGERS, STRING, Kind, Type, Variable, Writer, limits, tuple_of
 
 
 def matchable_type(w: Writer) -> Type:
+    if w.chance(0.15):
+        return tuple_of(matchable_type(w), w.pick([BOOL, BOOL, w.some_type()]))
     unions = [type for type in w.types if type.kind is Kind.UNION]
     return w.pick(unions) if unions and w.chance(0.7) else w.pick([*INTEGERS, CHAR, STRING, BOOL])
 
@@ -18,20 +20,31 @@ def pattern(w: Writer, type: Type, bound: list[Variable] | None, depth: int) -> 
     """A pattern that can fail to match. Adds its names to `bound`; without that, it binds none."""
     if type.kind is Kind.UNION:
         return _case(w, type, w.pick(list(type.cases)), bound, depth)
+    if type.kind is Kind.TUPLE:
+        return f"({', '.join(_parts(w, type.arguments, bound, depth + 1))})"
     return str(integer_value(w, type)) if type in INTEGERS else literal(w, type)
 
 
 def _case(w: Writer, type: Type, case: str, bound: list[Variable] | None, depth: int) -> str:
+    parts = _parts(w, type.cases[case], bound, depth)
+    return f".{case}({', '.join(parts)})" if parts else f".{case}"
+
+
+def _parts(w: Writer, types: tuple[Type, ...], bound: list[Variable] | None, depth: int) -> list[str]:
     parts = []
-    for part in type.cases[case]:
-        if depth > 0 and w.chance(0.4) and (part.kind is Kind.UNION or part in (*INTEGERS, BOOL, CHAR, STRING)):
+    for part in types:
+        if (
+            depth > 0
+            and w.chance(0.4)
+            and (part.kind in (Kind.UNION, Kind.TUPLE) or part in (*INTEGERS, BOOL, CHAR, STRING))
+        ):
             parts.append(pattern(w, part, bound, depth - 1))
         elif bound is not None and w.chance(0.8):
             bound.append(Variable(w.fresh("b"), part))
             parts.append(bound[-1].name)
         else:
             parts.append("_")
-    return f".{case}({', '.join(parts)})" if parts else f".{case}"
+    return parts
 
 
 def match_arms(w: Writer, depth: int, body: Callable[[], str]) -> tuple[str, list[str]]:

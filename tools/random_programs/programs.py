@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 import random_programs.expressions as expressions
+import random_programs.receivers as receivers
 import random_programs.statements as statements
 from random_programs.model import (
     ANY,
@@ -22,13 +23,14 @@ from random_programs.model import (
     pair_of,
     result_of,
     tree_of,
+    tuple_of,
 )
 
 MARKER = "\n#### "  # With its seed, starts the output of each program.
 
 
-def generate(seed: int) -> str:
-    w = Writer(seed)
+def generate(seed: int, may_catch: bool = False) -> str:
+    w = Writer(seed, may_catch)
     lines = [f"namespace p{seed};", "use shared;", "use std.collections;", "use std.text;", ""]
     for _ in range(w.random.randint(3, 6)):
         lines += w.pick([_record, _record, _union, _union, _instance, _instance, _instance])(w)
@@ -106,7 +108,8 @@ def _union(w: Writer) -> list[str]:
 def _instance(w: Writer) -> list[str]:
     one, other = w.some_type(), w.some_type()
     arrays = [array_of(one)] * 2 * (one.kind is not Kind.ARRAY)
-    w.types.append(w.pick([*arrays, option_of(one), result_of(one, other), pair_of(one, other), tree_of(one)]))
+    tuples = [tuple_of(one, other), tuple_of(other, I32, one)]
+    w.types.append(w.pick([*arrays, option_of(one), result_of(one, other), pair_of(one, other), tree_of(one), *tuples]))
     return []
 
 
@@ -123,13 +126,19 @@ def _function(w: Writer, receiver: Type | None, result: Type) -> list[str]:
 
 
 def _generic_function(w: Writer) -> list[str]:
-    """It can be called with two type arguments. Inside it, `p0` is where a value of `T` comes from."""
+    """It is called with two type arguments. Inside it, `p0` is where a value of `T` comes from."""
     name = w.fresh("generic")
+    is_shape = any(each.has_text() for each in w.shapes)
     outer = w.types
     w.types = [*outer, PARAMETER, PARAMETER, option_of(PARAMETER), array_of(PARAMETER), pair_of(PARAMETER, I32)]
+    w.types.append(tuple_of(I32, PARAMETER))
     with w.inside(Variable("p1", PARAMETER, True), scope=Scope(result=PARAMETER, repeats=1)):
-        body = [*statements.sequence(w, 4, 1), f"return {expressions.expression(w, PARAMETER, 2)};"]
+        body = [statements.let(w, w.pick(w.types[-3:-1]), 0)]
+        for _ in range(3):
+            body += ([receivers.call(w)] if is_shape else []) + statements.sequence(w, 1, 1)
+        body.append(f"return {expressions.expression(w, PARAMETER, 2)};")
     w.types = outer
-    for type in (w.some_type(), w.some_type()):
-        w.functions.append(Function(f"{name}<{type}>", None, (type, type), type))
-    return statements.braced(f"fn {name}<T>(p0: T, mut p1: T) -> T", body)
+    for number in range(2):
+        type = w.pick([each for each in w.shapes if each.has_text()]) if is_shape else w.printable_type()
+        w.functions.append(Function(receivers.marked(name, number, type), None, (type, type, type), type))
+    return statements.braced(f"fn {name}<T{': Shape' * is_shape}>(p0: T, mut p1: T, p2: T) -> T", body)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import random_programs.chains as chains
+import random_programs.control as control
 import random_programs.expressions as expressions
 import random_programs.hazards as hazards
 import random_programs.patterns as patterns
@@ -109,4 +110,13 @@ def _hazard(w: Writer, nesting: int) -> list[str]:
     return hazards.hazard(w, nesting)
 
 
-_COMPOUND: list[Callable[[Writer, int], list[str]]] = [*[branch, _for, leave, _match] * 2, _while, *[_hazard] * 7]
+def _control(w: Writer, nesting: int) -> list[str]:
+    return w.pick([control.deferred, control.deferred, control.destructure])(w, nesting)
+
+
+_COMPOUND: list[Callable[[Writer, int], list[str]]] = [
+    *[branch, _for, leave, _match, _control] * 2,
+    _control,
+    _while,
+    *[_hazard] * 7,
+]
