@@ -1,5 +1,6 @@
 """`mew explore`, as it is used."""
 
+import os
 import re
 
 import pytest
@@ -194,7 +195,7 @@ def test_a_program_for_dotnet_alone_says_why_it_has_no_c(project, explore):
 
 
 def test_the_page_needs_no_other_file(sample):
-    assert sample.output("explore", "-o", "site").strip().endswith("site/explore.html")
+    assert sample.output("explore", "-o", "site").strip().endswith(os.path.join("site", "explore.html"))
     page = (sample.folder / "site/explore.html").read_text("utf-8")
     assert page.count("</script>") == 2
     assert not re.search(r"<\w+[^>]* (src|href)=|@import|url\(", re.sub(r'<script id="data".*', "", page))
