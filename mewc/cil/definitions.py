@@ -27,6 +27,7 @@ from mewc.lir.model import Literal, Storage, TypeDefinition
 from mewc.symbols import known
 from mewc.symbols.host import host_name
 from mewc.symbols.model import Declared, FunctionKind, FunctionSymbol, LibraryKind, PropertySymbol, Visibility
+from mewc.symbols.types import NamedType
 
 MAX_FIELDS: Final = writing.MAX_PARAMETERS  # The constructor takes them all.
 MAX_METHODS: Final = 65_000
@@ -201,6 +202,11 @@ def _write_equals(e: Emitter, definition: TypeDefinition) -> None:
     e.module.add_override(e.types[definition.symbol], method, overridden)
 
 
+def _is_comparable_in_dotnet(definition: TypeDefinition, comparable: NamedType) -> bool:
+    others = [each.interface for each in definition.conformances if each.interface.arguments == comparable.arguments]
+    return any([host_name(other) == "System.IComparable`1" for other in others])
+
+
 def _add_overrides(e: Emitter, definition: TypeDefinition, token: int) -> dict[FunctionSymbol, bool]:
     """Says which method fills which slot, of the type's interfaces and of System.Object. Gives those methods."""
     slots: list[tuple[FunctionSymbol, int]] = []
@@ -211,7 +217,8 @@ def _add_overrides(e: Emitter, definition: TypeDefinition, token: int) -> dict[F
                 slots.append((method, members.method_of(e, conformance.interface, required)))
             else:
                 slots.append((method, dotnet.member_token(e, required, conformance.interface.arguments)))
-            if known.COMPARE.matches(required):  # The runtime library's generic operators know no `std`.
+            # The runtime library's generic operators know no `std`.
+            if known.COMPARE.matches(required) and not _is_comparable_in_dotnet(definition, conformance.interface):
                 comparable, compare_to = framework.compare_to(e, types.encode(e, conformance.interface.arguments[0]))
                 e.module.add_interface(token, comparable)
                 slots.append((method, compare_to))

@@ -15,6 +15,7 @@ import mewc.hir.bodies.operators as operators
 import mewc.hir.bodies.pending as pending
 import mewc.hir.declarations.bounds as bounds
 import mewc.hir.declarations.built_in_bounds as built_in_bounds
+import mewc.hir.declarations.members as members
 import mewc.hir.nodes as hir
 import mewc.symbols.arithmetic as arithmetic
 from mewc.hir.bodies.state import Binder
@@ -22,6 +23,7 @@ from mewc.hir.declarations.built_in_bounds import is_number
 from mewc.hir.declarations.functions import new_parameter
 from mewc.symbols import known
 from mewc.symbols.conformance import find_method
+from mewc.symbols.host import is_host
 from mewc.symbols.known import KnownFunction
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable, Visibility
 from mewc.symbols.operators import Binary, Unary
@@ -94,6 +96,11 @@ def compare(b: Binder, span: int, left: hir.Expression, right: hir.Expression) -
     type = left.type
     if not isinstance(type, NamedType) or type.symbol.is_tuple:
         return call_known(b, span, known.GENERIC_COMPARE, (type, right.type), [left, right])
+    interface = built_in_bounds.host_order(b.world, type)
+    if interface is not None:
+        compare_to = members.find(b.world, b.scope, interface, "CompareTo")[0].symbol
+        assert isinstance(compare_to, FunctionSymbol)
+        return hir.Call(I32, span, compare_to, interface.arguments, left, [right])
     required = b.world.known_function(known.COMPARE)
     method, types = find_method(type, required, (right.type,)) or (required, (right.type,))
     return hir.Call(I32, span, method, types, access.receiver_for(b, left, method), [right])
@@ -161,7 +168,7 @@ def _meaning(
     if known.GENERIC_COMPARE.matches(intrinsic):
         return _order(b, span, operands[0], operands[1])
     operator = [each for each, entry in _INTRINSICS.items() if entry.matches(intrinsic)][0]
-    if arithmetic.is_ordering(operator) and tuple_parts(type):
+    if arithmetic.is_ordering(operator) and (tuple_parts(type) or is_host(type)):
         return _against_zero(span, operator, compare(b, span, operands[0], operands[1]))
     return operators.apply(b, span, operator, span, operands[0], operands[1], None)
 

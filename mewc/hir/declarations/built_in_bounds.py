@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import mewc.hir.declarations.bounds as bounds
 from mewc.symbols import known
+from mewc.symbols.host import host_name, is_host
 from mewc.symbols.model import TypeKind, TypeSymbol
 from mewc.symbols.types import BOOL, CHAR, STRING, UNIT, NamedType, Primitive, Type, TypeParameter
 
@@ -25,9 +26,20 @@ def is_ordered(world: World, type: Type) -> bool:
         return True
     if isinstance(type, NamedType) and type.symbol.is_tuple:
         return all([is_ordered(world, part) for part in type.arguments])
+    if is_host(type):
+        return host_order(world, type) is not None
     return any(
         [known.COMPARABLE.matches(each) and each.arguments[0] is type for each in bounds.interfaces(world, type)]
     )
+
+
+def host_order(world: World, type: Type) -> NamedType | None:
+    """The `IComparable` of itself through which a .NET type meets the bound. Tuples that Mew lacks do not."""
+    if is_host(type) and not host_name(type).startswith("System.ValueTuple"):
+        for interface in bounds.interfaces(world, type):
+            if host_name(interface) == "System.IComparable`1" and interface.arguments[0] is type:
+                return interface
+    return None
 
 
 def incomparable_part(type: Type) -> Type | None:
