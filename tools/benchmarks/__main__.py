@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import build_files, compiling, everyday, json_parsing, running
+from benchmarks import build_files, compiling, everyday, json_parsing, running, streaming
 from benchmarks.measuring import MEW, print_table
 from mewc.toolchain.dotnet import find_csc, find_dotnet
 
@@ -28,6 +28,7 @@ def main() -> None:
         "run": lambda work: running.against_twins(work, options.only, options.rounds),
         "words": lambda work: running.word_frequency(work, options.rounds),
         "json": lambda work: json_parsing.measure(work, options.rounds),
+        "lines": lambda work: streaming.measure(work, options.rounds),
         "everyday": lambda work: everyday.measure(work, options.rounds),
         "build": lambda work: build_files.measure(work, options.rounds),
         "editor": editing,
