@@ -6,7 +6,7 @@ import pytest
 
 import mewc
 from harness.platforms import needs_posix
-from mewc.cil.config import RUNTIME_CONFIG
+from mewc.cil.config import runtime_config
 from mewc.toolchain.dotnet import find_csc, find_dotnet
 
 MANY = 'for n in 0..100 { println($"{n}"); }\n'
@@ -17,15 +17,14 @@ def test_output_keeps_its_order_with_any_writer_of_dotnets(project):
     project.write(f"""
         use System;
         use System.Text.Json;
-        use System.Threading;
+        use System.Threading.Tasks;
         let json = Utf8JsonWriter::new(Console::OpenStandardOutput());
         {MANY}
         json.WriteStringValue("json");
         json.Flush();
         println(" Mew");
-        let other = Thread::new(|| println("thread"));
-        other.Start();
-        other.Join();
+        let action: fn() = || println("thread");
+        Task::Run(action).Wait();
         println("last");
         Environment::ExitCode = 7;
     """)
@@ -91,7 +90,7 @@ Console.Error.Write(" alive");
 
 
 def test_a_library_uses_its_hosts_console_and_never_ends_it(project):
-    project.write({"lib.mew": LIBRARY, "out/host.cs": HOST, "out/host.runtimeconfig.json": RUNTIME_CONFIG})
+    project.write({"lib.mew": LIBRARY, "out/host.cs": HOST, "out/host.runtimeconfig.json": runtime_config([], False)})
     mewc.build(output="out")
     references = [f"-r:{path}" for path in (project.folder / "out").glob("*.dll")]
     subprocess.run([*find_csc(), *references, "-out:out/host.dll", "out/host.cs"], check=True)

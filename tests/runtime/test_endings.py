@@ -53,7 +53,7 @@ def command(request, tmp_path_factory):
 
 
 def run(command, *words, **options):
-    return subprocess.run([*command, *words], env=environment(), timeout=120, **PIPES, **options)
+    return subprocess.run([*command, *words], env=environment(), timeout=60, **PIPES, **options)
 
 
 @pytest.mark.parametrize(("ending", "code"), [("end", 0), ("exit", 3), ("fail", 1), ("overflow", 1)])
