@@ -1,0 +1,103 @@
+"""The closed program as data. That it means the right thing is shown by every native run of a test program."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+import mewc
+import mewc.closed.nodes as closed
+from harness.platforms import TARGETS
+from harness.stages import compile_file, compile_text
+from mewc.closed.closing import close
+from mewc.closed.verifier import verify
+from mewc.diagnostics.model import InternalError
+from mewc.native.declarations import Declarations
+from mewc.native.generation import print_c
+
+SAMPLE = Path(__file__).parent / "sample.mew"
+
+
+def closed_form(compilation):
+    program = close(compilation.lower(), compilation.library)
+    return program, {function.name: function for function in program.functions}
+
+
+def test_dump(snapshot):
+    snapshot(SAMPLE.with_suffix(".closed"), mewc.emit("closed", SAMPLE, debug=True, verify=True))
+
+
+RECORDS = """
+    [struct] type Empty {}
+    [struct] type Mixed { pub field a: u8; pub field b: i64; pub field c: Empty; pub field d: u16; pub field e: i32[]; }
+    type Holder { pub field a: bool; pub field b: Mixed; pub field c: fn(); pub field d: any; pub field e: f32; }
+    union Tree { leaf(u8), node(char, Tree, string) }
+    println($"{new Holder[1][0].e} {Tree::leaf(1)}");
+"""
+
+
+@pytest.mark.skipif("native" not in TARGETS, reason="needs a C compiler")
+def test_a_c_compiler_agrees_with_every_size_and_offset(tmp_path):
+    from mewc.native.building import SOURCES, find_compiler
+
+    program, _ = closed_form(compile_text(tmp_path, RECORDS, debug=True))
+    c = Declarations(program)
+    facts = [f"sizeof({c.spellings[each]}) == {each.size}" for each in program.layouts if each.name != "void"]
+    for layout in program.records[1:]:
+        struct, record = c.struct(layout), layout.record
+        facts += [f"sizeof({struct}) == {record.size}", f"_Alignof({struct}) == {record.alignment}"]
+        facts += [f"offsetof({struct}, {c.path(layout, field)}) == {field.offset}" for field in record.fields]
+    assert {"Mixed", "Holder", "Tree_node"} <= {layout.name for layout in program.records}
+    text = print_c(program).text() + "".join(f'_Static_assert({fact}, "{fact}");\n' for fact in facts)
+    command = [*find_compiler(), "-fsyntax-only", "-I", SOURCES, "-x", "c", "-"]
+    assert subprocess.run(command, input=text, capture_output=True, text=True).stderr == ""
+
+
+def test_where_the_pointers_are(tmp_path):
+    program, _ = closed_form(compile_text(tmp_path, RECORDS, debug=True))
+    offsets = {layout.name: layout.record.pointer_offsets() for layout in program.records}
+    assert [offsets[name] for name in ("Mixed", "Holder", "Tree_leaf", "Tree_node")] == [[24], [32, 56, 64], [], [8, 16]]
+
+
+def test_what_can_fail(tmp_path):
+    text = """
+        use std.collections;
+        fn safe(n: i32) -> i32 { return if n > 0 { safe(n - 1) } else { n / 2 }; }
+        fn even(n: i32) -> i32 { return odd(n); }
+        fn odd(n: i32) -> i32 { return if n > 9 { even(n - 1) } else { 1 / n }; }
+        List<i32>::new().get(safe(1) + even(2));
+    """
+    _, functions = closed_form(compile_text(tmp_path, text, debug=True))
+    found = {name: (each.can_fail, each.needs_location) for name, each in functions.items()}
+    assert [found[name] for name in ("safe", "even", "List_get_i32")] == [(False, False), (True, False), (True, True)]
+
+
+def statements(body):
+    for statement in body:
+        yield statement
+        for inner in statement.bodies():
+            yield from statements(inner)
+
+
+def first(function, kind):
+    return next(each for each in statements(function.body) if isinstance(each, kind))
+
+
+DAMAGE = {
+    "runs off its end": lambda total, _: total.body.pop(),
+    "is not its own": lambda total, _: total.locals.pop(),
+    "stands for": lambda total, _: setattr(first(total, closed.Store), "value", total.parameters[0]),
+    "that it is not in": lambda total, _: total.body.insert(0, first(total, closed.Break)),
+    "is not in the program": lambda _, program: program.functions.pop(),
+    "order of operands": lambda _, program: first(program.entry, closed.Evaluate).operands.extend(
+        first(program.entry, closed.Evaluate).operands
+    ),
+}
+
+
+@pytest.mark.parametrize("complaint", DAMAGE)
+def test_the_verifier_objects(complaint):
+    program, functions = closed_form(compile_file(SAMPLE, debug=True))
+    DAMAGE[complaint](functions["total"], program)
+    with pytest.raises(InternalError, match=f"closed form of .*{complaint}"):
+        verify(program)
