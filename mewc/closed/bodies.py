@@ -12,13 +12,14 @@ import mewc.lir.model as lir
 from mewc.closed.names import identifier
 from mewc.closed.nodes import CALLS, READS_MEMORY, READS_VARIABLES, Constant, Expression, Failure, Operator, Statement
 from mewc.closed.reach import Instance, Reach
-from mewc.closed.splitting import Splitter
+from mewc.closed.splitting import Splitter, weight
 from mewc.closed.stack import Body
 from mewc.closed.structure import BasicBlock, structure
 from mewc.closed.values import dereferenced, is_static, retyped
 from mewc.diagnostics.model import InternalError
 from mewc.diagnostics.source import NO_SPAN
 from mewc.lir.model import Instruction, Op
+from mewc.lir.slots import share_slots
 from mewc.symbols.model import FunctionKind
 from mewc.symbols.types import I32, STRING, VOID
 
@@ -26,12 +27,17 @@ _SHORTEST_FILL: Final = 8
 _SHORTEST_SWITCH: Final = 3
 
 
-def close_function(reach: Reach, instance: Instance, largest: int) -> None:
+def close_function(reach: Reach, instance: Instance, largest: int, saves_stack: bool) -> int:
+    """Gives about how many bytes of stack it takes."""
     symbol = instance.symbol
     reach.span = symbol.span if reach.is_users(symbol.span) else instance.origin
     method = reach.source.method(symbol)
+    if saves_stack:
+        share_slots(method, False)
     body = Body(reach, instance)
-    splitter = Splitter(body) if len(method.instructions) > largest else None
+    # Unoptimised C has a slot for every intermediate struct. Of the parts' slots, only one part's are in use.
+    is_split = weight(reach, method) > largest or (saves_stack and reach.program.is_debug)
+    splitter = Splitter(body) if is_split else None
     _Translator(body, method).run()
     for block in body.blocks:
         block.statements = _with_fills(block.statements)
@@ -40,6 +46,8 @@ def close_function(reach: Reach, instance: Instance, largest: int) -> None:
         body.function.body = structure(body.function, body.blocks[0], reach.layouts.of(I32))
     else:
         splitter.split()
+    variables = sum([variable.layout.size for variable in body.function.locals])
+    return variables + (2 * body.intermediate_size if reach.program.is_debug else 0)
 
 
 @final

@@ -9,21 +9,23 @@ from mewc.closed import codes
 from mewc.closed.bodies import close_function
 from mewc.closed.failures import find_failures
 from mewc.closed.layouts import MAX_TYPE_DEPTH, Endless
-from mewc.closed.nodes import Program
-from mewc.closed.reach import Reach
+from mewc.closed.nodes import Function, Program
+from mewc.closed.reach import Instance, Reach
 from mewc.symbols.model import Library
 
-LARGEST_FUNCTION: Final = 12_000  # In LIR instructions.
+LARGEST_FUNCTION: Final = 12_000  # By `splitting.weight`.
+_LARGEST_FRAME: Final = 3_000  # In bytes. A recursion 100,000 deep must fit the stack, with room for what is inlined.
 
 
 def close(source: lir.Program, library: Library, largest: int = LARGEST_FUNCTION) -> Program:
     """All that the entry reaches; for a library, all that its functions without generics reach.
 
-    A function of more than `largest` instructions is cut into parts. The result is empty if it was refused, which has
+    A function of a weight above `largest` is cut into parts. The result is empty if it was refused, which has
     then been reported to `source.diagnostics`.
     """
     reach = Reach(source, library)
     program = reach.program
+    bulky: list[Instance] = []
     try:
         if library.entry is not None:
             program.entry = reach.instance(library.entry, ())
@@ -33,7 +35,9 @@ def close(source: lir.Program, library: Library, largest: int = LARGEST_FUNCTION
                     reach.instance(function, ())
         # Newest first, so that a generic that grows in two ways at once reaches the limit before it has filled memory.
         while reach.waiting:
-            close_function(reach, reach.waiting.pop(), largest)
+            instance = reach.waiting.pop()
+            if close_function(reach, instance, largest, False) > _LARGEST_FRAME:
+                bulky.append(instance)
     except Endless as endless:
         source.diagnostics.error(
             codes.ENDLESS_EXPANSION,
@@ -45,10 +49,26 @@ def close(source: lir.Program, library: Library, largest: int = LARGEST_FUNCTION
         return Program(source.sources, source.is_debug, program.root)
     for step in reach.last_steps:
         step()
-    program.layouts, program.records = list(reach.layouts.by_type.values()), reach.layouts.records
     find_failures(program)
+    if recursive := [instance for instance in bulky if _is_recursive(instance.function)]:
+        outdated = {part for instance in recursive for part in instance.parts}
+        program.functions = [function for function in program.functions if function not in outdated]
+        for instance in recursive:
+            close_function(reach, instance, largest, True)
+        find_failures(program)
+    program.layouts, program.records = list(reach.layouts.by_type.values()), reach.layouts.records
     if source.verify:
         from mewc.closed.verifier import verify
 
         verify(program)
     return program
+
+
+def _is_recursive(function: Function) -> bool:
+    reached = set(function.callees)
+    pending = list(reached)
+    while pending and function not in reached:
+        new = [callee for callee in pending.pop().callees if callee not in reached]
+        reached.update(new)
+        pending.extend(new)
+    return function in reached

@@ -10,6 +10,7 @@ def find_failures(program: closed.Program) -> None:
     locating: list[list[Statement]] = []
     callers: dict[Function, list[Function]] = {function: [] for function in program.functions}
     for function in program.functions:
+        function.size, function.callees = 0, {}
         _scan(function, function.body, locating)
         for callee in function.callees:
             callers[callee].append(function)

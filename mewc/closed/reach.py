@@ -31,13 +31,14 @@ from mewc.symbols.types import BOOL, I32, Type
 
 @final
 class Instance:
-    """A function that waits for its body."""
+    """What a function is made from."""
 
     def __init__(self, function: Function, symbol: FunctionSymbol, arguments: tuple[Type, ...], origin: int) -> None:
         self.function = function
         self.symbol = symbol
         self.arguments = arguments
         self.origin = origin  # The user's code that led to it.
+        self.parts: list[Function] = []  # If it is split.
 
 
 @final

@@ -9,15 +9,26 @@ from __future__ import annotations
 from typing import Final, final
 
 import mewc.closed.nodes as closed
+import mewc.lir.model as lir
 from mewc.closed.layouts import Record, Shape
 from mewc.closed.nodes import PURE, READS_MEMORY, READS_VARIABLES, Statement
+from mewc.closed.reach import Reach
 from mewc.closed.stack import Body
 from mewc.closed.structure import BasicBlock, structure
 from mewc.symbols.model import TypeKind
-from mewc.symbols.types import I32
+from mewc.symbols.types import I32, NamedType
 
 _PART_SIZE: Final = 250  # In statements.
+_DEBUG_PART_SIZE: Final = 80
+_ALLOCATION_WEIGHT: Final = 20
 _RETURNED: Final = -1
+
+
+def weight(reach: Reach, method: lir.Method) -> int:
+    """In instructions. An allocation counts as many, since it is inlined and adds to what may alias."""
+    made = [each.type for each in method.instructions if isinstance(each, lir.NewObject)]
+    storages = [reach.source.definition(type.symbol).storage for type in made if isinstance(type, NamedType)]
+    return len(method.instructions) + _ALLOCATION_WEIGHT * storages.count(lir.Storage.CLASS)
 
 
 @final
@@ -41,7 +52,7 @@ class Splitter:
         function = self.body.function
         self.reach.layouts.complete(self.layout, self.record)
         opening = self.body.blocks[0]  # It moves the arguments into the struct.
-        parts = _divide(self.body.blocks[1:])
+        parts = _divide(self.body.blocks[1:], _DEBUG_PART_SIZE if self.reach.program.is_debug else _PART_SIZE)
         owners = {block: number for number, part in enumerate(parts) for block in part}
         entrances: list[dict[BasicBlock, None]] = [{} for _ in parts]
         for block in [opening, *owners]:
@@ -72,7 +83,8 @@ class Splitter:
         whole = self.body.function
         part = self.reach.new_function(f"{whole.name}_part", closed.Role.PART, I32, [])
         part.symbol, part.is_users, part.parameters = whole.symbol, whole.is_users, [self.frame, self.at]
-        part.is_cold = all([target.index > block.index for block in blocks for target in block.targets])
+        goes_forward = all([target.index > block.index for block in blocks for target in block.targets])
+        part.is_cold = goes_forward and whole is self.reach.program.entry
         for block in blocks:
             last = block.statements[-1] if block.statements else None
             if isinstance(last, closed.Return):
@@ -85,24 +97,25 @@ class Splitter:
         entry = BasicBlock("entry", 0)
         entry.test, entry.keys, entry.targets = self.at, [[self._number(each)] for each in entrances[:-1]], entrances
         part.body = structure(part, entry, self.integer)
+        self.body.instance.parts.append(part)
         return part
 
 
-def _divide(blocks: list[BasicBlock]) -> list[list[BasicBlock]]:
+def _divide(blocks: list[BasicBlock], largest: int) -> list[list[BasicBlock]]:
     """Also cuts long blocks, and numbers all anew."""
     parts: list[list[BasicBlock]] = []
-    size = _PART_SIZE
+    size = largest
     index = 0
     for block in blocks:
         statements, pieces = block.statements, [block]
-        pieces += [BasicBlock("next", 0) for _ in range(_PART_SIZE, len(statements), _PART_SIZE)]
+        pieces += [BasicBlock("next", 0) for _ in range(largest, len(statements), largest)]
         last = pieces[-1]
         last.test, last.keys, last.targets, last.span = block.test, block.keys, block.targets, block.span
         for number, piece in enumerate(pieces):
-            piece.statements = statements[number * _PART_SIZE : (number + 1) * _PART_SIZE]
+            piece.statements = statements[number * largest : (number + 1) * largest]
             if piece is not last:
                 piece.test, piece.keys, piece.targets = None, None, [pieces[number + 1]]
-            if size >= _PART_SIZE:
+            if size >= largest:
                 parts.append([])
                 size = 0
             parts[-1].append(piece)

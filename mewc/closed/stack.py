@@ -10,7 +10,7 @@ from __future__ import annotations
 from typing import Final, final
 
 import mewc.closed.nodes as closed
-from mewc.closed.layouts import Layout, Record, Shape
+from mewc.closed.layouts import WORD, Layout, Record, Shape
 from mewc.closed.names import Scope, identifier
 from mewc.closed.nodes import CALLS, PURE, READS_MEMORY, READS_VARIABLES, Expression, Statement
 from mewc.closed.reach import Instance, Reach
@@ -31,6 +31,7 @@ class Body:
         self.reach = reach
         self.instance = instance
         self.function = instance.function
+        self.function.parameters, self.function.locals = [], []
         self.names = Scope()
         self.frame: tuple[Expression, Record] | None = None  # The struct that holds a huge function's variables.
         self.blocks = [BasicBlock("entry", 0)]
@@ -38,6 +39,7 @@ class Body:
         self.span = NO_SPAN  # What the next statement is credited to.
         self.users_span = NO_SPAN  # The latest one outside the standard library, whose code may be inlined here.
         self.last_location = ""  # Of the last SetLocation in this block.
+        self.intermediate_size = 0  # In bytes, of all the values made so far that are too large for a register.
         self._floors = [0, 0, 0, 0]  # For each effect, how many values at the bottom are known to have less.
         self._idle: dict[Layout, list[Expression]] = {}
         self._busy: list[Expression] = []
@@ -66,6 +68,8 @@ class Body:
         if value.effect >= READS_MEMORY:
             self.evaluate(READS_MEMORY if value.effect == CALLS else CALLS)
         self.stack.append(value)
+        if value.layout.size > WORD and (not value.is_path or isinstance(value, closed.Constant)):
+            self.intermediate_size += value.layout.size
         if value.size > _LARGEST_EXPRESSION and not (value.layout.shape is Shape.STRUCT and _is_free(value)):
             self._spill(len(self.stack) - 1)
 

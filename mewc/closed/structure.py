@@ -10,6 +10,7 @@ from typing import Final, final
 
 import mewc.closed.nodes as closed
 from mewc.closed.layouts import Layout
+from mewc.closed.names import Scope
 from mewc.closed.nodes import Constant, Expression, Statement, completes
 from mewc.closed.values import negated
 from mewc.diagnostics.source import NO_SPAN
@@ -106,7 +107,7 @@ def _meet(blocks: list[BasicBlock]) -> BasicBlock:
 
 def _make_reducible(function: closed.Function, order: list[BasicBlock], integer: Layout) -> list[BasicBlock]:
     """A jump back to a block that does not dominate it goes by way of a switch at the start of the function."""
-    resume = closed.Variable("_resume", integer, closed.READS_VARIABLES)
+    resume = closed.Variable("", integer, closed.READS_VARIABLES)
     keys: list[list[Constant]] = []
     switch = BasicBlock("resume", -1)
     switch.test, switch.targets = resume, [order[0]]
@@ -122,7 +123,11 @@ def _make_reducible(function: closed.Function, order: list[BasicBlock], integer:
             block.parent = _meet(block.sources)
         heads = [block for block in order if block.latches and _meet([block, *block.latches]) is not block]
         if not heads:
-            function.locals.extend([resume] if keys else [])
+            if keys:
+                names = Scope()
+                for variable in [*function.parameters, *function.locals, resume]:
+                    variable.name = names.claim(variable.name or "resume")
+                function.locals.append(resume)
             return order
         for head in heads:
             keys.append([Constant(integer, len(keys) + 1)])
@@ -260,7 +265,7 @@ class _Writer:
     ) -> BasicBlock | None:
         """The smaller arm goes inside. If it leaves, the larger can stay outside, and the code does not drift right."""
         small, large = block.targets
-        if _size(small) > _size(large) or (_size(small) == _size(large) and small.index > large.index):
+        if _size(small, large) > _size(large, small):
             small, large, test = large, small, negated(test)
         is_in_order = small.index < large.index
         statement = closed.If(test, self._go([], small, follow, depth + 1, block.span), [])
@@ -276,5 +281,7 @@ class _Writer:
         return large if has_rest else None
 
 
-def _size(target: BasicBlock) -> int:
-    return target.weight if target.is_nested else 0
+def _size(target: BasicBlock, other: BasicBlock) -> int:
+    """The later one counts for more, so that the source's order is kept unless that is much worse."""
+    weight = target.weight if target.is_nested else 0
+    return 3 * weight + 1 if target.index > other.index else weight

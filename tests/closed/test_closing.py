@@ -56,7 +56,12 @@ def test_a_c_compiler_agrees_with_every_size_and_offset(tmp_path):
 def test_where_the_pointers_are(tmp_path):
     program, _ = closed_form(compile_text(tmp_path, RECORDS, debug=True))
     offsets = {layout.name: layout.record.pointer_offsets() for layout in program.records}
-    assert [offsets[name] for name in ("Mixed", "Holder", "Tree_leaf", "Tree_node")] == [[24], [32, 56, 64], [], [8, 16]]
+    assert [offsets[name] for name in ("Mixed", "Holder", "Tree_leaf", "Tree_node")] == [
+        [24],
+        [32, 56, 64],
+        [],
+        [8, 16],
+    ]
 
 
 def test_what_can_fail(tmp_path):
