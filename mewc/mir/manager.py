@@ -35,14 +35,21 @@ class PassManager:
         self._show(LOWER)
         for entry in PASSES:
             if program.optimize or entry.is_required:
-                self._run_inside_out(entry, self.function, set())
+                self._run_with_lambdas(entry, self.function, set())
                 self._show(entry.name)
 
-    def _run_inside_out(self, entry: Pass, function: Function, done: set[Function]) -> None:
+    def _run_with_lambdas(self, entry: Pass, function: Function, done: set[Function]) -> None:
+        """Code is copied from the inside out. Other passes go from the outside in, and skip lambdas that have gone."""
+        if not entry.adds_code:
+            self._run_rounds(entry, function)
         for inner in function.lambdas:
             if inner in self.own and inner not in done:
                 done.add(inner)
-                self._run_inside_out(entry, inner, done)
+                self._run_with_lambdas(entry, inner, done)
+        if entry.adds_code:
+            self._run_rounds(entry, function)
+
+    def _run_rounds(self, entry: Pass, function: Function) -> None:
         analyses = self.program.analyses(function)
         rounds = 0
         while rounds < _MAX_ROUNDS and (entry.gate is None or entry.gate(analyses.latest_uses)):

@@ -60,6 +60,8 @@ FORMS = {
     ],
     "q": [
         "{q}.map({f})", "{q}.filter({p})", "{q}.take({n} % 4)", "{q}.skip({n} % 3)", "{q}.take_while({p})",
+        "{q}.enumerate().map(|p| p.0 + p.1)", "{q}.zip({q}).map(|p| p.0 * p.1 % 7)", "{q}.distinct()",
+        "{q}.chunks(2).map(|chunk| chunk.count + chunk[0])",
         "{q}.chain({q})", "{q}.to_list()", "{q}.reversed()", "(0..{n} % 4)", "s.take(3).chars().map(|c| c as i32)",
         "{q}.flat_map<i32>({g})", "{q}.flat_map<i32>({g}).take({n} % 4)", "above({q}, {n})", "{q}.map(counter({n}))",
     ],
@@ -82,6 +84,16 @@ FORMS = {
         "{{ let found = {o}; {s} if let .some(v) = found {{ m = v; }} }}",
     ],
 }  # fmt: skip
+# Only .NET can catch, so only there do blocks have handlers.
+CAUGHT = {
+    "n": ["(try {n}).unwrap_or({n})", "(6 / ({n} % 3))", "xs[{n} % 6]", "(try ({n} + 4 / (m & 1))).unwrap_or(plain)"],
+    "s": [
+        "{{ defer {{ {s} }} {s} {s} }}", "{{ defer print($\"({{plain}} {{s}})\"); plain = 5; {s} plain = {n} % 9; }}",
+        "{{ let mut p = (1, plain); let old = p.1; let _ = try (p = (p.1, {n})); plain = p.0 + p.1 % 9 + old; }}",
+        "{{ let mut k = 1; let _ = try ((k = 2) + {n} + (k = 3)); print($\"k{{k}}\"); }}",
+        "for i in 0..3 {{ let _ = try (s += $\"{{{n} % 9}}\"); let _ = try (plain += 6 / i); }}",
+    ],
+}  # fmt: skip
 LEAVES = {
     "n": ["m", "1", "2", "xs[1]", "tally.n"],
     "q": ["xs", "list", "(1..4)", "set", "(new Clock {{ end: 4 }})"],
@@ -93,29 +105,43 @@ LEAVES = {
 
 
 class Writer:
-    def __init__(self, rng, depth, names=()):
-        self.rng, self.depth, self.names = rng, depth, names
+    def __init__(self, rng, depth, extra, names=()):
+        self.rng, self.depth, self.extra, self.names = rng, depth, extra, names
 
     def __getitem__(self, kind):
         if kind in "fgp":
             name = f"x{self.depth}"
-            inner = Writer(self.rng, self.depth - 1, (*self.names, name))
+            inner = Writer(self.rng, self.depth - 1, self.extra, (*self.names, name))
             bodies = {"f": "{name} + {n}", "g": "{q}", "p": "{name} > 2 || {b}"}
             return f"|{name}| " + bodies[kind].replace("{name}", name).format_map(inner)
         if self.depth <= 0 or self.rng.random() < 0.2:
             forms = LEAVES[kind] + list(self.names if kind == "n" else ())
         else:
-            forms = FORMS[kind]
-        return self.rng.choice(forms).format_map(Writer(self.rng, self.depth - 1, self.names))
+            forms = FORMS[kind] + self.extra.get(kind, []) * 2
+        return self.rng.choice(forms).format_map(Writer(self.rng, self.depth - 1, self.extra, self.names))
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("MEW_TEST_SEEDS", "4"))))
 def test_passes_keep_the_meaning(project, seed):
-    writer = Writer(random.Random(seed), 4)
+    writer = Writer(random.Random(seed), 4, {})
     ending = 'println($" {m} {plain} {s} {t} {xs} {tally.n}");'
     bodies = [f"fn f{n}() {{ {SET_UP} {writer['s']}\n{writer['s']}\n{ending} }}\nf{n}();\n" for n in range(15)]
     project.write(PRELUDE + "".join(bodies))
     plain = mewc.run(project.folder, target="mir", debug=True, verify=True)
     optimized = mewc.run(project.folder, target="mir", verify=True)
+    assert plain.returncode == 0, plain.stderr
+    assert (optimized.stdout, optimized.stderr) == (plain.stdout, "")
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("MEW_TEST_SEEDS", "1"))))
+def test_passes_keep_the_meaning_of_handlers(project, seed):
+    writer = Writer(random.Random(seed), 4, CAUGHT)
+    ending = 'defer println($" {m} {plain} {s} {t} {xs} {tally.n}");'
+    bodies = [
+        f"fn f{n}() {{ {SET_UP} {ending} {writer['s']}\n{writer['s']} }}\nlet _ = try f{n}();\n" for n in range(15)
+    ]
+    project.write(PRELUDE + "".join(bodies))
+    plain = mewc.run(project.folder, debug=True, verify=True)
+    optimized = mewc.run(project.folder, verify=True)
     assert plain.returncode == 0, plain.stderr
     assert (optimized.stdout, optimized.stderr) == (plain.stdout, "")

@@ -22,6 +22,8 @@ def remove_dead_code(program: Program, analyses: Analyses, sites: list[Site]) ->
     """`sites` are those that can run. Says whether any went."""
     function = analyses.function
     uses = analyses.uses()
+    if len(uses.sites) == len(function.blocks):
+        return False  # It has only terminators.
     marker = _Marker(analyses)
     doubtful: list[Site] = []
     for site in sites:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Uses
-from mewc.mir.nodes import Block, Branch, Jump, Read, Switch
+from mewc.mir.nodes import Assign, Block, Branch, Expression, Jump, Local, Read, Switch
 from mewc.mir.passes.editing import simplify_graph
 from mewc.mir.passes.folding import chosen_target
 
@@ -24,26 +24,31 @@ def tests_a_local(uses: Uses) -> bool:
 
 def thread_jumps(program: Program, analyses: Analyses) -> bool:
     blocks = analyses.function.blocks
+    predecessors = analyses.graph().predecessors
     has_changed = False
     for block in blocks:
         subject = _only_tested(block)
-        if subject is None or len(analyses.graph().predecessors[block.index]) < 2:
-            continue
-        ssa = analyses.ssa()
-        phi = ssa.reads.get(subject)
-        if phi is None or phi.block != block.index or phi not in ssa.sources:
-            continue
-        if analyses.graph().predecessors[block.index][-1] >= block.index:
+        if subject is None or block.index == 0 or predecessors[block.index][-1] >= block.index:
             continue  # Skipping a loop's header would give the loop a second way in.
-        for way, source in ssa.sources[phi].items():
+        for way in predecessors[block.index]:
             jump = blocks[way].terminator
-            target = None if source.site is None else chosen_target(block.terminator, source.site.value())
+            target = chosen_target(block.terminator, _last_given(blocks[way], subject.local))
             if isinstance(jump, Jump) and jump.target is block and target is not None:
                 jump.target = target
                 has_changed = True
     if has_changed:
         simplify_graph(analyses.function)
     return has_changed
+
+
+def _last_given(block: Block, local: Local) -> Expression | None:
+    """What a block leaves in a local, if it is sure to."""
+    for statement in reversed(block.statements):
+        if isinstance(statement, Assign) and isinstance(statement.place, Read) and statement.place.local is local:
+            return statement.value
+        if local.is_mutable:
+            return None  # The statement may change it through a closure or an address.
+    return None
 
 
 def _only_tested(block: Block) -> Read | None:

@@ -63,18 +63,28 @@ class Propagator(mir.Rewriter):
     def _simplify(self, site: Site) -> None:
         self.site = site
         node = site.node
-        if isinstance(node, mir.Assign):
-            self._visit_place(node.place)
-            node.value = self.visit(node.value)
-        else:
-            node.map_operands(self)
+        if self._may_gain(site):
+            if isinstance(node, mir.Assign):
+                self._visit_place(node.place)
+                node.value = self.visit(node.value)
+            else:
+                node.map_operands(self)
         value = self.ssa.defined[site.index]
         if value is not None:
             given = site.value()
-            if isinstance(given, (Constant, Read, mir.NewCase, mir.NewObject, mir.Payload)):
+            is_nested_union = isinstance(given, mir.Payload) and is_union(given.type)
+            if is_nested_union or isinstance(given, (Constant, Read, mir.NewCase, mir.NewObject)):
                 self.known[value] = given
             if given.type.is_nullable and is_never_null(given, self.present):
                 self.present_values.add(value)
+
+    def _may_gain(self, site: Site) -> bool:
+        """Whether it is all constants, or reads a value of which something is known."""
+        for index in range(site.first_use, site.end_use):
+            value = self.uses.uses[index].value
+            if value in self.known or value in self.present_values:
+                return True
+        return site.first_use == site.end_use
 
     def _simplify_test(self, block: Block) -> None:
         end = block.terminator
@@ -121,8 +131,6 @@ class Propagator(mir.Rewriter):
                 place.check = self._null_check(place.check, place.receiver)
 
     def _simpler(self, node: Expression) -> Expression | None:
-        if isinstance(node, mir.BinaryOperation):
-            return fold(node)
         if isinstance(node, mir.Field):
             node.check = self._null_check(node.check, node.receiver)
             made = self._given(node.receiver)
@@ -191,7 +199,7 @@ class Propagator(mir.Rewriter):
     def _in_place(self, union: Expression) -> Expression:
         """Looks into a union where it lies inside another, so that it need not be copied out."""
         given = self._given(union)
-        if isinstance(given, mir.Payload) and is_union(given.type):
+        if isinstance(given, mir.Payload):
             outer = self._redirect(union, given.union, union.span)
             if outer is not None:
                 self.has_changed = True

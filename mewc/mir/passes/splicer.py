@@ -32,6 +32,7 @@ from mewc.mir.nodes import (
 )
 from mewc.mir.passes.copier import Copier
 from mewc.mir.passes.definitions import Definitions, is_plain_upcast
+from mewc.mir.passes.folding import fold
 from mewc.mir.values import hint_for, is_never_null, is_stable
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.types import Type, TypeParameter
@@ -122,8 +123,9 @@ class Splicer(Rewriter):
         if isinstance(expression, (Read, Constant)):
             return expression
         self._visit_operands(expression)
-        replacement = self.replace(expression)
-        self.has_changed = self.has_changed or replacement is not expression
+        folded = fold(expression)
+        replacement = self.replace(expression) if folded is None else folded
+        self.has_changed = self.has_changed or folded is not None or replacement is not expression
         return replacement
 
     def _visit_operands(self, expression: Expression) -> None:
