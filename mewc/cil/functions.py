@@ -8,6 +8,7 @@ import mewc.cil.debugging as debugging
 import mewc.cil.ecma.flags as flags
 import mewc.cil.framework as framework
 import mewc.cil.instructions as instructions
+import mewc.cil.sharing as sharing
 import mewc.cil.writing as writing
 from mewc.cil.emitter import Emitter
 from mewc.lir.model import Call, Method, Op
@@ -57,7 +58,10 @@ def _is_predictable(e: Emitter, method: Method, depth: int) -> bool:
         kind = instruction.op
         if isinstance(instruction, Call) and kind is Op.CALL:
             callee = instruction.function
-            if callee.kind is not FunctionKind.INTRINSIC and not (depth > 0 and _is_small(e, callee, depth - 1)):
+            if callee.kind is FunctionKind.HOST:
+                if sharing.may_print(callee) or (callee.receiver is not None and callee.receiver.type.is_nullable):
+                    return False
+            elif callee.kind is not FunctionKind.INTRINSIC and not (depth > 0 and _is_small(e, callee, depth - 1)):
                 return False
         elif kind is Op.CALL_VIRTUAL or kind is Op.CALL_CONSTRAINED or kind is Op.INVOKE or kind is Op.SHARED:
             return False

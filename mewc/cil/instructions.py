@@ -140,11 +140,11 @@ def _call(e: Emitter, call: Call) -> None:
     if kind is FunctionKind.HOST:
         may_print = sharing.may_print(function)
         if may_print:
-            sharing.before_call(e)
+            sharing.before_call(e, function)
         e.calls_dotnet = True
         dotnet.call(e, call, function)
         if may_print:
-            sharing.after_call(e)
+            sharing.after_call(e, function)
     elif kind is FunctionKind.FOREIGN:
         foreign.call_c(e, call, function)
     elif kind is FunctionKind.INTRINSIC and e.is_runtime:

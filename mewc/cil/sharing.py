@@ -43,9 +43,16 @@ def may_print(function: FunctionSymbol) -> bool:
     return type.namespace not in _COMPUTING_NAMESPACES and f"{type.namespace}.{type.name}" not in _COMPUTING_TYPES
 
 
-def before_call(e: Emitter) -> None:
-    framework.call_runtime(e, "before_dotnet_call", sig.VOID, [])
+def _is_brief(function: FunctionSymbol) -> bool:
+    """A getter or a collection's method. Output is sent before it, but not held back during it, which costs more."""
+    assert function.host is not None
+    return function.name.startswith("get_") or function.host.declaring_type.namespace.startswith("System.Collections")
 
 
-def after_call(e: Emitter) -> None:
-    framework.call_runtime(e, "after_dotnet_call", sig.VOID, [])
+def before_call(e: Emitter, function: FunctionSymbol) -> None:
+    framework.call_runtime(e, "make_way_for_dotnet" if _is_brief(function) else "before_dotnet_call", sig.VOID, [])
+
+
+def after_call(e: Emitter, function: FunctionSymbol) -> None:
+    if not _is_brief(function):
+        framework.call_runtime(e, "after_dotnet_call", sig.VOID, [])
