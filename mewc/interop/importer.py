@@ -316,6 +316,7 @@ class Importer:
         host = symbol.host = HostType(record.assembly[0], namespace, name, symbol.is_struct)
         host.version, host.public_key_token = record.assembly[1], record.assembly[2]
         host.is_stack_only = "IsByRefLike" in record.marks
+        host.held = [symbol.type_parameters[position] for position in record.held]
         host.is_delegate = record.base == DELEGATE
         if record.kind == records.ENUM or host.full_name == CHAR:
             underlying = _BY_CODE.get(record.underlying)

@@ -11,7 +11,7 @@ from mewc.interop.records import TypeRecord
 from mewc.toolchain.locations import digest
 from mewc.toolchain.store import stored_folder
 
-_FORMAT: Final = 5  # Raise it when the records change: an index outlives the compiler that wrote it.
+_FORMAT: Final = 6  # Raise it when the records change: an index outlives the compiler that wrote it.
 
 
 def split_name(full_name: str) -> tuple[str, str]:

@@ -58,6 +58,7 @@ class TypeRecord:
         self.underlying: int = stored[6]
         self.marks: dict[str, list[Any]] = stored[7]
         self._stored_members: bytes = stored[8]
+        self.held: list[int] = stored[9]  # The positions of the type parameters whose values a struct contains.
         self._members: dict[str, bytes] | None = None
 
     def _table(self) -> dict[str, bytes]:

@@ -109,7 +109,20 @@ class Scanner:
         interfaces = [metadata.type(implemented[each][1]) for each in self._interfaces.get(index + 1, [])]
         stored = marshal.dumps({key: marshal.dumps(overloads) for key, overloads in members.items()})
         generics = self._generics((index + 1) << 1)
-        return [self.identity, kind, flags, base, interfaces, generics, underlying, marks, stored]
+        held = self._held(index) if kind == records.STRUCT and generics else []
+        return [self.identity, kind, flags, base, interfaces, generics, underlying, marks, stored, held]
+
+    def _held(self, type_index: int) -> list[int]:
+        """Private fields count too. A generic struct among them is taken to contain all its arguments."""
+        types: list[Any] = []
+        for index in self.metadata.owned("TypeDef", type_index, 4, "Field"):
+            flags, _, signature = self.metadata.rows("Field")[index]
+            if not flags & _STATIC:
+                types.append(signatures.SignatureReader(self.metadata.blob(signature), 0, _kind_of).member()[1])
+        for type in types:  # It grows meanwhile.
+            if isinstance(type, tuple) and type[0] == signatures.INSTANCE and type[1] == "struct":
+                types.extend(type[2])
+        return sorted({type[1] for type in types if isinstance(type, tuple) and type[0] == signatures.TYPE_VARIABLE})
 
     def _marks_of(self, index: int, tag: int) -> dict[str, list[Any]]:
         return self._marks.get((index + 1) << 5 | tag, _UNMARKED)
@@ -183,6 +196,10 @@ class Scanner:
                 marks = self._marks_of(index, _ATTRIBUTE_OF_PARAMETER)
                 parameters[sequence - 1] = (self.metadata.string(name), types[sequence - 1], flags, default, marks)
         return parameters
+
+
+def _kind_of(coded: int, is_value_type: bool) -> str:
+    return "struct" if is_value_type else "class"
 
 
 def _grouped(rows: list[tuple[int, ...]], column: int) -> dict[int, list[int]]:

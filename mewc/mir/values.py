@@ -26,6 +26,7 @@ from mewc.mir.nodes import (
     Payload,
     Read,
 )
+from mewc.symbols.host import host_name
 from mewc.symbols.model import TypeKind
 from mewc.symbols.operators import Binary, Conversion
 from mewc.symbols.types import BOOL, CHAR, STRING, ArrayType, NamedType, Primitive, Type, TypeParameter
@@ -138,6 +139,7 @@ def is_never_null(expression: Expression, present: set[Expression] | None = None
     if isinstance(expression, Convert):
         operand = expression.operand
         may_be_missing = may_hold_null(operand.type) or is_union(operand.type)  # A union may be an unwritten element.
+        may_be_missing = may_be_missing or host_name(operand.type) == "System.Nullable`1"
         is_present = not may_be_missing or isinstance(operand, NewCase) or is_never_null(operand, present)
         return expression.conversion is Conversion.UPCAST and is_present
     if isinstance(expression, Constant):

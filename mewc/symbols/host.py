@@ -27,6 +27,7 @@ class HostType:
         self.underlying: Primitive | None = None  # The integer type of an enum, or of System.Char.
         self.is_stack_only = False  # A `ref struct`.
         self.is_delegate = False
+        self.held: list[Type] = []  # The type parameters whose values a struct contains.
         self.signature: FunctionType | None = None  # A delegate's, once a lambda has been given its type.
         self.obstacle = ""  # Not empty if it only stands, in a signature, for something that Mew lacks.
 

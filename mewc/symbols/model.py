@@ -152,6 +152,8 @@ class TypeSymbol(Declared):
 
     def part_types(self) -> list[Type]:
         """What its fields or its cases hold, over its own type parameters."""
+        if self.host is not None:
+            return self.host.held
         return [field.type for field in self.fields] + [part for case in self.cases for part in case.payload]
 
     def own_type(self) -> NamedType:

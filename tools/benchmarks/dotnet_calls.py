@@ -17,7 +17,7 @@ _CASES = [
 
 def measure(work: Path, rounds: int) -> None:
     folder, output = PROGRAMS / "dotnet_calls", work / "dotnet_calls"
-    built = peers.build_mew(folder, output, ["dotnet"]) | peers.build_twins(folder, output)
+    built = peers.build_mew(folder, output, is_portable=False) | peers.build_twins(folder, output)
     found = {}
     for name, job, size in _CASES:
         found[name] = compare({language: [*command, job, str(size)] for language, command in built.items()}, rounds)

@@ -46,12 +46,15 @@ def dotnet(assembly: Path) -> Command:
     return [find_dotnet().host, assembly]
 
 
-def build_mew(folder: Path, output: Path) -> dict[str, Command]:
-    """Builds for both back ends, and gives the commands that run the results."""
+def build_mew(folder: Path, output: Path, is_portable: bool = True) -> dict[str, Command]:
+    """Builds for both back ends if it is portable, and gives the commands that run the results."""
     run_once(mew(folder, output))
-    run_once(mew(folder, output, "--target", "native"))
     name = _settings_of_mew(output).name.removesuffix(".runtimeconfig.json")
-    return {DOTNET: dotnet(output / f"{name}.dll"), NATIVE: [output / name]}
+    commands = {DOTNET: dotnet(output / f"{name}.dll")}
+    if is_portable:
+        run_once(mew(folder, output, "--target", "native"))
+        commands[NATIVE] = [output / name]
+    return commands
 
 
 def _settings_of_mew(output: Path) -> Path:

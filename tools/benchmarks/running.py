@@ -45,7 +45,7 @@ def against_twins(work: Path, only: str, rounds: int) -> None:
 def print_comparison(title: str, found: dict[str, dict[str, Measure]]) -> None:
     """Takes each program's measures, by language."""
     languages = list(next(iter(found.values())))
-    pairs = [(ours, rival) for ours, rival in _PAIRS if rival in languages]
+    pairs = [(ours, rival) for ours, rival in _PAIRS if ours in languages and rival in languages]
     ratios = {name: [each[rival].seconds / each[ours].seconds for ours, rival in pairs] for name, each in found.items()}
     if len(found) > 1:
         columns = list(zip(*ratios.values(), strict=True))

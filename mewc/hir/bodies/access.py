@@ -202,6 +202,10 @@ def bind_static(
         symbol = type_names.find_symbol(b.world, b.scope, written)
         if symbol is None:
             return hir.Invalid(node.span, [])
+        if symbol.library.kind is LibraryKind.STD and b.scope.file.host_uses and not written.qualifiers:
+            from mewc.hir.dotnet.members import static_owner
+
+            symbol = static_owner(b, symbol, node.name, written.name_span)
         if symbol.host is None:
             type_headers.complete(b.world, symbol)
         generic = symbol if symbol.type_parameters else None

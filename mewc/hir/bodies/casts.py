@@ -14,10 +14,24 @@ import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
+from mewc.hir.declarations.host_types import can_be_stored
 from mewc.symbols.host import is_host, is_stack_only
 from mewc.symbols.model import TypeKind
 from mewc.symbols.operators import Conversion
-from mewc.symbols.types import ANY, BOOL, CHAR, NULL, STRING, VOID, ArrayType, NamedType, Primitive, Type, TypeParameter
+from mewc.symbols.types import (
+    ANY,
+    BOOL,
+    CHAR,
+    ERROR,
+    NULL,
+    STRING,
+    VOID,
+    ArrayType,
+    NamedType,
+    Primitive,
+    Type,
+    TypeParameter,
+)
 
 
 def is_enum(type: Type) -> bool:
@@ -112,6 +126,8 @@ def bind_type_test(b: Binder, node: ast.TypeTest) -> hir.Expression:
     operand = expressions.bind(b, node.operand, None)
     operand = conversions.settle(b, operand)
     tested = type_names.resolve(b.world, b.scope, node.type)
+    if not can_be_stored(b.world, tested, node.type.span, "boxed, so no value is one"):
+        tested = ERROR
     source = operand.type
     boxed = operand if source.is_nullable and source is not NULL else conversions.coerce(b, operand, ANY)
     if boxed.type.has_error or tested.has_error or not boxed.type.is_nullable:

@@ -11,6 +11,7 @@ import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
+from mewc.hir.declarations.host_types import can_be_stored
 from mewc.symbols import known
 from mewc.symbols.model import PropertySymbol
 from mewc.symbols.types import NEVER, UNIT, VOID, NamedType, Type
@@ -76,7 +77,7 @@ def bind_try(b: Binder, span: int, written: Syntax, expected: Type | None) -> hi
     if exception is None:
         hint = "Only .NET can catch a failure. Return a `Result` instead, or build with `--target dotnet`."
         b.error(codes.TRY_NEEDS_DOTNET, span, "`try` works only on .NET", hint)
-    if exception is None or operand.type.has_error:
+    if exception is None or operand.type.has_error or not can_be_stored(b.world, type, span, "the result of `try`"):
         return hir.Invalid(span, [operand])
     return hir.Try(b.known_type(known.RESULT, (type, exception.own_type())), span, operand)
 

@@ -113,10 +113,12 @@ def applies(b: Binder, candidate: Candidate, arguments: Arguments, is_lenient: b
 
 def _infer(b: Binder, candidate: Candidate, arguments: Arguments, is_lenient: bool) -> tuple[Type, ...] | None:
     function = candidate.function
-    known = () if arguments.infers_owner else candidate.member.type_arguments + tuple(arguments.type_arguments)
-    if len(known) == len(function.generics):
-        return known
-    inference = Inference(b, function.generics, known, is_lenient)
+    written = candidate.member.type_arguments + tuple(arguments.type_arguments)
+    if len(written) == len(function.generics) and not arguments.infers_owner:
+        return written
+    inference = Inference(b, function.generics, written, is_lenient)
+    for index in range(len(candidate.member.type_arguments) if arguments.infers_owner else 0):
+        inference.fixed[index] = None
     for value, pattern in zip(arguments.values, candidate.declared, strict=True):
         inference.observe(value, pattern)
     if is_lenient and arguments.expected is not None:

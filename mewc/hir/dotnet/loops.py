@@ -19,7 +19,7 @@ from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import CALL, VALUE
 from mewc.hir.dotnet.candidates import Arguments
 from mewc.symbols import known
-from mewc.symbols.host import is_stack_only, uses_host
+from mewc.symbols.host import host_name, is_stack_only, uses_host
 from mewc.symbols.model import PropertySymbol, Variable
 from mewc.symbols.operators import Conversion, Unary
 from mewc.symbols.types import BOOL, NamedType, Primitive
@@ -48,7 +48,11 @@ def plan(b: Binder, collection: hir.Expression) -> Walk | None:
         return None
     if not uses_host(type) and mew.views(b, type, b.world.known_type(known.ENUMERABLE)):
         return None
-    enumerator = _call(b, collection, "GetEnumerator") or _through_interface(b, collection) or _extend(b, collection)
+    enumerator = _call(b, collection, "GetEnumerator")
+    # C# would give `object`s here, and its loop variable can have a type that casts them. Mew's cannot.
+    is_untyped = enumerator is not None and host_name(enumerator.type) == "System.Collections.IEnumerator"
+    if enumerator is None or (is_untyped and sequences.element_of(b, type) is not None):
+        enumerator = _through_interface(b, collection) or _extend(b, collection)
     if enumerator is None:
         return None
     held = building.temporary(enumerator)

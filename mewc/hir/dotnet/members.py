@@ -23,7 +23,7 @@ from mewc.hir.declarations.members import Member
 from mewc.hir.dotnet.codes import BAD_EVENT_USE, UNUSABLE_MEMBER
 from mewc.symbols import known
 from mewc.symbols.host import is_host
-from mewc.symbols.model import ConstantSymbol, FieldSymbol, FunctionSymbol, PropertySymbol
+from mewc.symbols.model import ConstantSymbol, FieldSymbol, FunctionSymbol, PropertySymbol, TypeSymbol
 from mewc.symbols.types import CHAR, ERROR, VOID, NamedType, RefType, TypeParameter
 from mewc.syntax.operators import BinaryOperator
 
@@ -39,6 +39,20 @@ def extensions(b: Binder, name: str) -> list[Member]:
         for function in host_members.declared(host, owner, name)
         if isinstance(function, FunctionSymbol) and function.host is not None and "Extension" in function.host.marks
     ]
+
+
+def static_owner(b: Binder, symbol: TypeSymbol, name: str, span: int) -> TypeSymbol:
+    """A type of `std` hides .NET's of the same name, except before a static member that only the latter has."""
+    world = b.world
+    if not any([member.symbol.is_static for member in mew_members.find(world, b.scope, symbol.own_type(), name)]):
+        for namespace in b.scope.file.host_uses:
+            for other in world.host.find_types(namespace, symbol.name):
+                if not other.type_parameters and host_members.declared(world.host, other, name):
+                    if world.references is not None:
+                        world.references[:] = [each for each in world.references if each[0] != span]
+                    world.record(span, other)
+                    return other
+    return symbol
 
 
 def bind_borrowed(b: Binder, node: ast.MemberAccess, receiver: hir.Expression, use: int) -> hir.Expression | None:

@@ -57,11 +57,15 @@ def binary(
     declared = _declared(b, span, operator_span, _BINARY[operator], [left, right])
     if declared is not None:
         return declared
+    is_equality = operator is Binary.EQUAL or operator is Binary.NOT_EQUAL
+    tested = left if right.type is NULL else right if left.type is NULL else None
+    if is_equality and tested is not None and isinstance(tested.type, NamedType) and building.nullable_of(tested.type):
+        is_present = building.call(b, tested.type, "get_HasValue", tested, [], span)
+        return hir.UnaryOperation(BOOL, span, Unary.NOT, is_present) if operator is Binary.EQUAL else is_present
     surfaced = [conversions.surface(b, left), conversions.surface(b, right)]
     if surfaced[0] is not left or surfaced[1] is not right:
         return mew_operators.apply(b, span, operator, operator_span, surfaced[0], surfaced[1], None)
     type = left.type if uses_host(left.type) else right.type
-    is_equality = operator is Binary.EQUAL or operator is Binary.NOT_EQUAL
     if is_enum(type) and (is_equality or is_ordering(operator)):
         return _compare_enums(b, span, operator, type, left, right)
     if is_delegate(type) and (operator is Binary.ADD or operator is Binary.SUBTRACT):
