@@ -17,7 +17,7 @@ _VERSIONS = {
     "go": ">=1.23",
 }
 # Folders of many files that running a program does not need, and that would take too long to check each time.
-_UNSEALED = {"conda-meta", "share", "unicode", "sdk", "sdk-manifests", "packs", "templates", "go"}
+_UNSEALED = {"conda-meta", "etc", "share", "pkgconfig", "unicode", "sdk", "sdk-manifests", "packs", "templates", "go"}
 
 
 def is_offline() -> bool:

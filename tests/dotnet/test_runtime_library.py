@@ -1,14 +1,16 @@
 """Mew.Runtime names .NET members by hand, and is called by name from emitted code. Both are checked here."""
 
+import json
 import os
-import pty
 import signal
 import subprocess
+import sys
 import time
 
 import pytest
 
 from harness.assemblies import load_folder
+from harness.platforms import needs_posix
 from mewc.toolchain.dotnet import find_dotnet
 
 MANY = 'for n in 0..5000 { println($"{n} é😀"); }\n'
@@ -55,7 +57,7 @@ def test_it_supplies_every_intrinsic(project):
 
 ORDERED = {
     "standard error": 'eprintln("between");',
-    "a child": 'std.process.shell("echo", "between");',
+    "a child": f'std.process.shell({json.dumps(sys.executable)}, "-Sc", "import os; os.write(1, b\'between\\\\n\')");',
     "the console": 'System.Console::WriteLine("between");',
     "C": 'puts("between");\n[ffi("c")] static external fn puts(text: string) -> i32;',
 }
@@ -88,6 +90,7 @@ def test_output_is_all_there_after_any_ending(project, ending, code, message):
     assert (status, output[: len(MANY_LINES + message)]) == (code, MANY_LINES + message)
 
 
+@needs_posix("signals")
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 def test_a_signal_loses_nothing(project, number):
     command = build(project, MANY + "loop {}")
@@ -114,6 +117,7 @@ def test_output_that_cannot_be_written_is_a_failure(project):
     assert ended.returncode == 1 and ended.stderr.startswith("Unhandled error: Standard output could not be written")
 
 
+@needs_posix("pipes that do not block")
 def test_a_pipe_that_does_not_block_loses_nothing(project):
     command = build(project, MANY * 4)
     reading, writing = os.pipe()
@@ -124,9 +128,10 @@ def test_a_pipe_that_does_not_block_loses_nothing(project):
         assert pipe.read() == MANY_LINES * 4
 
 
+@needs_posix("pseudo-terminals")
 def test_a_prompt_shows_on_a_terminal_before_input_is_read(project):
     command = build(project, 'print("name? ");\nprintln($"hello {read_line().unwrap()}");')
-    ours, theirs = pty.openpty()
+    ours, theirs = os.openpty()
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=theirs) as child, open(ours, "rb", 0) as terminal:
         os.close(theirs)
         assert terminal.read(100) == b"name? "
@@ -134,6 +139,7 @@ def test_a_prompt_shows_on_a_terminal_before_input_is_read(project):
         assert terminal.read(100).decode() == "hello Zoë\r\n"
 
 
+@needs_posix("`gettid`")
 def test_a_program_that_calls_c_stays_on_the_main_thread_and_still_recurses_deeply(project):
     source = """
         [ffi("libc.so.6")] static external fn gettid() -> i32;
