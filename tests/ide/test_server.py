@@ -77,6 +77,7 @@ def test_a_file_is_checked_with_the_program_that_loads_it(editor):
         ("let n = LIM‸IT;", ["const LIMIT: i32 = 8"]),
         ("let xs = (0..3).map(|n| n‸ as f64);", ["n: i32"]),
         ('let pair = (1, ("a", 2.5)); pair.1.‸0;', ["in (string, f32)", "field 0: string"]),
+        ("let (a, mut b‸) = (1, 2.5); defer b += 1;", ["b: f32"]),
         ("fn ‸f<T: Display + Number>(a: T) { }", ["fn f<T: Display + Number>(a: T)"]),
         ("fn f<Item>(x: It‸em) { }", ["type Item"]),
         ("fn f(xs: i32[]) { xs.co‸unt; }", ["in i32[]", "field count: i32"]),
@@ -223,6 +224,7 @@ def test_references_tell_namesakes_apart(editor):
         "const old: i32 = 1;\nconst B: i32 = ol‸d + 1;\nlet g = || old;",
         'let (a, mut ol‸d) = (1, 2); old += 1; println($"{old:5}");',
         "fn old() { }\nlet g = ol‸d; let h: fn() = old;",
+        "let .some((_, mut ol‸d)) = Option::some((1, 2)) else { return; }; defer old += 1;",
     ],
 )
 def test_rename_reaches_every_use(editor, marked):
@@ -242,6 +244,7 @@ def test_rename_in_a_library_reaches_the_programs_that_use_it(editor):
     ("marked", "name", "reason"),
     [
         ("let a‸ = 1;", "while", "cannot be a name"),
+        ("let t = (1, 2); t.‸0;", "first", "standard library"),
         ("let a‸ = 1;", "a b", "cannot be a name"),
         ("let a‸ = 1; let b = 2;", "b", "would cause an error"),
         ("let a = 1; { let b‸ = 2; a; }", "a", "would change what"),

@@ -18,6 +18,7 @@ ROOT = Path(__file__).resolve().parents[2]
 
 _TOKEN = re.compile(r"\w+|::|->|=>|\.\.[.=]?|&&|\|\||<<=?|>>=?|[-+*/%&|^<>=!]=|\S")
 _STRAY_TOKENS = (
+    "defer try "
     "as break const continue else external field fn for if impl in interface internal is let loop match mut namespace "
     "new null pub return self static type union use while get set out _ { } ( ) [ ] < > , ; : :: . .. ... ? | => -> = "
     '$" " \' /* // \\ # [struct] [noreturn] [test] é 😀 “ 0x 1e'
@@ -34,6 +35,10 @@ _EXPRESSIONS = [
     "(if true { @ } else { @ })",
     '(if 1 > 2 { panic("") } else { @ })',
     "(match @ { it => it })",
+    "(@, 1).0",
+    "(match (@, @) { (it, _) => { defer (); it } })",
+    "(if true { let (it, _) = (@, 0); it } else { return; })",
+    "(try (@)).unwrap()",
     "(match 1 { 0 | 2 => @, n if n > 1 => exit(1), _ => @ })",
     "(if let .some(it) = Option::some(@) { it } else { @ })",
     "(|| @)()",
@@ -66,6 +71,9 @@ _STATEMENTS = [
     "",
     "@ @",
     "{ @ }",
+    "defer { @ }",
+    "{ defer { @ } @ }",
+    "let true = 1 > 2 else { @ };",
     "if false { @ }",
     "loop { @ break; }",
     "while true { @ }",

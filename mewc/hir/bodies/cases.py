@@ -50,8 +50,10 @@ def _bind_payload(b: Binder, value: pending.Case, hints: list[Type | None]) -> l
             frame = b.frame
             mark = b.reenter(value.newest)
             b.frame = value.frame
+            loop_depth, b.frame.loop_depth = b.frame.loop_depth, value.loop_depth
             for index in range(len(written)):
                 values.append(expressions.bind(b, written[index], hints[index] if index < len(hints) else ERROR))
+            b.frame.loop_depth = loop_depth
             b.frame = frame
             b.leave(mark)
         value.values = values

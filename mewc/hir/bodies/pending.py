@@ -94,6 +94,7 @@ class Deferred(hir.Expression):
     def __init__(self, span: int, b: Binder) -> None:
         super().__init__(PENDING, span)
         self.frame = b.frame
+        self.loop_depth = b.frame.loop_depth
         self.newest: Local | None = b.newest
 
 

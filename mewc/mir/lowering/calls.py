@@ -95,13 +95,13 @@ def _fix_unless_struct(state: Lowering, place: Expression) -> Expression:
     builder = state.builder
     type = place.type
     span = place.span
-    address = builder.variable(address_of(place))
+    address = builder.variable(address_of(place), "receiver")
     is_struct = Call(BOOL, span, state.world.known_function(known.IS_STRUCT), (type,), [], Check.NONE)
     copies = new_block("copy")
     after = new_block("next")
     builder.end(Branch(span, is_struct, after, copies))
     builder.enter(copies)
-    copy = builder.variable(Dereference(type, span, Read(span, address)))
+    copy = builder.variable(Dereference(type, span, Read(span, address)), "copy")
     builder.assign(span, address, address_of(Read(span, copy)))
     builder.continue_in(NO_SPAN, after)
     return Dereference(type, span, Read(span, address))

@@ -81,15 +81,15 @@ def leave_function(state: Lowering, span: int, value: Expression | None) -> None
         return
     if value is not None:
         if state.result is None:
-            state.result = new_carrier(state, state.function.symbol.result, span)
+            state.result = new_carrier(state, state.function.symbol.result, span, "result")
         if not (isinstance(value, Read) and value.local is state.result):
             state.builder.assign(span, state.result, value)
     _leave_scope(state, span, _RETURN)
 
 
-def new_carrier(state: Lowering, type: Type, span: int) -> Local:
+def new_carrier(state: Lowering, type: Type, span: int, hint: str) -> Local:
     """A local for a value that waits while deferred code runs."""
-    local = state.builder.local("", type, span)
+    local = state.builder.local("", type, span, hint)
     local.is_mutable = True
     return local
 
@@ -121,7 +121,7 @@ def _close(state: Lowering, scope: Scope, value: Local | None) -> None:
         # Something is catching already, so this failure can join the other ways out. A third copy would double the
         # code for each `defer` that stands in deferred code.
         builder.enter(handler)
-        error = new_carrier(state, ANY, span)
+        error = new_carrier(state, ANY, span, "exception")
         builder.assign(span, error, Read(span, builder.temporary(Caught(ANY, span))))
         _leave_scope(state, NO_SPAN, _FAILURE)
     state.scope = scope.outer
@@ -156,7 +156,7 @@ def _choose_way(
     state: Lowering, scope: Scope, ways: list[int], targets: list[Block], carriers: list[Local | None]
 ) -> None:
     span = scope.deferred.span
-    chosen = new_carrier(state, I32, span)
+    chosen = new_carrier(state, I32, span, "way")
     for block, way in scope.exits:
         block.statements.append(Assign(NO_SPAN, Read(span, chosen), integer(span, way)))
     for carrier in carriers:  # Only one way sets it and reads it, which the graph alone does not show.
@@ -196,7 +196,7 @@ def lower_try(state: Lowering, node: hir.Try) -> Expression:
     span = node.span
     type = node.type
     assert isinstance(type, NamedType)
-    result = builder.local("", type, span)
+    result = builder.local("", type, span, "outcome")
     outer = builder.handler
     handler = builder.handler = new_block("catch")
     after = new_block("next")
