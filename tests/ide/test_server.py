@@ -244,7 +244,7 @@ def test_rename_in_a_library_reaches_the_programs_that_use_it(editor):
     ("marked", "name", "reason"),
     [
         ("let a‸ = 1;", "while", "cannot be a name"),
-        ("let t = (1, 2); t.‸0;", "first", "standard library"),
+        ("let t = (1, 2); t.‸0;", "first", "not declared in this project"),
         ("let a‸ = 1;", "a b", "cannot be a name"),
         ("let a‸ = 1; let b = 2;", "b", "would cause an error"),
         ("let a = 1; { let b‸ = 2; a; }", "a", "would change what"),
