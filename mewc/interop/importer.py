@@ -7,8 +7,8 @@ from typing import Any, Final, final
 import mewc.interop.records as records
 import mewc.interop.signatures as signatures
 import mewc.symbols.types as mew
-from mewc.interop.index import Index, assembly_index, framework_index, split_name, written_name
-from mewc.interop.records import TypeRecord
+from mewc.interop.index import Index, assembly_index, framework_index
+from mewc.interop.records import TypeRecord, split_name, written_name
 from mewc.symbols.host import HostType
 from mewc.symbols.model import (
     Conformance,

@@ -14,17 +14,6 @@ from mewc.toolchain.store import stored_folder
 _FORMAT: Final = 6  # Raise it when the records change: an index outlives the compiler that wrote it.
 
 
-def split_name(full_name: str) -> tuple[str, str]:
-    """A type's namespace, and the rest."""
-    namespace = full_name.partition("/")[0].rpartition(".")[0]
-    return namespace, full_name[len(namespace) + 1 :]
-
-
-def written_name(name: str) -> str:
-    """``List`1/Enumerator`` is `List.Enumerator` in Mew."""
-    return ".".join([part.partition("`")[0] for part in name.split("/")])
-
-
 @final
 class Contents:
     """What one namespace has in one index. Its values are the types' names in metadata."""

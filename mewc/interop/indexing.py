@@ -8,7 +8,7 @@ import sys
 from typing import Any, Final
 
 from mewc.errors import MewError
-from mewc.interop.index import split_name, written_name
+from mewc.interop.records import split_name, written_name
 from mewc.interop.scanning import Scanner
 
 # They forward nearly every type, for old programs. A type is referenced through the assembly that is its home today.

@@ -46,6 +46,17 @@ OUT: Final = 0x2
 OPTIONAL: Final = 0x10
 
 
+def split_name(full_name: str) -> tuple[str, str]:
+    """A type's namespace, and the rest."""
+    namespace = full_name.partition("/")[0].rpartition(".")[0]
+    return namespace, full_name[len(namespace) + 1 :]
+
+
+def written_name(name: str) -> str:
+    """``List`1/Enumerator`` is `List.Enumerator` in Mew."""
+    return ".".join([part.partition("`")[0] for part in name.split("/")])
+
+
 @final
 class TypeRecord:
     def __init__(self, stored: Any) -> None:

@@ -6,7 +6,7 @@ from typing import Final
 
 import mewc.interop.records as records
 import mewc.symbols.known as known
-from mewc.interop.importer import NULLABLE, Importer
+from mewc.interop.importer import NULLABLE, Generic, Importer
 from mewc.symbols.host import host_name, is_stack_only
 from mewc.symbols.model import TypeSymbol, Visibility
 from mewc.symbols.types import ANY, VOID, ArrayType, FunctionType, NamedType, Primitive, Type, TypeParameter
@@ -156,6 +156,8 @@ def unmet(importer: Importer, parameters: list[TypeParameter], arguments: tuple[
             return f"`{argument}` is not a reference type, as `{parameter}` requires"
         if flags & _STRUCT and (not is_value_type(argument) or host_name(argument) == NULLABLE):
             return f"`{argument}` is not a struct, as `{parameter}` requires"
+        if flags & _STRUCT and _is_unmanaged(generic) and _holds_reference(argument):
+            return f"`{argument}` holds a reference, and `{parameter}` must be unmanaged"
         if flags & _CONSTRUCTOR and not _has_empty_constructor(importer, argument):
             return f"`{argument}` has no public constructor without arguments, as `{parameter}` requires"
         for constraint in constraints(importer, parameter):
@@ -164,6 +166,17 @@ def unmet(importer: Importer, parameters: list[TypeParameter], arguments: tuple[
                 verb = "implement" if isinstance(wanted, NamedType) and wanted.symbol.is_interface else "derive from"
                 return f"`{argument}` does not {verb} `{wanted}`, as `{parameter}` requires"
     return ""
+
+
+def _is_unmanaged(generic: Generic) -> bool:
+    return any([isinstance(each, tuple) and not _is_more(each) for each in generic.stored_constraints])
+
+
+def _holds_reference(type: Type) -> bool:
+    """As far as can be seen: the private fields of a .NET struct are not in the index."""
+    if not isinstance(type, NamedType) or not type.is_struct:
+        return not is_value_type(type)
+    return any([_holds_reference(type.specialize(part)) for part in type.symbol.part_types()])
 
 
 def _has_static_abstract(importer: Importer, type: Type) -> bool:

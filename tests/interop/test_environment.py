@@ -30,6 +30,21 @@ def test_only_a_program_that_calls_dotnet_needs_cultures(project):
     assert project.output("run", "-o", "out") == "-1\n"
 
 
+def test_a_library_and_its_user_can_both_pass_sequences(project):
+    library = """
+        #name "sums"
+        use System.Linq;
+        pub fn total(numbers: Enumerable<i32>) -> i32 { return numbers.Sum(); }
+    """
+    program = """
+        #reference "local:sums"
+        println($"{total(System.Linq.Enumerable::Range(1, 3))}");
+    """
+    project.write({"sums/lib.mew": library, "main.mew": program})
+    assert project.output("run", "--verify") == "6\n"
+    assert project.write(program + "\n").output("run", "--verify") == "6\n"  # The library is not built again.
+
+
 def test_an_unknown_framework_is_named(project):
     ended = project.write('#reference "framework:Microsoft.Nothing"').mew("check")
     assert "no shared framework `Microsoft.Nothing`" in ended.stderr

@@ -22,6 +22,7 @@ from mewc.hir.bodies.pending import PENDING, Choice
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import listed
 from mewc.symbols import known
+from mewc.symbols.host import is_host
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable
 from mewc.symbols.types import BOOL, ERROR, F64, I32, NEVER, NULL, STRING, VOID, ArrayType, NamedType, Type
 from mewc.syntax.nodes import Block, Pattern, Statement
@@ -135,9 +136,17 @@ def _rest_of(block_span: int, node: Statement) -> int:
     return make_span(span_file_id(block_span), end, max(end, span_end(block_span)))
 
 
+def _taken_apart(b: Binder, value: hir.Expression, pattern: Pattern | None) -> hir.Expression:
+    if not is_host(value.type):
+        return value
+    from mewc.hir.dotnet.deconstruction import for_pattern
+
+    return for_pattern(b, value, pattern)
+
+
 def _bind_let_pattern(b: Binder, node: ast.LetPattern, block_span: int) -> hir.Statement:
     if node.type is None:
-        value = expressions.bind_value(b, node.value)
+        value = _taken_apart(b, expressions.bind_value(b, node.value), node.pattern)
     else:
         value = expressions.check(b, node.value, type_names.resolve(b.world, b.scope, node.type))
     otherwise = None if node.otherwise is None else bind_block(b, node.otherwise)
@@ -249,6 +258,8 @@ def _bind_for(b: Binder, node: ast.For) -> hir.Statement:
         from mewc.hir.dotnet.loops import plan
 
         walk = plan(b, collection)
+        if walk is not None:
+            walk.current = _taken_apart(b, walk.current, node.pattern)
     element = _element_type(b, collection) if walk is None else walk.current.type
     if element is ERROR:
         collection = hir.Invalid(collection.span, [collection])

@@ -179,7 +179,8 @@ def _report_failure(
             b.error(codes.CANNOT_INFER, span, f"Cannot infer the type arguments of `{written.format('')}`", hint)
         else:
             arrange(b, only, given, span)
-            arguments.values.clear()  # They are finished now, and their mistakes reported.
+            if b.world.diagnostics.error_count > errors:
+                arguments.values.clear()  # They are finished now, and their mistakes reported.
     elif len(group.members) == 1 and len(attempts) == 1:
         function = mew_calls.function_of(group.members[0])
         if mew_calls.takes_type_arguments(group, function):

@@ -6,6 +6,7 @@ from typing import Final
 
 import mewc.hir.bodies.cases as cases
 import mewc.hir.bodies.conversions as mew
+import mewc.hir.bodies.narrowing as narrowing
 import mewc.hir.bodies.pending as pending
 import mewc.hir.dotnet.building as building
 import mewc.hir.dotnet.declared_conversions as declared_conversions
@@ -24,7 +25,7 @@ from mewc.symbols.host import host_name, is_host, is_stack_only
 from mewc.symbols.model import Variable
 from mewc.symbols.operators import Conversion
 from mewc.symbols.tuples import tuple_parts
-from mewc.symbols.types import ANY, BOOL, CHAR, NEVER, NULL, STRING, VOID, ArrayType, NamedType, Type
+from mewc.symbols.types import ANY, BOOL, CHAR, F32, NEVER, NULL, STRING, VOID, ArrayType, NamedType, Type
 
 SPAN: Final = "System.Span`1"
 READ_ONLY_SPAN: Final = "System.ReadOnlySpan`1"
@@ -119,6 +120,8 @@ def accepts_plainly(b: Binder, value: hir.Expression, target: Type, is_lenient: 
         union = surfaced_type(b, target)
         return isinstance(union, NamedType) and cases.find(union, value.name.name) is not None
     if numbers.takes_constant(value, nullable_of(target) or target, is_lenient) or _is_unit_array(value, target):
+        return True
+    if is_lenient and target is F32 and narrowing.as_f32(b, value) is not None:
         return True
     source = NULL if value.type is NULL else mew.natural_type(value)
     return source is not None and is_standard(b, source, target)

@@ -17,7 +17,20 @@ from mewc.hir.dotnet.candidates import Arguments, Candidate, applies, gathered_t
 from mewc.hir.dotnet.conversions import READ_ONLY_SPAN, SPAN
 from mewc.symbols.host import Passing, is_stack_only, passing_of
 from mewc.symbols.model import TypeSymbol
-from mewc.symbols.types import F32, F64, VOID, ArrayType, FunctionType, NamedType, RefType, Type, TypeParameter
+from mewc.symbols.types import (
+    F32,
+    F64,
+    I32,
+    I64,
+    U32,
+    VOID,
+    ArrayType,
+    FunctionType,
+    NamedType,
+    RefType,
+    Type,
+    TypeParameter,
+)
 
 _TASKS: Final = ["System.Threading.Tasks.Task`1", "System.Threading.Tasks.ValueTask`1"]
 
@@ -194,6 +207,8 @@ def _matches_exactly(b: Binder, value: hir.Expression, type: Type) -> bool:
             return False
         return all([_matches_exactly(b, each, wanted.result) for each in delegates.trial_for(b, value, wanted).results])
     own = mew.natural_type(value)
+    if own is I64 and I32.maximum < (numbers.whole_constant(value) or 0) <= U32.maximum:
+        own = U32  # As C# types such a literal.
     return own is not None and (own is type or conversions.counterpart(b, own) is type)
 
 

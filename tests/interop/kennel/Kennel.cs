@@ -97,6 +97,7 @@ public static class Rules {
     public static string Run(Func<long> f) => "long";
     public static string Run(Action f) => "void";
     public static string Read(Parser parse) => $"{parse("12", out var n)} {n}";
+    public static void Raw<T>(T value) where T : unmanaged { }
     public static T Make<T>() where T : new() => new T();
     public static string Describe(this Animal animal) => "extension";
     public static string Sleep(this Dog dog, string when) => "extension sleeps";
