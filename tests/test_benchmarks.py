@@ -6,6 +6,9 @@ import mewc
 from benchmarks import peers
 from benchmarks.generator import write_program
 from benchmarks.measuring import run_once
+from harness.platforms import needs_posix
+
+pytestmark = needs_posix("`wait4`, with which the benchmarks measure")
 
 
 @pytest.mark.parametrize("shape", ["files", "file", "function", "union"])

@@ -118,6 +118,7 @@ def main() -> int:
     environment = wine_environment(os.path.join(stored_folder("wine", "windows", make_prefix, ["prefix"]), "prefix"))
     dotnet = conda_package("dotnet-sdk 10.*" if chosen.sdk else "dotnet-runtime 10.*") / "dotnet"
     environment["DOTNET_ROOT"] = windows_path(dotnet)
+    environment["DOTNET_EnableWriteXorExecute"] = "0"  # With it, the CLR crashes under Wine 8 when it frees code.
     if chosen.program == "dotnet":
         return run([str(dotnet / "dotnet.exe"), *chosen.arguments], environment)
     python = conda_package(f"python {PYTHON_VERSION}.*")

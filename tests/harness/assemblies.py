@@ -24,11 +24,7 @@ def start_clr():
     dotnet = find_dotnet()
     options = {
         "framework": {"name": "Microsoft.NETCore.App", "version": dotnet.version},
-        # Under Wine 8, the CLR crashes when it frees a stub that it has made for reflection.
-        "configProperties": {
-            "System.Globalization.Invariant": True,
-            "Switch.System.Reflection.ForceInterpretedInvoke": True,
-        },
+        "configProperties": {"System.Globalization.Invariant": True},
     }
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "host.runtimeconfig.json")

@@ -5,6 +5,7 @@ import re
 import pytest
 
 import mewc
+from harness.platforms import needs_posix
 from harness.projects import ROOT
 from harness.routes import ROUTES
 from mewc.closed.names import Scope
@@ -72,6 +73,7 @@ def test_a_numbered_name_is_not_given_twice():
     assert len(set(names)) == len(names)
 
 
+@needs_posix("the native target")
 @pytest.mark.parametrize("route", NATIVE_ROUTES)
 def test_no_text_breaks_out_of_c(project, route):
     start = 'odd "??= */ é%s\\/m"??!.mew'

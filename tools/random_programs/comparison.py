@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import subprocess
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -31,6 +32,8 @@ ROUTES: dict[str, tuple[Literal["dotnet", "native", "mir"], bool]] = {  # The ta
     "native-debug": ("native", True),
     WRITTEN_OUT: ("mir", True),
 }
+if sys.platform == "win32":
+    ROUTES = {name: route for name, route in ROUTES.items() if route[0] != "native"}
 CATCHING_REFERENCE = "debug"  # For programs with `try`.
 _SECONDS_TO_RUN = 120
 _MAX_OUTPUT_BYTES = 64 << 20
