@@ -8,7 +8,7 @@ from typing import Final
 
 from mewc.cil.emitter import Emitter
 from mewc.diagnostics.source import SourceFile, span_end, span_file_id, span_start
-from mewc.lir.model import Method
+from mewc.lir.model import Instruction, Method
 
 _NEARBY_LINES: Final = 8
 
@@ -30,7 +30,10 @@ def is_on_new_line(e: Emitter, span: int) -> bool:
 def describe(e: Emitter, method: Method, token: int, size: int, locals_signature: int) -> None:
     code = e.code
     if e.trace is not None:
-        e.trace[token] = (method.symbol, {code.offset_of(label): span for label, span in e.traced})
+        by_offset: dict[int, list[Instruction]] = {}
+        for label, instruction in e.traced:
+            by_offset.setdefault(code.offset_of(label), []).append(instruction)
+        e.trace[token] = (method, by_offset)
         e.traced.clear()
     if code.origins:
         _add_points(e)

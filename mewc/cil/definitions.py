@@ -237,7 +237,7 @@ def _add_overrides(e: Emitter, definition: TypeDefinition, token: int) -> dict[F
         e.module.add_interface(token, equatable)
         equals = sig.method(True, 0, sig.BOOL, [framework.FIRST_TYPE_ARGUMENT])
         slots.append((definition.same, e.module.member_ref(equatable, "Equals", equals)))
-    if definition.is_abstract:
+    if definition.symbol.is_union:
         e.module.add_interface(token, framework.runtime_type(e, "Union"))
     elif definition.symbol.is_union and definition.conformances:
         e.module.add_interface(token, framework.runtime_type(e, "ValueUnion"))

@@ -10,7 +10,7 @@ from mewc.cil.ecma.code import Code, Label
 from mewc.cil.ecma.module import Module
 from mewc.cil.ecma.pdb import Pdb
 from mewc.cil.names import assembly_name
-from mewc.lir.model import Program
+from mewc.lir.model import Instruction, Method, Program
 from mewc.symbols.model import FieldSymbol, FunctionSymbol, Library, LibraryKind, TypeSymbol
 from mewc.symbols.types import Type, TypeParameter
 
@@ -73,8 +73,8 @@ class Emitter:
         self.first_argument = 0
 
         # For listings: each method's symbol, and the span of each LIR instruction by the IL offset where it starts.
-        self.trace: dict[int, tuple[FunctionSymbol, dict[int, int]]] | None = None
-        self.traced: list[tuple[Label, int]] = []
+        self.trace: dict[int, tuple[Method, dict[int, list[Instruction]]]] | None = None
+        self.traced: list[tuple[Label, Instruction]] = []
 
     def plan_type(self) -> int:
         self.next_type += 1

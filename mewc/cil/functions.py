@@ -11,13 +11,12 @@ import mewc.cil.instructions as instructions
 import mewc.cil.sharing as sharing
 import mewc.cil.writing as writing
 from mewc.cil.emitter import Emitter
-from mewc.lir.model import Call, Method, Op
+from mewc.lir.model import SMALL_METHOD, Call, Method, Op
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable, Visibility
 from mewc.symbols.types import BOOL, CHAR, STRING, Primitive, Type
 
 MAX_LOCALS: Final = 65_000
 _KERNEL_DEPTH: Final = 2  # Of the calls below nested loops.
-_SMALL_METHOD: Final = 32  # LIR instructions.
 
 
 def add_function(
@@ -74,7 +73,7 @@ def _is_small(e: Emitter, function: FunctionSymbol, depth: int) -> bool:
     is_small = e.small_functions.get((function, depth))
     if is_small is None:
         method = e.program.method(function)
-        is_small = len(method.instructions) <= _SMALL_METHOD and _is_predictable(e, method, depth)
+        is_small = len(method.instructions) <= SMALL_METHOD and _is_predictable(e, method, depth)
         e.small_functions[function, depth] = is_small
     return is_small
 

@@ -73,7 +73,7 @@ def _mark_exactly(e: Emitter, instruction: Instruction) -> None:
     if span:
         debugging.mark(e, span)
     if e.trace is not None:
-        e.traced.append((e.code.here(), instruction.span))
+        e.traced.append((e.code.here(), instruction))
 
 
 def _access(e: Emitter, instruction: Instruction) -> bool:

@@ -8,8 +8,10 @@ from mewc.cil.assembly import emit_assembly
 from mewc.cil.ecma.disassembler import NO_OFFSET, Disassembler
 from mewc.cil.emitter import Emitter
 from mewc.diagnostics.source import NO_SPAN
-from mewc.lir.model import Program
+from mewc.lir.model import Instruction, Method, Program, SlotAccess, is_derived, shown_span
+from mewc.lir.printer import slot_name, with_comment
 from mewc.symbols.model import FunctionSymbol, Library
+from mewc.symbols.origins import SourceComments
 
 
 @final
@@ -20,10 +22,12 @@ class Section:
         self.name = name
         self.symbol = symbol
         self.lines = lines
+        self.is_derived = False  # Code with no source, such as a constructor or a union's text.
 
 
-def list_assembly(program: Program, library: Library) -> list[Section]:
-    trace: dict[int, tuple[FunctionSymbol, dict[int, int]]] = {}
+def list_assembly(program: Program, library: Library, commented: bool = False) -> list[Section]:
+    """`commented` puts each line of source above its code, and names variables."""
+    trace: dict[int, tuple[Method, dict[int, list[Instruction]]]] = {}
     emitter = Emitter(program, library)
     emitter.trace = trace
     dll = emit_assembly(emitter).dll
@@ -37,24 +41,37 @@ def list_assembly(program: Program, library: Library) -> list[Section]:
         for method in disassembler.speller.methods_of(type):
             lines = disassembler.method_lines(method)
             if method in trace:
-                symbol, spans = trace[method]
-                sections.append(Section(symbol.full_name(), symbol, _with_spans(lines, symbol, spans)))
+                body, by_offset = trace[method]
+                comments = SourceComments(program.sources, body.symbol, body.symbol.span) if commented else None
+                section = Section(body.symbol.full_name(), body.symbol, _with_source(lines, body, by_offset, comments))
+                section.is_derived = is_derived(body.symbol)
             else:
-                sections.append(Section(type_name, None, [(line, NO_SPAN) for line, _ in lines]))
+                section = Section(type_name, None, [(line, NO_SPAN) for line, _ in lines])
+                section.is_derived = any([offset != NO_OFFSET for _, offset in lines])
+            sections.append(section)
     return sections
 
 
-def _with_spans(lines: list[tuple[str, int]], symbol: FunctionSymbol, spans: dict[int, int]) -> list[tuple[str, int]]:
+def _with_source(
+    lines: list[tuple[str, int]], body: Method, by_offset: dict[int, list[Instruction]], comments: SourceComments | None
+) -> list[tuple[str, int]]:
     """All the IL that one LIR instruction became gets that instruction's span."""
     result: list[tuple[str, int]] = []
     span = NO_SPAN
     for line, offset in lines:
-        span = spans.get(offset, span)
-        result.append((line, symbol.span if offset == NO_OFFSET else span))
+        name = ""
+        for instruction in by_offset.get(offset, []):
+            span = instruction.span
+            if comments is not None:
+                result.extend(comments.before(shown_span(instruction), body.origins.get(instruction)))
+                if isinstance(instruction, SlotAccess):
+                    name = slot_name(body.slots_of(instruction)[instruction.slot])
+        result.append((with_comment(line, name), body.symbol.span if offset == NO_OFFSET else span))
     return result
 
 
-def format_assembly(program: Program, library: Library, function: str = "") -> str:
+def format_assembly(program: Program, library: Library, function: str = "", derived: bool = False) -> str:
     """The whole assembly, or only the functions of that full name."""
-    sections = [section for section in list_assembly(program, library) if function in ("", section.name)]
+    sections = list_assembly(program, library, True)
+    sections = [each for each in sections if function in ("", each.name) and (derived or not each.is_derived)]
     return "\n".join(["".join([line + "\n" for line, _ in section.lines]) for section in sections])

@@ -13,7 +13,7 @@ from mewc.cil.ecma.code import Label
 from mewc.cil.emitter import Emitter
 from mewc.diagnostics.model import InternalError
 from mewc.lir.model import Conversion, FunctionValue, Implements, Instruction, Op
-from mewc.symbols.types import BOOL, CHAR, I32, STRING, NamedType, Primitive, Type
+from mewc.symbols.types import BOOL, CHAR, I32, STRING, NamedType, Primitive, Type, TypeParameter
 
 
 def emit(e: Emitter, instruction: Instruction) -> None:
@@ -44,7 +44,7 @@ def emit(e: Emitter, instruction: Instruction) -> None:
         else:
             calls.load_function(e, instruction)
     elif isinstance(instruction, Conversion) and kind is Op.BOX:
-        _box(e, instruction.source)
+        _erase(e, instruction.source)
     elif kind is Op.IS_NULL:
         _box(e, type)
         code.emit(op.LDNULL)
@@ -68,6 +68,15 @@ def emit(e: Emitter, instruction: Instruction) -> None:
 def _box(e: Emitter, type: Type) -> None:
     if not types.is_reference(e, type):
         e.code.emit_token(op.BOX, types.type_token(e, type))
+
+
+def _erase(e: Emitter, type: Type) -> None:
+    """An unwritten union becomes null, as one that is stored by reference is already."""
+    is_union = isinstance(type, NamedType) and type.symbol.is_union
+    if (is_union or isinstance(type, TypeParameter)) and not e.is_runtime:
+        call_by_storage(e, "erase", type, 1, sig.OBJECT, [])
+    else:
+        _box(e, type)
 
 
 def _require_value(e: Emitter, type: Type) -> None:

@@ -20,7 +20,7 @@ class Arguments(Options):
     function: str | None = None
     after: str | None = None
     filter = ""
-    watch = json = origins = check = lib = stdio = False
+    watch = json = origins = derived = check = lib = stdio = False
 
     def __init__(self) -> None:
         self.words: list[str] = []  # As given, up to `--`.
@@ -59,6 +59,7 @@ PARAMETERS = {
     "--watch": Parameter("run again whenever a source file changes"),
     "--json": Parameter("print the diagnostics to standard output as JSON"),
     "--function": Parameter("print only this function, such as area, geo.area or Tank::fill", "NAME"),
+    "--derived": Parameter("also show the functions that the compiler writes, in LIR and IL"),
     "--origins": Parameter("show the source place of each MIR statement"),
     "--after": Parameter("print MIR as it is after this pass", "PASS"),
     "--filter": Parameter("run only the tests whose names contain this", "TEXT"),
@@ -81,7 +82,7 @@ COMMANDS = {
     "explain": ("explain an error or warning", "code"),
     "emit": (
         "print a stage of the compiler",
-        "stage path --function --debug --origins --ssa --after --target --verify --timings",
+        "stage path --function --debug --derived --origins --ssa --after --target --verify --timings",
     ),
     "explore": ("show every stage side by side in a web page", "path --output --debug"),
     "lsp": ("start the language server", "--stdio"),
@@ -203,6 +204,8 @@ def _misuse(arguments: Arguments) -> str:
     if arguments.command == "emit":
         if arguments.stage != "mir" and (arguments.ssa or arguments.origins or arguments.after):
             return "--ssa, --origins and --after are for `mew emit mir`"
+        if arguments.derived and arguments.stage not in ("lir", "il"):
+            return "--derived is for `mew emit lir` and `mew emit il`"
     elif arguments.ssa and arguments.target != "mir":
         return "--ssa needs --target mir"
     if arguments.command == "compile" and arguments.target == "mir":

@@ -107,7 +107,7 @@ class _Translator:
     def _place(self, slot: lir.Slot) -> Expression:
         place = self.places.get(slot)
         if place is None:
-            name = identifier(slot.name) or f"v{len(self.places)}"
+            name = identifier(slot.name or slot.hint) or f"v{len(self.places)}"
             place = self.places[slot] = self.body.variable(name, self.body.layout(slot.type), self._effect(slot))
             if isinstance(place, closed.Variable):
                 place.is_declared = slot.name != ""

@@ -14,7 +14,7 @@ from mewc.closed.reach import Instance, Reach
 from mewc.symbols.model import Library
 
 LARGEST_FUNCTION: Final = 12_000  # By `splitting.weight`.
-_LARGEST_FRAME: Final = 3_000  # In bytes. A recursion 100,000 deep must fit the stack, with room for what is inlined.
+_LARGEST_FRAME: Final = 4_000  # In bytes. A recursion 100,000 deep must fit the stack, with room for what is inlined.
 
 
 def close(source: lir.Program, library: Library, largest: int = LARGEST_FUNCTION) -> Program:

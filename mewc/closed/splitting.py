@@ -84,7 +84,8 @@ class Splitter:
         part = self.reach.new_function(f"{whole.name}_part", closed.Role.PART, I32, [])
         part.symbol, part.is_users, part.parameters = whole.symbol, whole.is_users, [self.frame, self.at]
         goes_forward = all([target.index > block.index for block in blocks for target in block.targets])
-        part.is_cold = goes_forward and whole is self.reach.program.entry
+        is_rare = whole is self.reach.program.entry or lir.is_derived(self.body.instance.symbol)
+        part.is_cold = goes_forward and is_rare
         for block in blocks:
             last = block.statements[-1] if block.statements else None
             if isinstance(last, closed.Return):

@@ -157,6 +157,7 @@ def emit(
     function: str | None = None,
     debug: bool = False,
     origins: bool = False,
+    derived: bool = False,
     ssa: bool = False,
     after: str | None = None,
     verify: bool = False,
@@ -165,10 +166,12 @@ def emit(
     _require("stage", stage, STAGES)
     if stage != "mir" and (ssa or origins or after):
         raise ValueError("ssa, origins and after are for the stage mir")
+    if derived and stage not in ("lir", "il"):
+        raise ValueError("derived is for the stages lir and il")
     session = Session(starting_file(os.fspath(path)), _options(dumps.target_of(stage), None, debug, verify, ssa))
 
     def whole_dump(session: Session) -> str:
-        text = dumps.dump(session, stage, function, origins, after)
+        text = dumps.dump(session, stage, function, origins, after, derived)
         session.stop_on_errors()
         return text
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from mewc.driver.session import Session
@@ -20,8 +19,8 @@ def target_of(stage: str, chosen: str = "dotnet") -> str:
     return {"il": "dotnet", "closed": "native", "c": "native"}.get(stage, chosen)
 
 
-def dump(session: Session, stage: str, name: str | None, origins: bool, after: str | None) -> str:
-    """`name` picks the functions to show. `origins` and `after` are for MIR."""
+def dump(session: Session, stage: str, name: str | None, origins: bool, after: str | None, derived: bool) -> str:
+    """`name` picks the functions to show. `origins` and `after` are for MIR, and `derived` for LIR and IL."""
     if stage == "ast" and name is None:
         return _trees(session)
     compilation = session.declare(session.load())
@@ -35,8 +34,11 @@ def dump(session: Session, stage: str, name: str | None, origins: bool, after: s
     if stage == "remarks":
         return _remarks(session, compilation, functions)
     session.check(compilation)
-    printer: Callable[[Compilation, list[str]], str] = {"lir": _lir, "il": _il, "closed": _closed, "c": _c}[stage]
-    text = printer(compilation, [] if name is None else list(dict.fromkeys(each.full_name() for each in functions)))
+    names = [] if name is None else list(dict.fromkeys(each.full_name() for each in functions))
+    if stage in ("lir", "il"):
+        text = (_lir if stage == "lir" else _il)(compilation, names, derived)
+    else:
+        text = {"closed": _closed, "c": _c}[stage](compilation, names)
     session.stop_on_errors()
     return text
 
@@ -124,17 +126,17 @@ def _remarks(session: Session, compilation: Compilation, functions: list[Functio
     return _joined([format_remarks(compilation.mir, function, compilation.sources) for function in functions])
 
 
-def _lir(compilation: Compilation, names: list[str]) -> str:
+def _lir(compilation: Compilation, names: list[str], derived: bool) -> str:
     from mewc.lir.printer import format_module
 
     program = compilation.lower()
-    return _joined([format_module(program, compilation.library, name or None) for name in names or [""]])
+    return _joined([format_module(program, compilation.library, name or None, derived) for name in names or [""]])
 
 
-def _il(compilation: Compilation, names: list[str]) -> str:
+def _il(compilation: Compilation, names: list[str], derived: bool) -> str:
     from mewc.cil.listing import format_assembly
 
-    return _joined([format_assembly(compilation.lower(), compilation.library, name) for name in names or [""]])
+    return _joined([format_assembly(compilation.lower(), compilation.library, name, derived) for name in names or [""]])
 
 
 def _closed(compilation: Compilation, names: list[str]) -> str:

@@ -99,12 +99,14 @@ class Types:
 
     def _make_text(self, type: Type) -> Text:
         if is_boxed(type):
-            return lambda box: "" if box is None else self.text[box[0]](box[1])
+            return self._boxed_text
         if isinstance(type, Primitive):
             return _PRIMITIVE_TEXT.get(type, str)
         display = self._displays[type]
+        if display is not None and type.is_struct:
+            return lambda value: display(([value], 0)) or ""
         if display is not None:
-            return display
+            return lambda value: "" if value is None else display(value) or ""
         if isinstance(type, ArrayType):
             return lambda array: self._array_text(type.element, array)
         if isinstance(type, NamedType) and type.symbol.is_union:
@@ -113,16 +115,22 @@ class Types:
             return lambda values: f"({', '.join([self.text[part](values[at]) for at, part in enumerate(parts)])})"
         return lambda value: "" if value is None else str(type)
 
+    def _boxed_text(self, box: Box | None) -> str:
+        """A struct in a box is one shared value, so its `display` runs there and not on a copy."""
+        if box is None:
+            return ""
+        method = self._displays[box[0]]
+        return self.text[box[0]](box[1]) if method is None or not box[0].is_struct else method((box, 1)) or ""
+
     def _display(self, type: Type) -> Text | None:
+        """The type's own method, which for a struct takes an address."""
         conformance = find_conformance(type, self.machine.program.world.known_type(known.DISPLAY).own_type())
         if conformance is None or not isinstance(type, NamedType):
             return None
         method = next(own for member, own in conformance.methods.items() if member.kind is FunctionKind.REQUIRED)
         name = self.machine.instance(method, type.arguments)
         functions = self.machine.globals
-        if takes_address(method):
-            return lambda value: functions[name](([value], 0)) or ""
-        return lambda value: "" if value is None else functions[name](value) or ""
+        return lambda receiver: functions[name](receiver)
 
     def _array_text(self, element_type: Type, array: list[Value] | None) -> str:
         if array is None:

@@ -42,9 +42,9 @@ def _block(frame: Frame, block: mir.Block, following: int) -> None:
     if frame.labels[block.index] >= 0:
         code.place(frame.labels[block.index])
     for statement in block.statements:
-        code.statement = statement.span
+        code.statement, code.origin = statement.span, statement.origin
         _statement(frame, statement)
-    code.statement = block.terminator.span
+    code.statement, code.origin = block.terminator.span, block.terminator.origin
     _terminator(frame, block.terminator, following)
     frame.release_spills(False)
 
@@ -74,7 +74,7 @@ def _make_exit(frame: Frame) -> None:
     result = frame.code.method.symbol.result
     frame.exit = frame.code.new_label("exit")
     if result is not VOID:
-        frame.result = frame.code.new_local("", result, 0)
+        frame.result = frame.code.new_temporary("result", result)
 
 
 def _plan_exit(frame: Frame) -> None:

@@ -7,6 +7,7 @@ from typing import final
 import mewc.lir.model as lir
 from mewc.lir.model import Instruction, Op
 from mewc.symbols.model import CaseSymbol, FieldSymbol, FunctionSymbol
+from mewc.symbols.origins import Origin
 from mewc.symbols.types import I32, Type
 
 
@@ -16,10 +17,14 @@ class Code:
         self.method = lir.Method(symbol)
         self.instructions = self.method.instructions
         self.statement = 0  # A statement's span, until its first instruction takes it.
+        self.origin: Origin | None = None  # Of that statement.
 
     def emit(self, instruction: Instruction) -> Instruction:
-        instruction.statement = self.statement
-        self.statement = 0
+        if self.statement:
+            instruction.statement = self.statement
+            self.statement = 0
+            if self.origin is not None:
+                self.method.origins[instruction] = self.origin
         self.instructions.append(instruction)
         return instruction
 
@@ -40,9 +45,12 @@ class Code:
         self.method.arguments.append(lir.Slot(name, type, 0))
         return len(self.method.arguments) - 1
 
-    def new_local(self, name: str, type: Type, scope: int) -> int:
-        self.method.locals.append(lir.Slot(name, type, scope))
+    def new_local(self, name: str, type: Type, scope: int, hint: str = "") -> int:
+        self.method.locals.append(lir.Slot(name, type, scope, hint))
         return len(self.method.locals) - 1
+
+    def new_temporary(self, hint: str, type: Type) -> int:
+        return self.new_local("", type, 0, hint)
 
     def argument(self, op: Op, span: int, number: int) -> None:
         self.emit(lir.SlotAccess(op, span, self.method.arguments[number].type, number))

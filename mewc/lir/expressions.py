@@ -148,7 +148,7 @@ def load_address(frame: Frame, place: mir.Expression) -> None:
 
 def load_address_of_copy(frame: Frame, node: mir.Expression) -> None:
     load(frame, node)
-    frame.code.local_address(node.span, frame.spill(node.span, node.type))
+    frame.code.local_address(node.span, frame.spill(node.span, node.type, "copy"))
 
 
 def _new_object(frame: Frame, node: mir.NewObject) -> None:
@@ -170,7 +170,7 @@ def _new_object(frame: Frame, node: mir.NewObject) -> None:
                 constants[node.fields[position].index] = value.value
             else:
                 load(frame, value)
-                waiting[node.fields[position].index] = frame.spill(value.span, value.type)
+                waiting[node.fields[position].index] = frame.spill(value.span, value.type, "field")
         for index in range(ready, len(fields)):
             if waiting[index] < 0:
                 code.constant(node.span, type.specialize(fields[index].type), constants[index])

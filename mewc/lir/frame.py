@@ -38,7 +38,7 @@ class Frame:
         self._homes = [_UNPLACED] * len(body.locals)
         self._numbers = [0] * len(body.locals)
         self._busy: list[int] = []
-        self._idle: dict[Type, list[int]] = {}
+        self._idle: dict[tuple[Type, str], list[int]] = {}
 
     def receive_captures(self, captures: NamedType) -> None:
         self._captures = captures
@@ -69,7 +69,8 @@ class Frame:
     def _home(self, local: mir.Local) -> int:
         home = self._homes[local.index]
         if home == _UNPLACED:
-            self._settle(local, _LOCAL, self.code.new_local(local.name, self.closures.stored_type(local), local.scope))
+            type = self.closures.stored_type(local)
+            self._settle(local, _LOCAL, self.code.new_local(local.name, type, local.scope, local.hint))
             return _LOCAL
         return home
 
@@ -142,13 +143,13 @@ class Frame:
     def caught_slot(self, type: Type) -> int:
         """The local in which a catch hands its exception to the handler's block."""
         if type not in self._caught:
-            self._caught[type] = self.code.new_local("", type, 0)
+            self._caught[type] = self.code.new_temporary("caught", type)
         return self._caught[type]
 
-    def spill(self, span: int, type: Type) -> int:
+    def spill(self, span: int, type: Type, hint: str) -> int:
         """Moves the value on the stack to a local that is taken until the statement ends."""
-        idle = self._idle.get(type)
-        number = idle.pop() if idle else self.code.new_local("", type, 0)
+        idle = self._idle.get((type, hint))
+        number = idle.pop() if idle else self.code.new_temporary(hint, type)
         self._busy.append(number)
         self.code.store_local(span, number)
         return number
@@ -157,4 +158,5 @@ class Frame:
         while self._busy:
             number = self._busy.pop()
             if not may_be_pointed_at:
-                self._idle.setdefault(self.code.method.locals[number].type, []).append(number)
+                slot = self.code.method.locals[number]
+                self._idle.setdefault((slot.type, slot.hint), []).append(number)

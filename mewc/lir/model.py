@@ -10,11 +10,13 @@ from enum import Enum, auto
 from typing import Final, final
 
 from mewc.diagnostics.model import Diagnostics
-from mewc.diagnostics.source import SourceMap
-from mewc.symbols.model import CaseSymbol, Conformance, FieldSymbol, FunctionSymbol, Library, TypeSymbol
+from mewc.diagnostics.source import NO_SPAN, SourceMap
+from mewc.symbols.model import CaseSymbol, Conformance, FieldSymbol, FunctionKind, FunctionSymbol, Library, TypeSymbol
+from mewc.symbols.origins import Origin
 from mewc.symbols.types import STRING, VOID, NamedType, Type
 
 Literal = int | float | str  # A `bool` and a `char` are ints.
+SMALL_METHOD: Final = 32  # In instructions. To ask for such a method again costs nothing.
 NULL_REASON: Final = "A value was null"
 
 
@@ -223,6 +225,11 @@ class Fail(Instruction):
         self.reason = reason
 
 
+def shown_span(instruction: Instruction) -> int:
+    """The source that a dump shows above it, if any. A bare jump belongs to the line before it."""
+    return NO_SPAN if instruction.op is Op.JUMP else instruction.statement
+
+
 def jump_targets(instruction: Instruction) -> list[int]:
     if isinstance(instruction, Jump):
         return [instruction.label]
@@ -233,8 +240,9 @@ def jump_targets(instruction: Instruction) -> list[int]:
 class Slot:
     """An argument or a local."""
 
-    def __init__(self, name: str, type: Type, scope: int) -> None:
+    def __init__(self, name: str, type: Type, scope: int, hint: str = "") -> None:
         self.name = name  # Empty for a temporary.
+        self.hint = hint  # What a temporary holds, for dumps.
         self.type = type
         self.scope = scope  # The span in which a debugger should show it.
 
@@ -263,12 +271,18 @@ class Method:
         self.locals: list[Slot] = []
         self.labels: list[str] = []  # What each is for (`then`, `body`), by number. With its number, that names it.
         self.instructions: list[Instruction] = []
+        self.origins: dict[Instruction, Origin] = {}  # For the first one of each statement that was inlined.
         self.regions: list[Region] = []  # Each before those around it.
         self.has_side_entries = False  # A region starts by choosing a block, which hides what has been stored.
 
     def slots_of(self, access: SlotAccess) -> list[Slot]:
         op = access.op
         return self.locals if op is Op.LOAD_LOCAL or op is Op.STORE_LOCAL or op is Op.LOCAL_ADDRESS else self.arguments
+
+
+def is_derived(function: FunctionSymbol) -> bool:
+    """Whether the compiler wrote it from a declaration, as it does a union's text."""
+    return function.span == NO_SPAN and function.kind is FunctionKind.PLAIN
 
 
 class Storage(Enum):

@@ -5,9 +5,11 @@ from __future__ import annotations
 from typing import Final
 
 import mewc.lir.model as lir
+from mewc.diagnostics.source import SourceMap
 from mewc.lir.effects import max_stack
 from mewc.lir.model import Instruction, Method, Module, Op, Program, TypeDefinition
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Library
+from mewc.symbols.origins import SourceComments
 from mewc.symbols.spelling import spell_constant
 from mewc.symbols.types import F32, F64, I32, I64, STRING, U64, UNIT, VOID, Primitive, Type
 
@@ -100,17 +102,18 @@ _BARE: Final = [
 ]
 
 
-def format_module(program: Program, library: Library, function_name: str | None = None) -> str:
+def format_module(program: Program, library: Library, function_name: str | None = None, derived: bool = False) -> str:
     """The types' layouts and then the methods; or with a name, the functions of that name and their lambdas."""
     module = program.module(library)
     sections: list[list[tuple[str, int]]] = []
     functions = functions_of(module)
     if function_name is None:
         sections = [type_lines(definition) for definition in module.types]
+        functions = [each for each in functions if derived or not lir.is_derived(each)]
     else:
         functions = [each for each in functions if function_name == each.name or function_name == each.full_name()]
     for method in methods_with_lambdas(program, functions):
-        sections.append(method_lines(method))
+        sections.append(method_lines(method, program.sources))
     return "\n".join(["".join([text + "\n" for text, _ in lines]) for lines in sections])
 
 
@@ -152,18 +155,27 @@ def type_lines(definition: TypeDefinition) -> list[tuple[str, int]]:
     return [(line, symbol.span) for line in lines]
 
 
-def method_lines(method: Method) -> list[tuple[str, int]]:
-    """Each line with its span. The last lines are the instructions, one for one, as in `stack.stacks_after`."""
+def slot_name(slot: lir.Slot) -> str:
+    return slot.name or f"%{slot.hint or 'value'}"
+
+
+def method_lines(method: Method, sources: SourceMap | None = None) -> list[tuple[str, int]]:
+    """Each line with its span. With `sources`, each line of source stands above its code; without, the last lines are
+    the instructions, one for one, as in `stack.stacks_after`.
+    """
     symbol = method.symbol
     arguments = [f"{slot.name}: {slot.type}" for slot in method.arguments]
     header = "main" if symbol.kind is FunctionKind.ENTRY else f"fn {_signature(symbol.full_name(), symbol, arguments)}"
     lines = [(header, symbol.span), (f"    .maxstack {max_stack(method)}", 0)]
     for number, slot in enumerate(method.locals):
-        lines.append((f"    .local {number} {slot.name or f'${number}'}: {slot.type}", 0))
+        lines.append((f"    .local {number} {slot_name(slot)}: {slot.type}", 0))
     for region in method.regions:
         start, handler, end = [_label(method, label) for label in (region.start, region.handler, region.end)]
         lines.append((f"    .try {start} {'cleanup' if region.is_cleanup else 'catch'} {handler} to {end}", 0))
+    comments = None if sources is None else SourceComments(sources, symbol, symbol.span)
     for instruction in method.instructions:
+        if comments is not None:
+            lines.extend(comments.before(lir.shown_span(instruction), method.origins.get(instruction)))
         lines.append((_instruction(method, instruction), instruction.span or instruction.statement))
     return lines
 
@@ -191,7 +203,7 @@ def _instruction(method: Method, instruction: Instruction) -> str:
         return _label(method, instruction.label) + ":"
     comment = "can fail" if instruction.is_checked else ""
     if isinstance(instruction, lir.SlotAccess):
-        comment = method.slots_of(instruction)[instruction.slot].name
+        comment = slot_name(method.slots_of(instruction)[instruction.slot])
     elif isinstance(instruction, lir.NewObject) and instruction.case is not None:
         comment = f".{instruction.case.name}"
     if isinstance(instruction, lir.Constant):
@@ -200,7 +212,10 @@ def _instruction(method: Method, instruction: Instruction) -> str:
         mnemonic, operand = ("ldunit", "") if instruction.type is UNIT else ("ldnull", str(instruction.type))
     else:
         mnemonic, operand = _MNEMONICS[op], _operand(method, instruction)
-    text = f"    {mnemonic:<7} {operand}".rstrip()
+    return with_comment(f"    {mnemonic:<7} {operand}".rstrip(), comment)
+
+
+def with_comment(text: str, comment: str) -> str:
     return f"{text:<{_COMMENT_COLUMN - 2}}  // {comment}" if comment else text
 
 

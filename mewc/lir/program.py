@@ -1,4 +1,4 @@
-"""Lowers MIR to LIR, one type or function at a time as a back end asks. Methods are not kept."""
+"""Lowers MIR to LIR, one type or function at a time as a back end asks. Only small methods are kept."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from mewc.hir.bodies.generic_operators import instance_of
 from mewc.lir.closures import Closures
 from mewc.lir.derived import Derived, Equalities
 from mewc.lir.frame import Frame
-from mewc.lir.model import Method, Module, Program, TypeDefinition
+from mewc.lir.model import SMALL_METHOD, Method, Module, Program, TypeDefinition
 from mewc.lir.slots import MAX_UNSHARED_LOCALS, share_slots
 from mewc.lir.supplied import Companions, is_replaceable
 from mewc.lir.unions import Unions
@@ -31,6 +31,7 @@ class LoweredProgram(Program):
         self.derived: dict[FunctionSymbol, Derived] = {}
         self.appenders: dict[TypeSymbol, FunctionSymbol] = {}  # They add a recursive union's text to a buffer.
         self._definitions: dict[TypeSymbol, TypeDefinition] = {}
+        self._small: dict[FunctionSymbol, Method] = {}
         self._closures: dict[Library, Closures] = {}
         self._equalities: dict[Library, Equalities] = {}
         self._usages: dict[Library, Usage] = {}
@@ -66,7 +67,12 @@ class LoweredProgram(Program):
         return definition
 
     def method(self, function: FunctionSymbol) -> Method:
+        method = self._small.get(function)
+        if method is not None:
+            return method
         method = self._lower(function)
+        if len(method.instructions) <= SMALL_METHOD:
+            self._small[function] = method
         if len(method.locals) > MAX_UNSHARED_LOCALS:
             share_slots(method, self.is_debug)
         if self.verify:

@@ -55,7 +55,7 @@ class Regions:
             if area.cleanup is None and area.parent is not None:
                 self._note_edge(area.parent, handler)
         if any([len(area.entries) > 1 for area in self.protected.values()]):
-            self.chosen = self.code.new_local("", I32, 0)
+            self.chosen = self.code.new_temporary("entrance", I32)
             self.code.method.has_side_entries = True
 
     def _find_areas(self) -> None:

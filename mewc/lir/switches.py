@@ -66,7 +66,7 @@ def _dispatch(
     if not keys:
         code.plain(Op.POP, span, type)
     elif len(keys) > 1 and not (type is I32 and search.suits_table(0, len(keys))):
-        search.subject = frame.spill(span, type)
+        search.subject = frame.spill(span, type, "key")
     search.among(0, len(keys))
     if default != following:
         code.jump(span, default)

@@ -130,7 +130,7 @@ class _Appender(Derived):
     def _append_union(self, code: Code, type: NamedType, done: int) -> None:
         """Takes the union from the stack."""
         layout = self.program.unions.layout(type.symbol)
-        union = code.new_local("", type, 0)
+        union = code.new_temporary("union", type)
         labels = [code.new_label("case") for _ in layout.payloads]
         code.store_local(0, union)
         code.load_local(0, union)

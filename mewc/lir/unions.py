@@ -10,11 +10,12 @@ from __future__ import annotations
 from typing import Final, final
 
 from mewc.lir.made import add_field, make_type
-from mewc.symbols.model import FieldSymbol, TypeKind, TypeSymbol
+from mewc.symbols.model import CaseSymbol, FieldSymbol, TypeKind, TypeSymbol
 from mewc.symbols.types import I32, NamedType, Primitive, Type
 
 MAX_STRUCT_BYTES: Final = 32  # Past this, copying costs more than allocating saves.
 _WORD: Final = 8
+_MOST_NAMED: Final = 2
 _SETTLED: Final = -1
 
 
@@ -78,11 +79,12 @@ class Unions:
                     size += self._size(type)
                     if size > MAX_STRUCT_BYTES:
                         return False
-                    add_field(fields, own_type, f"item{index}", type)
+                    add_field(fields, own_type, "", type)
                 payload.append(fields[index])
                 index += 1
             layout.payloads.append(payload)
         layout.is_struct = True
+        _name_fields(layout, fields[1:])
         return True
 
     def _lay_out_as_classes(self, layout: UnionLayout) -> None:
@@ -92,10 +94,12 @@ class Unions:
             symbol = make_type(name, union, union.visibility, TypeKind.CLASS, union.type_parameters)
             symbol.homonym = union.homonym
             for type in case.payload:
-                add_field(symbol.fields, symbol.own_type(), f"item{len(symbol.fields) + 1}", type)
+                add_field(symbol.fields, symbol.own_type(), "", type)
             layout.classes.append(symbol)
             layout.payloads.append(symbol.fields)
             self.case_classes[symbol] = (layout, case.index)
+            for field in symbol.fields:
+                field.name = _payload_name(case, field.index)
 
     def _size(self, type: Type) -> int:
         """An estimate that is the same for every target: no padding, and a word for a type parameter."""
@@ -134,8 +138,27 @@ class Unions:
         return lowest
 
 
+def _payload_name(case: CaseSymbol, index: int) -> str:
+    """Never the case's own name, which C# calls to make one."""
+    return f"{case.name}_{index + 1 if len(case.payload) > 1 else 'value'}"
+
+
+def _name_fields(layout: UnionLayout, fields: list[FieldSymbol]) -> None:
+    """Each after the cases that use it, as `ok_value` or `walk_value_or_turn_1`; after its place if those are many."""
+    taken = {each.name for each in [*layout.symbol.cases, *layout.symbol.methods]}
+    for field in fields:
+        uses = [
+            _payload_name(case, payload.index(field))
+            for case, payload in zip(layout.symbol.cases, layout.payloads, strict=True)
+            if field in payload
+        ]
+        name = "_or_".join(uses)
+        field.name = name if len(uses) <= _MOST_NAMED and name not in taken else f"shared${field.index}"
+        taken.add(field.name)
+
+
 def _collect_held(type: Type, held: list[TypeSymbol]) -> None:
-    if isinstance(type, NamedType) and not type.is_nullable and type.symbol.host is None:
+    if isinstance(type, NamedType) and not type.is_nullable:
         held.append(type.symbol)
         for argument in type.arguments:
             _collect_held(argument, held)

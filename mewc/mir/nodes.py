@@ -11,6 +11,7 @@ from typing import final
 
 from mewc.symbols.model import CaseSymbol, FieldSymbol, FunctionSymbol
 from mewc.symbols.operators import Binary, Conversion, Unary
+from mewc.symbols.origins import Origin as Origin
 from mewc.symbols.types import BOOL, I32, STRING, Type
 
 
@@ -361,16 +362,6 @@ class ArrayLiteral(Expression):
 
     def map_operands(self, rewriter: Rewriter) -> None:
         rewriter.visit_all(self.values)
-
-
-@final
-class Origin:
-    """Where inlined code came from: a function, and the call of it, which may itself have been inlined."""
-
-    def __init__(self, function: FunctionSymbol, call: int, outer: Origin | None) -> None:
-        self.function = function
-        self.call = call  # A span.
-        self.outer = outer
 
 
 class Instruction:

@@ -6,15 +6,15 @@ import os
 from typing import Final, final
 
 import mewc.mir.nodes as mir
-from mewc.diagnostics.source import NO_SPAN, SourceMap, span_end, span_file_id, span_start
+from mewc.diagnostics.source import NO_SPAN, SourceMap, span_end, span_start
 from mewc.mir.nodes import Check
 from mewc.mir.ssa_form import Phi, SsaFunction, write_out
 from mewc.symbols.operators import Conversion
+from mewc.symbols.origins import SourceComments
 from mewc.symbols.spelling import spell_constant
 from mewc.symbols.types import F64, I32, VOID, NamedType, Primitive, Type
 
 _COMMENT_COLUMN: Final = 56
-_SOURCE_WIDTH: Final = 100
 
 
 def format_function(
@@ -42,28 +42,6 @@ def function_lines(
     return printer.lines
 
 
-def source_line(sources: SourceMap, span: int, home: int) -> str:
-    """`7 | total += n;` for the line on which a span starts, with its file's name unless that is the file of `home`."""
-    file = sources.file_of(span)
-    line = file.position(span_start(span))[0]
-    name = "" if home == NO_SPAN or span_file_id(span) == span_file_id(home) else f"{os.path.basename(file.path)}:"
-    start = file.line_starts()[line - 1]
-    text = file.text[start : start + 2 * _SOURCE_WIDTH].split("\n")[0].strip()
-    return f"{name}{line} | {text if len(text) <= _SOURCE_WIDTH else text[: _SOURCE_WIDTH - 1] + '…'}"
-
-
-def describe_origin(origin: mir.Origin, sources: SourceMap) -> str:
-    """`inlined from g, in f, at line 7`, where line 7 calls `f` and `f` calls `g`."""
-    names = [origin.function.full_name()]
-    while origin.outer is not None:
-        origin = origin.outer
-        names.append(origin.function.full_name())
-    if origin.call == NO_SPAN:
-        return f"inlined from {', in '.join(names)}"
-    line = sources.file_of(origin.call).position(span_start(origin.call))[0]
-    return f"inlined from {', in '.join(names)}, at line {line}"
-
-
 def label(block: mir.Block) -> str:
     return "entry" if block.index == 0 else f"{block.role}_{block.index}"
 
@@ -74,8 +52,7 @@ class Printer:
         self.function = function
         self.sources = sources
         self.origins = origins
-        self._source = ""  # The line of source that was shown last.
-        self._origin = ""
+        self._comments = None if sources is None else SourceComments(sources, function.symbol, function.span)
         self.lines: list[tuple[str, int]] = []
         self.names: dict[mir.Local, str] = {}
         self._required: list[str] = []
@@ -136,16 +113,8 @@ class Printer:
         self.write("    " + self.terminator(block.terminator), block.terminator.span)
 
     def _write_source(self, node: mir.Instruction) -> None:
-        if self.sources is None or node.span == NO_SPAN:
-            return
-        source = source_line(self.sources, node.span, self.function.span)
-        origin = "" if node.origin is None else describe_origin(node.origin, self.sources)
-        if source != self._source:
-            self.lines.append((f"    // {source}", NO_SPAN))
-        if origin != self._origin and (origin or source == self._source):
-            self.lines.append((f"    // {origin or 'back in ' + self.function.symbol.full_name()}", NO_SPAN))
-        self._source = source
-        self._origin = origin
+        if self._comments is not None:
+            self.lines.extend(self._comments.before(node.span, node.origin))
 
     def name(self, local: mir.Local) -> str:
         return self.names.get(local, f"<foreign {local.name}>")

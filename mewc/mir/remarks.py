@@ -8,10 +8,10 @@ import mewc.mir.nodes as mir
 from mewc.diagnostics.source import NO_SPAN, SourceMap, span_file_id, span_start
 from mewc.mir.analysis.uses import Site, Uses
 from mewc.mir.nodes import Check, Expression
-from mewc.mir.printer import source_line
 from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.operators import Conversion
+from mewc.symbols.origins import source_line
 
 if TYPE_CHECKING:
     from mewc.mir.program import Program

@@ -106,3 +106,17 @@ def test_the_verifier_objects(complaint):
     DAMAGE[complaint](functions["total"], program)
     with pytest.raises(InternalError, match=f"closed form of .*{complaint}"):
         verify(program)
+
+
+@pytest.mark.parametrize("debug", [False, True])
+def test_an_evaluator_has_a_small_frame(tmp_path, debug):
+    arms = "".join(
+        f".op{n}(a, b) => {{ let l{n} = eval(a)?; let r{n} = eval(b)?; return .ok(l{n} + r{n}); }}" for n in range(100)
+    )
+    text = f"""
+        union Expr {{ text(string), {", ".join(f"op{n}(Expr, Expr)" for n in range(100))} }}
+        fn eval(e: Expr) -> Result<string, string> {{ match e {{ .text(t) => {{ return .ok(t); }} {arms} }} }}
+        let _ = eval(.text(""));
+    """
+    _, functions = closed_form(compile_text(tmp_path, text, debug))
+    assert sum(variable.layout.size for variable in functions["eval"].locals) < 500

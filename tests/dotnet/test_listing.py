@@ -35,5 +35,5 @@ def test_an_independent_disassembler_sees_the_same_instructions(tmp_path):
         if row.Rva:
             body = read_method_body_from_bytes(data[image.get_offset_from_rva(row.Rva) :])
             expected += [(f"{each.offset - body.header_size:04x}", each.mnemonic) for each in body.instructions]
-    listed = re.findall(r"(?m)^ +IL_(\w+): (\S+)", mewc.emit("il", program))
+    listed = re.findall(r"(?m)^ +IL_(\w+): (\S+)", mewc.emit("il", program, derived=True))
     assert [(offset, name.rstrip(".")) for offset, name in expected] == listed

@@ -142,3 +142,16 @@ def test_the_locals_of_a_long_function_share_slots(project):
                 total = (a + 2 * (a % 7) + kept) % 999
     assert mewc.emit("lir", function="f").count(".local") < 10
     assert mewc.run(verify=True).stdout == f"{total}\n"
+
+
+@pytest.mark.parametrize("stage", ["lir", "il"])
+def test_a_dump_shows_the_source_and_not_what_is_derived(project, stage):
+    project.write("""union Sign { plus(i32), minus }
+        let numbers = new i32[] { args().count };
+        let total = numbers.fold(0, |sum, n| sum + n * 7);
+        println($"{Sign::plus(total)}");
+    """)
+    text = mewc.emit(stage)
+    assert text.index("// 3 | let total = ") < text.index("// inlined from ") < text.index("// 4 | println(")
+    assert "plus_value" in text and "// %index" in text
+    assert '"minus"' not in text and '"minus"' in mewc.emit(stage, derived=True)

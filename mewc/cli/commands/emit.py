@@ -30,7 +30,8 @@ def execute(arguments: Arguments) -> int:
     texts: list[str] = []
 
     def keep_text(session: Session) -> None:
-        texts.append(dump(session, arguments.stage, arguments.function, arguments.origins, arguments.after))
+        stage, name = arguments.stage, arguments.function
+        texts.append(dump(session, stage, name, arguments.origins, arguments.after, arguments.derived))
         session.stop_on_errors()  # A broken file has a tree too.
 
     status = in_session(arguments, keep_text)

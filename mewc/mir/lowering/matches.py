@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
 import mewc.hir.nodes as hir
 import mewc.mir.lowering.branches as branches
 import mewc.mir.lowering.expressions as expressions
 from mewc.diagnostics.source import NO_SPAN
 from mewc.mir import codes
-from mewc.mir.builder import compare, integer, new_block
+from mewc.mir.builder import compare, integer, intrinsic, new_block
 from mewc.mir.lowering.coverage import Coverage, report_coverage, report_let
 from mewc.mir.lowering.decisions import Decision, DecisionTree, Gap, Leaf, Part, Split, TooComplex, decide, is_sound
 from mewc.mir.lowering.state import Destination, Lowering
@@ -31,9 +31,13 @@ from mewc.mir.nodes import (
     Unreachable,
 )
 from mewc.mir.values import is_union, repeat
+from mewc.symbols import known
+from mewc.symbols.model import LibraryKind
 from mewc.symbols.operators import Binary
 from mewc.symbols.tuples import tuple_parts
-from mewc.symbols.types import BOOL, CHAR, I32, NEVER, VOID, NamedType, Primitive
+from mewc.symbols.types import BOOL, CHAR, I32, NEVER, STRING, VOID, NamedType, Primitive
+
+_MOST_COMPARED: Final = 16  # With more strings than this, a hash of the subject is quicker.
 
 
 def lower_match(state: Lowering, node: hir.Match, destination: Destination) -> None:
@@ -209,21 +213,45 @@ class _MatchWriter:
         span = self.span
         type = split.part.type
         keys = split.keys
+        sees_std = self.builder.function.symbol.library.kind is not LibraryKind.RUNTIME
         if type is BOOL:
             then = 0 if keys[0] else 1
             self.builder.end(Branch(span, self._value(split.part, span), targets[then], targets[1 - then]))
         elif is_union(type) or type is CHAR or (isinstance(type, Primitive) and type.is_integer):
             self._write_switch(split, targets)
+        elif type is STRING and len(keys) > _MOST_COMPARED and sees_std:
+            self._write_hashed(split, targets)
         else:
-            for index in range(len(keys)):
-                value = self._value(split.part, span)
-                literal = Constant(type, span, keys[index])
-                test = IsNull(span, value) if keys[index] is None else compare(span, Binary.EQUAL, value, literal)
-                is_last = index == len(keys) - 1
-                rest = targets[-1] if is_last else new_block("test")
-                self.builder.end(Branch(span, test, targets[index], rest))
-                if not is_last:
-                    self.builder.enter(rest)
+            self._write_comparisons(split, list(range(len(keys))), targets)
+
+    def _write_comparisons(self, split: Split, indexes: list[int], targets: list[Block]) -> None:
+        span = self.span
+        for index in indexes:
+            value, key = self._value(split.part, span), split.keys[index]
+            literal = Constant(split.part.type, span, key)
+            test = IsNull(span, value) if key is None else compare(span, Binary.EQUAL, value, literal)
+            is_last = index == indexes[-1]
+            rest = targets[-1] if is_last else new_block("test")
+            self.builder.end(Branch(span, test, targets[index], rest))
+            if not is_last:
+                self.builder.enter(rest)
+
+    def _write_hashed(self, split: Split, targets: list[Block]) -> None:
+        """A table of at least as many buckets as strings, so that about one is compared."""
+        span = self.span
+        texts = [key if isinstance(key, str) else "" for key in split.keys]
+        length, bits = max([len(text) for text in texts]), (len(texts) - 1).bit_length()
+        buckets: dict[int, list[int]] = {}
+        for index, text in enumerate(texts):
+            buckets.setdefault(_match_bucket(text, bits), []).append(index)
+        keys = sorted(buckets)
+        blocks = [new_block("bucket") for _ in keys]
+        arguments = [self._value(split.part, span), integer(span, length), integer(span, bits)]
+        bucket = intrinsic(self.state.world, span, known.MATCH_BUCKET, arguments)
+        self.builder.end(Switch(span, bucket, keys, blocks, targets[-1], Check.NONE))
+        for key, block in zip(keys, blocks, strict=True):
+            self.builder.enter(block)
+            self._write_comparisons(split, buckets[key], targets)
 
     def _write_switch(self, split: Split, targets: list[Block]) -> None:
         by_key: dict[int, Block] = {}
@@ -266,6 +294,14 @@ class _MatchWriter:
         if isinstance(whole, NewObject):
             return whole.values[part.index]
         return Field(part.type, span, whole, part.field, Check.NONE)
+
+
+def _match_bucket(text: str, bits: int) -> int:
+    """As the function of that name in `std` works it out."""
+    hash = 0
+    for letter in text:
+        hash = (hash * 31 + ord(letter)) & 0xFFFF_FFFF
+    return (hash * 0x9E37_79B1 & 0xFFFF_FFFF) >> (32 - bits)
 
 
 def _role(pattern: hir.Pattern) -> str:
