@@ -239,8 +239,6 @@ def _add_overrides(e: Emitter, definition: TypeDefinition, token: int) -> dict[F
         slots.append((definition.same, e.module.member_ref(equatable, "Equals", equals)))
     if definition.symbol.is_union:
         e.module.add_interface(token, framework.runtime_type(e, "Union"))
-    elif definition.symbol.is_union and definition.conformances:
-        e.module.add_interface(token, framework.runtime_type(e, "ValueUnion"))
     for method, declaration in slots:
         e.module.add_override(token, e.methods[method], declaration)
     return {method: True for method, _ in slots}
