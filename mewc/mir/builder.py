@@ -33,7 +33,7 @@ from mewc.mir.nodes import (
     Terminator,
     Unreachable,
 )
-from mewc.mir.values import address_of, dereference, hint_for, is_stable
+from mewc.mir.values import address_of, dereference, hint_for, is_invariant
 from mewc.symbols.known import KnownFunction
 from mewc.symbols.operators import Binary
 from mewc.symbols.types import BOOL, I32, Type
@@ -72,7 +72,7 @@ class Builder:
     def __init__(self, function: Function, entry: Block, handler: Block | None = None) -> None:
         self.function = function
         self.pending: list[Expression] = []
-        self.spilled = 0  # How many of `pending` are known to be stable.
+        self.spilled = 0  # How many of `pending` are known to be invariant.
         self.block = entry
         self.handler = handler  # Of the blocks that are entered from now on.
         self.origin: Origin | None = None  # Of what is written from now on.
@@ -158,15 +158,15 @@ class Builder:
     def add_to(self, span: int, local: Local, amount: int) -> None:
         self.assign(span, local, plus(span, Read(span, local), amount))
 
-    def stable(self, value: Expression) -> Expression:
+    def evaluate_once(self, value: Expression) -> Expression:
         """Runs the value now, and gives an expression that can be repeated for it later."""
-        return value if is_stable(value) else Read(value.span, self.temporary(value))
+        return value if is_invariant(value) else Read(value.span, self.temporary(value))
 
     def spill(self) -> None:
         pending = self.pending
         for index in range(self.spilled, len(pending)):
             value = pending[index]
-            if not is_stable(value):
+            if not is_invariant(value):
                 local = self.local("", value.type, value.span, hint_for(value))
                 self.block.statements.append(self._declaration(value.span, local, value))
                 pending[index] = Read(value.span, local)
@@ -211,6 +211,6 @@ class Builder:
         self.push_place(place)
         for index in range(start, len(self.pending)):
             operand = self.pending[index]
-            if not (isinstance(operand, (Read, Constant)) or isinstance(operand, AddressOf) and is_stable(operand)):
+            if not (isinstance(operand, (Read, Constant)) or isinstance(operand, AddressOf) and is_invariant(operand)):
                 self.spill()
         self.pop_place(place)

@@ -85,18 +85,18 @@ def holding_local(place: Expression) -> Local | None:
     return root.local if isinstance(root, Read) else None
 
 
-def is_stable(expression: Expression) -> bool:
+def is_invariant(expression: Expression) -> bool:
     """Whether it has no effect and gives the same value later on, whatever runs in between."""
     if isinstance(expression, Read):
         return not expression.local.is_mutable
     if isinstance(expression, AddressOf):
         root = enclosing_struct(expression.place)
-        return isinstance(root, Read) or (isinstance(root, Dereference) and is_stable(root.address))
+        return isinstance(root, Read) or (isinstance(root, Dereference) and is_invariant(root.address))
     return isinstance(expression, Constant)
 
 
 def repeat(expression: Expression, span: int) -> Expression:
-    """A second node for a stable expression, its conversion, or a place whose operands are locals and constants."""
+    """A second node for an invariant expression, its conversion, or a place whose operands are locals and constants."""
     if isinstance(expression, Read):
         return Read(span, expression.local)
     if isinstance(expression, Constant):

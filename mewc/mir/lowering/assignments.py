@@ -43,13 +43,13 @@ def _assign_property(
         receiver = calls.lower_receiver(state, target.setter, target.type_arguments, target.receiver, later)
         check = calls.receiver_check(target.setter, receiver)
         if node.is_compound:
-            receiver = builder.stable(receiver)
+            receiver = builder.evaluate_once(receiver)
             getter_arguments.append(repeat(receiver, receiver.span))
         builder.pending.append(receiver)
     for argument in target.arguments:
         key = expressions.lower(state, argument)
         if node.is_compound:
-            key = builder.stable(key)
+            key = builder.evaluate_once(key)
             getter_arguments.append(repeat(key, key.span))
         builder.pending.append(key)
     old_value: Expression = Invalid(target.type, target.span)
@@ -68,4 +68,4 @@ def _lower_value(state: Lowering, node: hir.Assign, old_value: Expression | None
         state.old_value = old_value
     value = expressions.lower(state, node.value)
     state.old_value = outer
-    return state.builder.stable(value) if is_used else value
+    return state.builder.evaluate_once(value) if is_used else value

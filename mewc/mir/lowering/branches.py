@@ -132,7 +132,7 @@ def _deliver_branches(state: Lowering, node: hir.Expression, destination: Destin
 def lower_propagation(state: Lowering, node: hir.Propagate) -> Expression:
     builder = state.builder
     span = node.span
-    subject = builder.stable(expressions.lower(state, node.operand))
+    subject = builder.evaluate_once(expressions.lower(state, node.operand))
     union = node.operand.type
     assert isinstance(union, NamedType)
     failure = union.symbol.cases[1 - node.success.index]

@@ -131,6 +131,6 @@ def _supplied_receiver(state: Lowering, value: Expression) -> Expression:
         return address_of(Read(span, builder.temporary(not_null(value))))
     if is_never_null(value):
         return _address(state, value)
-    address = builder.stable(_address(state, value))
+    address = builder.evaluate_once(_address(state, value))
     builder.emit(Evaluate(span, NotNull(span, dereference(type, span, repeat(address, span)))))
     return address

@@ -163,7 +163,7 @@ def _inclusive_range(state: Lowering, node: hir.InclusiveRange) -> Expression:
     builder = state.builder
     span = node.span
     builder.pending.append(lower(state, node.first))
-    last = builder.stable(lower(state, node.last))
+    last = builder.evaluate_once(lower(state, node.last))
     if not isinstance(last, Constant) or last.value == I32.maximum:
         fits = new_block("next")
         builder.continue_if(compare(span, Binary.EQUAL, repeat(last, span), integer(span, I32.maximum)), "then", fits)
@@ -198,7 +198,7 @@ def _push_text(state: Lowering, value: Expression) -> None:
     if not (isinstance(type, NamedType) and type.symbol.is_tuple):
         pending.append(value if joins_directly(type) else Text(span, value))
         return
-    whole = state.builder.stable(value)
+    whole = state.builder.evaluate_once(value)
     for field in type.symbol.fields:
         pending.append(Constant(STRING, span, ", " if field.index > 0 else "("))
         _push_text(state, Field(type.specialize(field.type), span, repeat(whole, span), field, Check.NONE))

@@ -11,7 +11,7 @@ from mewc.diagnostics.source import NO_SPAN
 from mewc.mir.builder import compare, integer, new_block
 from mewc.mir.lowering.state import Loop, Lowering
 from mewc.mir.nodes import Block, Call, Check, Constant, Declare, Element, Expression, Field, Invalid, Length, Read
-from mewc.mir.values import is_stable, null_check, repeat
+from mewc.mir.values import is_invariant, null_check, repeat
 from mewc.symbols import known
 from mewc.symbols.operators import Binary
 from mewc.symbols.types import BOOL, I32, NEVER, ArrayType, NamedType
@@ -48,7 +48,7 @@ def lower_for(state: Lowering, node: hir.For) -> None:
     else:
         assert isinstance(type, NamedType)
         span = collection.span
-        whole = state.builder.stable(expressions.lower(state, collection))
+        whole = state.builder.evaluate_once(expressions.lower(state, collection))
         start = Field(I32, span, whole, known.RANGE_START.of(type), Check.NONE)
         end = Field(I32, span, repeat(whole, span), known.RANGE_END.of(type), Check.NONE)
         _count(state, node, start, end, False)
@@ -72,8 +72,8 @@ def _count(state: Lowering, node: hir.For, start: Expression, end: Expression, i
         end = integer(span, end.value + 1)
         inclusive = False
     # A length stays in the test, where the JIT recognises it.
-    if not (isinstance(end, Length) and is_stable(end.array)):
-        end = builder.stable(end)
+    if not (isinstance(end, Length) and is_invariant(end.array)):
+        end = builder.evaluate_once(end)
     step = new_block("step")
     done = new_block("done")
     head = new_block("loop")
@@ -96,7 +96,7 @@ def _count(state: Lowering, node: hir.For, start: Expression, end: Expression, i
 def _lower_array(state: Lowering, node: hir.For) -> None:
     builder = state.builder
     span = node.collection.span
-    array = builder.stable(expressions.lower(state, node.collection))
+    array = builder.evaluate_once(expressions.lower(state, node.collection))
     index = builder.variable(integer(span, 0), "index")
     head = new_block("loop")
     step = new_block("step")

@@ -87,11 +87,11 @@ def _lower(state: Lowering, node: hir.Match, destination: Destination, is_judged
 
 
 def _lower_subject(state: Lowering, node: hir.Expression) -> Expression:
-    """A stable value. The tuple in `match (a, b)` is made only for a pattern that binds all of it."""
+    """An invariant value. The tuple in `match (a, b)` is made only for a pattern that binds all of it."""
     if isinstance(node, hir.NewObject) and tuple_parts(node.type):
         parts = [_lower_subject(state, value) for value in node.values]
         return NewObject(node.type, node.span, node.fields, parts)
-    return state.builder.stable(expressions.lower(state, node))
+    return state.builder.evaluate_once(expressions.lower(state, node))
 
 
 def _repeat_subject(subject: Expression, span: int) -> Expression:

@@ -7,7 +7,7 @@ from typing import final
 from mewc.mir.analysis.uses import Uses, Variable
 from mewc.mir.builder import Builder
 from mewc.mir.nodes import AddressOf, Convert, Declare, Expression, NotNull, Read
-from mewc.mir.values import can_change_in_place, is_stable
+from mewc.mir.values import can_change_in_place, is_invariant
 from mewc.symbols.operators import Conversion
 
 
@@ -72,5 +72,5 @@ def is_plain_upcast(node: Convert) -> bool:
 def is_repeatable(expression: Expression) -> bool:
     """Whether it can be run again later for the same value."""
     if isinstance(expression, Convert):
-        return is_plain_upcast(expression) and is_stable(expression.operand)
-    return is_stable(expression)
+        return is_plain_upcast(expression) and is_invariant(expression.operand)
+    return is_invariant(expression)

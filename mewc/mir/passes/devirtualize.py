@@ -49,7 +49,7 @@ class _Devirtualizer(Splicer):
             return self._test_each(expression, classes) if classes else expression
         value = self._call(call)
         is_walk = isinstance(value, Convert) and known.ENUMERATOR.matches(value.type)
-        return self.make_repeatable(value) if is_walk else value
+        return self.evaluate_once(value) if is_walk else value
 
     def _call(self, call: Call) -> Expression:
         self.program.remark(call.span, f"`{call.function.full_name()}` is called directly")
@@ -72,7 +72,7 @@ class _Devirtualizer(Splicer):
     def _test_each(self, call: Call, classes: list[Type]) -> Expression:
         builder = self.builder
         span = call.span
-        call.arguments = [builder.stable(argument) for argument in call.arguments]
+        call.arguments = [builder.evaluate_once(argument) for argument in call.arguments]
         receiver = call.arguments[0]
         result = None if call.type is VOID else builder.local("", call.type, span, hint_for(call))
         after = new_block("next")

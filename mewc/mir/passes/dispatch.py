@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from mewc.mir.nodes import Call, Check, Expression
 from mewc.mir.passes.splicer import Splicer
-from mewc.mir.values import dereference, is_stable, null_check, repeat
+from mewc.mir.values import dereference, is_invariant, null_check, repeat
 from mewc.symbols.conformance import find_method
 from mewc.symbols.model import LibraryKind
 from mewc.symbols.types import NamedType, RefType, Type
@@ -34,7 +34,7 @@ def direct_call(splicer: Splicer, call: Call) -> Call | None:
         if receiver is not given:
             receiver = repeat(receiver, given.span)
         elif isinstance(type, RefType):
-            if len(call.arguments) > 1 or not is_stable(given):
+            if len(call.arguments) > 1 or not is_invariant(given):
                 return None  # The other arguments might assign to the variable.
             receiver = dereference(type.target, given.span, given)
         type = receiver.type

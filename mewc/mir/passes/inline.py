@@ -49,10 +49,10 @@ def may_hide_values(uses: Uses) -> bool:
         return True
     if uses.may_call(known.ASSERT) or uses.may_call(known.ITOA):
         return True
-    return any(_passes_values(call) or _settles_operators(call) for call in uses.calls)
+    return any(_passes_values(call) or _closes_operators(call) for call in uses.calls)
 
 
-def _settles_operators(call: Call) -> bool:
+def _closes_operators(call: Call) -> bool:
     """Whether it gives closed types to a function whose operators on them are calls until it is inlined."""
     if not call.type_arguments or any([type.is_open for type in call.type_arguments]):
         return False
@@ -86,9 +86,9 @@ class _Inliner(Splicer):
         if isinstance(expression, NotNull):
             return not_null(expression.operand)
         if isinstance(expression, Field) and isinstance(expression.receiver, NewObject):
-            expression.receiver = self.builder.stable(expression.receiver)  # For `scalars`.
+            expression.receiver = self.builder.evaluate_once(expression.receiver)  # For `scalars`.
         elif isinstance(expression, NewObject) and stage_kind(expression) is not None:
-            expression.values = [self.make_repeatable(value) for value in expression.values]  # For `fuse`.
+            expression.values = [self.evaluate_once(value) for value in expression.values]  # For `fuse`.
         return super().replace(expression)
 
     def _call(self, call: Call) -> Expression:
@@ -102,7 +102,7 @@ class _Inliner(Splicer):
             return Concat(call.span, call.arguments)
         if known.EXPECTED_COUNT.matches(symbol):
             return self._expected_count(call.arguments[0], call.span) or call
-        if known.is_generic_operator(symbol) and _settles_operators(call):
+        if known.is_generic_operator(symbol) and _closes_operators(call):
             instance = instance_of(self.program.world, symbol, call.type_arguments)
             plain = Call(call.type, call.span, instance, (), call.arguments, Check.NONE)
             inlined = self.inline_if_within(plain, _FOR_LAMBDA)
@@ -112,7 +112,7 @@ class _Inliner(Splicer):
         if symbol.attributes and any([attribute.name == "apart" for attribute in symbol.attributes]):
             return call  # The runtime library keeps what is rare out of what must be compiled at every start.
         limit = self._size_limit(call)
-        if _settles_operators(call) and self.may_grow():
+        if _closes_operators(call) and self.may_grow():
             limit = max(limit, _FOR_OPERATORS)
         return self.inline_if_within(call, limit) if limit > 0 else call
 

@@ -33,7 +33,7 @@ from mewc.mir.nodes import (
 from mewc.mir.passes.copier import Copier
 from mewc.mir.passes.definitions import Definitions, is_plain_upcast
 from mewc.mir.passes.folding import fold
-from mewc.mir.values import hint_for, is_never_null, is_stable
+from mewc.mir.values import hint_for, is_invariant, is_never_null
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.types import Type, TypeParameter
 
@@ -148,12 +148,12 @@ class Splicer(Rewriter):
                 self.program.remark(closure.span, f"the lambda is not inlined: {obstacle}")
         return expression
 
-    def make_repeatable(self, value: Expression) -> Expression:
-        """Like `Builder.stable`, but keeps in sight what an upcast is of."""
+    def evaluate_once(self, value: Expression) -> Expression:
+        """Like `Builder.evaluate_once`, but keeps in sight what an upcast is of."""
         if isinstance(value, Convert) and is_plain_upcast(value):
-            value.operand = self.builder.stable(value.operand)
+            value.operand = self.builder.evaluate_once(value.operand)
             return value
-        return self.builder.stable(value)
+        return self.builder.evaluate_once(value)
 
     def may_grow(self) -> bool:
         """Whether it is worth making the code at hand larger for a small gain."""
@@ -225,7 +225,7 @@ class Splicer(Rewriter):
         for index in range(len(arguments)):
             parameter = callee.parameters[index]
             argument = (
-                self.make_repeatable(arguments[index]) if isinstance(arguments[index], Convert) else arguments[index]
+                self.evaluate_once(arguments[index]) if isinstance(arguments[index], Convert) else arguments[index]
             )
             needs_local = parameter.is_mutable or uses.of(parameter).is_pointed_at or bool(callee.lambdas)
             if self._outlasts_call(argument) and not needs_local:
@@ -237,7 +237,7 @@ class Splicer(Rewriter):
         """Whether a callee could read it at any time and see the value that it was called with."""
         if isinstance(argument, Read) and argument.local.index < len(self.uses.variables):
             return not self.uses.of(argument.local).is_in_memory
-        return is_stable(argument)
+        return is_invariant(argument)
 
     def _splice(self, copier: Copier, callee: Function, call: Expression) -> Expression:
         builder = self.builder

@@ -80,7 +80,7 @@ class Stage:
         raise NotImplementedError
 
     def current(self) -> Expression:
-        """A stable expression."""
+        """An invariant expression."""
         return repeat(self.item, self.span)
 
     def read(self, local: Local) -> Expression:
@@ -104,30 +104,32 @@ class Stage:
 class _RangeStage(Stage):
     def __init__(self, splicer: Splicer, range: Expression, span: int) -> None:
         super().__init__(splicer, span)
-        range = self.builder.stable(range)
+        range = self.builder.evaluate_once(range)
         start = Field(I32, span, range, known.RANGE_START.of(range.type), Check.NONE)
         self.counter = self.builder.variable(start, "counter")
-        self.end = self.builder.stable(
+        self.end = self.builder.evaluate_once(
             Field(I32, span, repeat(range, span), known.RANGE_END.of(range.type), Check.NONE)
         )
 
     def advance(self, done: Block) -> None:
         self.continue_if_less(self.read(self.counter), self.end, "item", done)
-        self.item = self.builder.stable(self.read(self.counter))
+        self.item = self.builder.evaluate_once(self.read(self.counter))
         self.builder.add_to(self.span, self.counter, 1)
 
 
 class _IndexedStage(Stage):
     def __init__(self, splicer: Splicer, collection: Expression, span: int) -> None:
         super().__init__(splicer, span)
-        self.collection = self.builder.stable(collection)
+        self.collection = self.builder.evaluate_once(collection)
         self.index = self.builder.variable(integer(span, 0), "index")
 
     def fetch(self, count: Expression, array: Expression, done: Block) -> None:
         type = array.type
         assert isinstance(type, ArrayType)
         self.continue_if_less(self.read(self.index), count, "item", done)
-        self.item = self.builder.stable(Element(type.element, self.span, array, self.read(self.index), Check.PROVEN))
+        self.item = self.builder.evaluate_once(
+            Element(type.element, self.span, array, self.read(self.index), Check.PROVEN)
+        )
         self.builder.add_to(self.span, self.index, 1)
 
 
@@ -169,7 +171,7 @@ class _OpaqueStage(Stage):
         self.builder.continue_if(more, "item", done)
 
     def current(self) -> Expression:
-        return self.builder.stable(self.call(known.CURRENT, self.element, [self.read(self.walk)], Check.PROVEN))
+        return self.builder.evaluate_once(self.call(known.CURRENT, self.element, [self.read(self.walk)], Check.PROVEN))
 
 
 def _first_argument(type: Type) -> Type:
@@ -203,7 +205,7 @@ class _Adapter(Stage):
         assert isinstance(type, NamedType)
         element = _first_argument(type.specialize(type.symbol.conformances[0].interface))
         assert isinstance(element, NamedType)
-        return self.builder.stable(NewObject(element, self.span, list(element.symbol.fields), [first, second]))
+        return self.builder.evaluate_once(NewObject(element, self.span, list(element.symbol.fields), [first, second]))
 
 
 @final
@@ -213,7 +215,7 @@ class _MapStage(_Adapter):
 
     def advance(self, done: Block) -> None:
         self.source.advance(done)
-        self.item = self.builder.stable(self.apply(known.MAP_APPLY, self.source.current()))
+        self.item = self.builder.evaluate_once(self.apply(known.MAP_APPLY, self.source.current()))
 
 
 @final
@@ -267,7 +269,7 @@ class _FlatMapStage(_Adapter):
         self.source.open(done)
         self.builder.continue_in(NO_SPAN, self.refill)
         self.source.advance(done)
-        sequence = self.splicer.make_repeatable(self.apply(known.FLAT_MAP_APPLY, self.source.current()))
+        sequence = self.splicer.evaluate_once(self.apply(known.FLAT_MAP_APPLY, self.source.current()))
         self.inner = _any_stage(self.splicer, sequence, self.span, True)
         self.inner.open(self.refill)
 
@@ -374,7 +376,9 @@ class _ChunkStage(_Adapter):
         builder.assign(span, self.is_spent, Constant(BOOL, span, True))
         self.continue_if_less(integer(span, 0), self.read(size), "last", done)
         builder.continue_in(NO_SPAN, full)
-        self.item = builder.stable(self.call(known.CHUNK_END, element, [self.read(items), self.read(size)], Check.NONE))
+        self.item = builder.evaluate_once(
+            self.call(known.CHUNK_END, element, [self.read(items), self.read(size)], Check.NONE)
+        )
 
 
 _KINDS: Final[list[tuple[known.KnownType, Callable[[Splicer, NewObject, bool], Stage]]]] = [
