@@ -11,6 +11,8 @@ from benchmarks.measuring import MEW, Command, run_once
 from mewc.toolchain.dotnet import find_csc, find_dotnet
 from mewc.toolchain.packages import install
 
+_DICE = Path(__file__).with_name("programs") / "dice"
+
 DOTNET, NATIVE = ".NET", "native"
 CSHARP, TUNED_CSHARP, C, GO = "C#", "C#, our settings", "C", "Go"
 
@@ -63,7 +65,8 @@ def _settings_of_mew(output: Path) -> Path:
 
 def build_twins(folder: Path, output: Path) -> dict[str, Command]:
     """The program in each other language that the folder has. The Mew program has been built into `output`."""
-    run_once(csc(folder, output))
+    uses_dice = "dice.mew" in (folder / "main.mew").read_text("utf-8")
+    run_once(csc(folder, output, *[str(_DICE / "dice.cs")] * uses_dice))
     tuned: Command = [find_dotnet().host, "exec", "--runtimeconfig", _settings_of_mew(output), output / "twin.dll"]
     commands = {CSHARP: dotnet(output / "twin.dll"), TUNED_CSHARP: tuned}
     if (folder / "main.c").exists():
@@ -71,7 +74,8 @@ def build_twins(folder: Path, output: Path) -> dict[str, Command]:
         commands[C] = [output / "c_twin"]
     if (folder / "main.go").exists():
         go = shutil.which("go") or Path(install("go", "Go", "put it on PATH"), "bin", "go")
-        run_once([go, "build", "-o", output / "go_twin", folder / "main.go"])
+        sources = [shutil.copy(source, output) for source in [folder / "main.go", *[_DICE / "dice.go"] * uses_dice]]
+        run_once([go, "build", "-o", output / "go_twin", *sources])
         commands[GO] = [output / "go_twin"]
     return commands
 
