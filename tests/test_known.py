@@ -15,3 +15,5 @@ def test_every_entry_is_found(project):
             assert entry.matches(world.known_function(entry)), name
         elif isinstance(entry, (known.KnownField, known.KnownCase)):
             assert entry.of(world.known_type(entry.owner).own_type()).name == entry.name, name
+    for name in known.PURE_INTRINSICS | known.NULL_CHECKED_INTRINSICS:
+        assert world.known_function(known.KnownFunction("std.intrinsics", name)).name == name

@@ -53,16 +53,6 @@ void mew_fail_with(mew_string reason, const char *place) {
     end_report(place);
 }
 
-void mew_fail_cast(mew_string actual, mew_string wanted, const char *place) {
-    begin_report();
-    say("Cannot convert a '");
-    mew_write_all(STDERR_FILENO, actual.bytes, actual.size);
-    say("' to '");
-    mew_write_all(STDERR_FILENO, wanted.bytes, wanted.size);
-    say("'");
-    end_report(place);
-}
-
 void mew_fail(mew_string reason) { mew_fail_with(reason, MEW_CALLER); }
 void mew_fail_null(const char *place) { fail("A value was null", place); }
 void mew_fail_size(const char *place) { fail("An array size was negative", place); }

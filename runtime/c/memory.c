@@ -66,8 +66,6 @@ void *mew_new_items(int32_t count, size_t size, mew_content content) {
     return content == MEW_POINTERS ? items : memset(items, 0, total);
 }
 
-void *mew_copy_items(const void *items, size_t size) { return memcpy(mew_allocate(size, MEW_PLAIN), items, size); }
-
 void mew_buffer_grow(mew_buffer *buffer, size_t more) {
     size_t needed = buffer->size + more;
     size_t capacity = buffer->size > INT32_MAX / 2 ? INT32_MAX : buffer->size * 2;

@@ -70,7 +70,6 @@ MEW_FAILURE void mew_fail_null(const char *place);
 MEW_FAILURE void mew_fail_index(const void *items, const char *place);
 MEW_FAILURE void mew_fail_size(const char *place);
 MEW_FAILURE void mew_fail_division(bool is_by_zero, const char *place);
-MEW_FAILURE void mew_fail_cast(mew_string actual, mew_string wanted, const char *place);
 
 #define MEW_CHECK_NULL(pointer, place) \
     if (!(pointer)) mew_fail_null(place)
@@ -128,7 +127,6 @@ MEW_INLINE void *mew_allocate(size_t size, mew_content content) {
 
 /* The zeroed elements of a new array. */
 __attribute__((malloc, returns_nonnull)) void *mew_new_items(int32_t count, size_t size, mew_content content);
-void *mew_copy_items(const void *items, size_t size);
 
 #define MEW_MOVE_ITEMS(...) __builtin_memmove(__VA_ARGS__)
 #define MEW_NEW_ARRAY(type, count, content) ((type){mew_new_items(count, sizeof *((type *)0)->items, content), count})
