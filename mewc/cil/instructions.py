@@ -57,6 +57,8 @@ def translate(e: Emitter, method: Method) -> None:
         elif instruction.op is Op.NEW_OBJECT and structs.is_built_by_parts(e, instruction.type):
             if structs.build(e, instruction.type, body[index]):
                 index += 1
+        elif isinstance(instruction, lir.Conversion) and objects.test_unboxed(e, instruction, body[index]):
+            index += 1
         elif instruction.op is Op.TEXT and text.append_text(e, instruction, body[index]):
             index += 1
         elif not (numbers.compute(e, instruction) or arrays.emit(e, instruction) or text.emit(e, instruction)):

@@ -13,7 +13,7 @@ from mewc.cil.ecma.code import Label
 from mewc.cil.emitter import Emitter
 from mewc.diagnostics.model import InternalError
 from mewc.lir.model import Conversion, FunctionValue, Implements, Instruction, Op
-from mewc.symbols.types import BOOL, CHAR, I32, STRING, NamedType, Primitive, Type, TypeParameter
+from mewc.symbols.types import ANY, BOOL, CHAR, I32, STRING, NamedType, Primitive, Type, TypeParameter
 
 
 def emit(e: Emitter, instruction: Instruction) -> None:
@@ -77,6 +77,22 @@ def _erase(e: Emitter, type: Type) -> None:
         call_by_storage(e, "erase", type, 1, sig.OBJECT, [])
     else:
         _box(e, type)
+
+
+def test_unboxed(e: Emitter, box: Conversion, test: Instruction) -> bool:
+    """Emits a BOX together with a test that follows it, if it can be done so that the JIT allocates nothing."""
+    if box.op is not Op.BOX or e.is_runtime:
+        return False
+    if test.op is Op.IS_NULL:
+        call_by_storage(e, "is_null", box.source, 1, sig.BOOL, [])
+        return True
+    tested = test.type
+    may_be_union = isinstance(tested, NamedType) and (tested.symbol.is_union or tested.symbol.is_interface)
+    if test.op is not Op.IS_TYPE or may_be_union or tested is ANY or isinstance(tested, TypeParameter):
+        return False
+    _box(e, box.source)
+    _test_type(e, tested)
+    return True
 
 
 def _require_value(e: Emitter, type: Type) -> None:
