@@ -17,9 +17,10 @@ def cases():
                 continue
             name, headers = case_name(start, base), Headers(start.read_text(encoding="utf-8"))
             for route in ROUTES.values():
-                in_slice = route.name != "clang" or crc32(name.encode()) % 6 == 0
-                if route.target in headers.targets and headers.suits_system and in_slice:
-                    yield pytest.param(start, headers, route, id=f"{name}-{route.name}")
+                lot = crc32(name.encode())
+                if route.target in headers.targets and headers.suits_system and lot % route.thorough_one_in == 0:
+                    marks = [pytest.mark.thorough] if lot % route.one_in else []
+                    yield pytest.param(start, headers, route, id=f"{name}-{route.name}", marks=marks)
 
 
 @pytest.mark.parametrize(("start", "headers", "route"), list(cases()))

@@ -49,7 +49,9 @@ PARAMETERS = {
     "stage": Parameter("the stage to print", "STAGE", STAGES),
     "name": Parameter("the folder to make", "NAME"),
     "code": Parameter("such as MEW2007 or 2007 (default: list them all)", "CODE", count="?"),
-    "--target": Parameter("dotnet (default), native (through C), or mir (the reference executor)", "TARGET", TARGETS),
+    "--target": Parameter(
+        ", ".join([f"{name} ({each.summary})" for name, each in TARGETS.items()]), "TARGET", tuple(TARGETS)
+    ),
     "--output": Parameter("the output folder (default: .mew beside the starting file)", "DIR"),
     "--debug": Parameter("do not optimise; keep exact lines and locals"),
     "--force": Parameter("compile the program even if nothing changed"),
@@ -133,7 +135,8 @@ def read_arguments(words: list[str]) -> Arguments:
         from mewc.cli.usage import refuse
 
         refuse(arguments.command, str(error))
-    if arguments.target == "native" and arguments.command in ("run", "test") and os.environ.get("MEW_BACKTRACE") == "1":
+    is_run = arguments.command in ("run", "test")
+    if is_run and TARGETS[arguments.target].module and os.environ.get("MEW_BACKTRACE") == "1":
         arguments.debug = True  # Only then does an executable keep a list of its frames.
     return arguments
 

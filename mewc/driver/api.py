@@ -25,7 +25,8 @@ from mewc.errors import MewError
 
 T = TypeVar("T")
 StrPath = str | os.PathLike[str]
-Target = Literal["dotnet", "native", "mir"]
+BuiltTarget = Literal["dotnet", "native"]
+Target = BuiltTarget | Literal["mir"]
 Stage = Literal["ast", "hir", "mir", "lir", "il", "closed", "c", "remarks"]
 
 
@@ -87,14 +88,14 @@ def check(path: StrPath = ".", *, target: Target = "dotnet", verify: bool = Fals
 def build(
     path: StrPath = ".",
     *,
-    target: Literal["dotnet", "native"] = "dotnet",
+    target: BuiltTarget = "dotnet",
     output: StrPath | None = None,
     debug: bool = False,
     force: bool = False,
     verify: bool = False,
 ) -> Build:
     """Compiles if anything changed. Raises CompileError."""
-    _require("target", target, ("dotnet", "native"))
+    _require("target", target, tuple(name for name in TARGETS if name != "mir"))
     session = Session(starting_file(os.fspath(path)), _options(target, output, debug, verify))
     record = Record(session.start, session.options)
     was_compiled = _bring_up_to_date(session, record, force)
@@ -184,7 +185,7 @@ def _require(name: str, value: str, choices: tuple[str, ...]) -> None:
 
 
 def _options(target: str, output: StrPath | None, debug: bool, verify: bool, ssa: bool = False) -> Options:
-    _require("target", target, TARGETS)
+    _require("target", target, tuple(TARGETS))
     options = Options()
     options.target, options.debug, options.verify, options.ssa = target, debug, verify, ssa
     options.output = None if output is None else os.fspath(output)

@@ -6,7 +6,7 @@ import os
 
 from mewc.cache import write_atomically
 from mewc.driver.loading import RUNTIME_NAME, STD_NAME, Project, Unit
-from mewc.driver.options import Options
+from mewc.driver.options import TARGETS, Options
 from mewc.driver.outputs import Part, write_output
 from mewc.driver.paths import RUNTIME_START, STD_START
 from mewc.driver.records import Record
@@ -18,20 +18,20 @@ from mewc.toolchain.store import stored_folder
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from mewc.closed.nodes import Program
     from mewc.driver.compilation import Compilation
 
 
 def build(session: Session, record: Record) -> None:
     """Nothing is written unless all of it compiles."""
     project = session.load()
-    name = project.root.name
-    if session.options.target == "native":
-        parts = {name: Part("", _executable(session, project))}
+    name, target = project.root.name, TARGETS[session.options.target]
+    if target.module:
+        parts = {name: Part("", _closed_output(session, project))}
     else:
         parts = _assemblies(session, project, record)
-        name += ".dll"
     record.inputs = project.inputs
-    write_output(parts, name, record)
+    write_output(parts, name + target.suffix, record)
     session.timings.lap("write")
 
 
@@ -39,8 +39,8 @@ def check(session: Session) -> None:
     """Finds all that a build would report, short of running the C compiler."""
     compilation = session.checked()
     project = compilation.project
-    if session.options.target == "native" and compilation.library.entry:
-        _c_text(session, compilation)
+    if TARGETS[session.options.target].module and compilation.library.entry:
+        _translate(session, compilation)
     elif session.options.target == "dotnet" and len(project.units) == 1:
         _assembly_of(session, compilation)
     elif session.options.target == "dotnet":
@@ -114,31 +114,24 @@ def _build_own_assemblies(folder: str) -> None:
             write_atomically(os.path.join(folder, name), data)
 
 
-def _c_text(session: Session, compilation: Compilation) -> str:
+def _translate(session: Session, compilation: Compilation) -> tuple[Program, object]:
     from mewc.closed.closing import close
-    from mewc.native.generation import print_c
 
-    source = print_c(close(compilation.lower(), compilation.library))
-    session.timings.lap("lir, closed and c")
+    target, source = TARGETS[session.options.target], compilation.lower()
+    program = close(source, compilation.library)
+    session.timings.lap("lir and closed")
     session.stop_on_errors()
-    return source.text()
+    translated = target.back_end().translate(program, source.diagnostics)
+    session.timings.lap(target.stage)
+    session.stop_on_errors()
+    return program, translated
 
 
-def _executable(session: Session, project: Project) -> dict[str, bytes]:
-    """With the shared libraries that belong beside it."""
-    import tempfile
-    from pathlib import Path
-
-    from mewc.native.building import build_executable
-
+def _closed_output(session: Session, project: Project) -> dict[str, bytes]:
+    name = session.options.target
     compilation = session.check(session.declare(project))
     if not compilation.library.entry:
-        raise MewError("a library has no native output of its own: it is linked into each program that references it")
-    text = _c_text(session, compilation)
-    with tempfile.TemporaryDirectory(prefix="mew-") as folder:
-        c_path, executable = os.path.join(folder, "program.c"), os.path.join(folder, "program")
-        write_atomically(c_path, text.encode())
-        libraries = build_executable(c_path, executable, session.options.debug)
-        session.timings.lap("c compiler")
-        files = {os.path.basename(path): Path(path).read_bytes() for path in libraries}
-        return files | {project.root.name: Path(executable).read_bytes()}
+        raise MewError(f"a library has no {name} output of its own: it is linked into each program that references it")
+    files: dict[str, bytes] = TARGETS[name].back_end().finish(*_translate(session, compilation), project.root.name)
+    session.timings.lap("toolchain")
+    return files

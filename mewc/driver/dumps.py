@@ -5,18 +5,20 @@ from __future__ import annotations
 import difflib
 from typing import TYPE_CHECKING
 
+from mewc.driver.options import PRINTED_BY, TARGETS
 from mewc.driver.session import Session
 from mewc.errors import MewError
 from mewc.symbols.model import FunctionSymbol
 
 if TYPE_CHECKING:
+    from mewc.closed.listing import Listing
     from mewc.driver.compilation import Compilation
     from mewc.hir import nodes as hir
     from mewc.mir import nodes as mir
 
 
 def target_of(stage: str, chosen: str = "dotnet") -> str:
-    return {"il": "dotnet", "closed": "native", "c": "native"}.get(stage, chosen)
+    return {"il": "dotnet", "closed": "native", **PRINTED_BY}.get(stage, chosen)
 
 
 def dump(session: Session, stage: str, name: str | None, origins: bool, after: str | None, derived: bool) -> str:
@@ -38,7 +40,7 @@ def dump(session: Session, stage: str, name: str | None, origins: bool, after: s
     if stage in ("lir", "il"):
         text = (_lir if stage == "lir" else _il)(compilation, names, derived)
     else:
-        text = {"closed": _closed, "c": _c}[stage](compilation, names)
+        text = _closed(compilation, names) if stage == "closed" else _printed(compilation, names, stage)
     session.stop_on_errors()
     return text
 
@@ -150,12 +152,14 @@ def _closed(compilation: Compilation, names: list[str]) -> str:
     return _instances(compilation, names, listings)
 
 
-def _c(compilation: Compilation, names: list[str]) -> str:
+def _printed(compilation: Compilation, names: list[str], stage: str) -> str:
     from mewc.closed.closing import close
-    from mewc.native.generation import print_c
 
-    source = print_c(close(compilation.lower(), compilation.library))
-    return _instances(compilation, names, source.functions) if names else source.text()
+    source = compilation.lower()
+    listing: Listing = (
+        TARGETS[PRINTED_BY[stage]].back_end().listing(close(source, compilation.library), source.diagnostics)
+    )
+    return _instances(compilation, names, listing.functions) if names else listing.text()
 
 
 def _instances(

@@ -7,7 +7,7 @@ An unchanged `mew run` gets no further than this module and `launching`, so they
 import os
 
 from mewc.cache import load_value, save_value
-from mewc.driver.options import Options
+from mewc.driver.options import TARGETS, Options
 from mewc.driver.paths import matching_files
 from mewc.toolchain.dotnet import OLDEST_VERSION, installed_dotnet
 from mewc.toolchain.locations import compiler_fingerprint, digest
@@ -38,7 +38,8 @@ class Record:
 
     def __init__(self, start: str, options: Options) -> None:
         self.target = options.target
-        self.mode = 0o777 if options.target == "native" else 0o666
+        self.is_executable = TARGETS[options.target].is_executable
+        self.mode = 0o777 if self.is_executable else 0o666
         self.asked_folder = output_folder(start, options)
         self.folder = self.asked_folder
         self.key = digest(os.fsencode(f"{start}\0{self.folder}\0{options.target}{options.for_tests}"))
@@ -52,9 +53,9 @@ class Record:
 
         self.dotnet = installed_dotnet() if options.target == "dotnet" else None
         self._settings = [compiler_fingerprint(), str(options.debug)]
-        if options.target == "native":
+        if self.is_executable:
             self._settings += [os.environ.get("CC", ""), os.environ.get("CFLAGS", "")]
-        else:  # Another major version has other types and members.
+        elif options.target == "dotnet":  # Another major version has other types and members.
             self._settings.append(self.dotnet.version.partition(".")[0] if self.dotnet else str(OLDEST_VERSION))
         settings, folder, *contents = load_value(stored_path("builds", self.key)) or (None, None)
         if settings == self._settings and folder in (self.folder, self.spare_folder):
@@ -62,7 +63,7 @@ class Record:
             self.inputs.files, self.inputs.searches, self.product, self.parts = contents
 
     def is_current(self) -> bool:
-        if not os.access(self.product, os.X_OK if self.target == "native" else os.R_OK):
+        if not os.access(self.product, os.X_OK if self.is_executable else os.R_OK):
             return False
         if not self.inputs.are_unchanged():
             return False

@@ -3,6 +3,7 @@
 import os
 
 from mewc.cache import cache_folder
+from mewc.driver.options import TARGETS
 from mewc.driver.paths import is_library, starting_file
 from mewc.errors import MewError
 from mewc.toolchain.dotnet import Dotnet, find_dotnet, find_framework
@@ -18,8 +19,10 @@ def runnable_file(path: str) -> str:
 
 def command_for(product: str, target: str, dotnet: Dotnet | None = None) -> list[str]:
     """`dotnet` is what `installed_dotnet` found, if it has been asked."""
-    if target != "dotnet":
+    if TARGETS[target].is_executable:
         return [product]
+    if TARGETS[target].module:
+        return list(TARGETS[target].back_end().command(product))
     if os.pathsep in product:
         fault = "has a colon" if os.pathsep == ":" else "has a semicolon"
     elif product != product.encode(errors="replace").decode():

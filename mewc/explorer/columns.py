@@ -15,11 +15,11 @@ from mewc.closed.printer import function_lines
 from mewc.diagnostics.model import Diagnostics
 from mewc.diagnostics.source import NO_SPAN, span_file_id
 from mewc.driver.compilation import Compilation
+from mewc.driver.options import TARGETS
 from mewc.lir import model as lir
 from mewc.lir.printer import method_lines, methods_with_lambdas
 from mewc.lir.stack import stacks_after
 from mewc.mir.remarks import remarks_on
-from mewc.native.generation import print_c
 from mewc.symbols.model import FunctionSymbol
 from mewc.syntax.nodes import Node
 from mewc.syntax.printer import outline
@@ -140,11 +140,17 @@ def _closed(stages: Stages) -> Listings:
     return stages.by_function([(function.symbol, function_lines(function)) for function in stages.closed.functions])
 
 
-def _c(stages: Stages) -> Listings:
-    functions = print_c(stages.closed).functions
-    return stages.by_function(
-        [(symbol, [line for line in lines if not line[0].startswith("#line")]) for symbol, lines in functions]
-    )
+def _printed(target: str) -> Callable[[Stages], Listings]:
+    def listings(stages: Stages) -> Listings:
+        refusals = Diagnostics()
+        functions = TARGETS[target].back_end().listing(stages.closed, refusals).functions
+        if refusals.items:
+            raise Absent(f"{refusals.items[0].title}.")
+        return stages.by_function(
+            [(symbol, [line for line in lines if not line[0].startswith("#line")]) for symbol, lines in functions]
+        )
+
+    return listings
 
 
 @dataclass(frozen=True)
@@ -172,5 +178,5 @@ COLUMNS = [
     Column("LIR", "with the stack after each step", "instruction", 290, 3, _lir),
     Column("IL", "read back from the assembly", "instruction", 270, 1, _il),
     Column("Closed", "without type parameters", "statement", 350, 8, _closed),
-    Column("C", "for the native target", "statement", 330, 5, _c),
+    Column("C", "for the native target", "statement", 330, 5, _printed("native")),
 ]

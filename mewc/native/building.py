@@ -8,6 +8,8 @@ import shlex
 import shutil
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 from typing import Final
 
 from mewc.errors import MewError
@@ -46,8 +48,8 @@ def find_compiler() -> list[str]:
     )
 
 
-def build_executable(c_path: str, executable_path: str, is_debug: bool) -> list[str]:
-    """Gives the shared libraries that have to be put beside the executable."""
+def build_executable(inputs: dict[str, bytes], name: str, is_debug: bool) -> dict[str, bytes]:
+    """From C or object files, by name. With the executable come the shared libraries that belong beside it."""
     compiler = find_compiler()
     extra = _words_of("CFLAGS")
     runtime = _runtime(compiler, extra)
@@ -58,9 +60,17 @@ def build_executable(c_path: str, executable_path: str, is_debug: bool) -> list[
         beside = [os.path.join(_installed_collector(), "lib", "libgc.so.1")]
         collector = [*beside, "-Wl,-rpath,$ORIGIN"]
     options = [*_MEANING, *(["-O0", "-g"] if is_debug else _SPEED), "-pipe", "-I", SOURCES, *extra]
-    inputs = [os.path.abspath(c_path), os.path.join(runtime, "runtime.o"), *collector, *_LIBRARIES]
-    _run([*compiler, *options, "-o", os.path.abspath(executable_path), *inputs], None)
-    return beside
+    libraries = [os.path.join(runtime, "runtime.o"), *collector, *_LIBRARIES]
+    with tempfile.TemporaryDirectory(prefix="mew-") as folder:
+        for each, data in inputs.items():
+            Path(folder, each).write_bytes(data)
+        executable = os.path.join(folder, "program")
+        _run(
+            [*compiler, *options, "-o", executable, *[os.path.join(folder, each) for each in inputs], *libraries], None
+        )
+        return {os.path.basename(path): Path(path).read_bytes() for path in beside} | {
+            name: Path(executable).read_bytes()
+        }
 
 
 def describe_toolchain() -> list[tuple[str, str]]:

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import Final
 
+from mewc.closed.listing import Listing
 from mewc.closed.nodes import Program
 from mewc.diagnostics.source import NO_SPAN, SourceMap, span_start
 from mewc.native.declarations import Declarations
 from mewc.native.literals import quoted
 from mewc.native.statements import FunctionPrinter
-from mewc.symbols.model import FunctionSymbol
 
 _OPENING: Final = [
     "/* Made by mewc. Mew's integers wrap and its floats never fuse: compile with -fwrapv -ffp-contract=off. */",
@@ -17,20 +17,8 @@ _OPENING: Final = [
 ]
 
 
-@final
-class CSource:
-    """Each line comes with the span that it was made for."""
-
-    def __init__(self) -> None:
-        self.lines: list[tuple[str, int]] = []
-        self.functions: list[tuple[FunctionSymbol, list[tuple[str, int]]]] = []
-
-    def text(self) -> str:
-        return "".join([line[0] + "\n" for line in self.lines])
-
-
-def print_c(program: Program) -> CSource:
-    source, declarations = CSource(), Declarations(program)
+def print_c(program: Program) -> Listing:
+    source, declarations = Listing(), Declarations(program)
     prototypes: list[str] = []
     made: list[str] = []  # They come before any `#line`, since they have no line in the source.
     for function in program.functions:

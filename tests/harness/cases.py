@@ -4,6 +4,8 @@ import os
 import re
 import shlex
 
+from mewc.driver.options import TARGETS
+
 _HEADER = re.compile(r"^// (exit|error|targets|args|stdin|system):[ ]?(.*?)\r?$", re.MULTILINE)
 
 
@@ -35,8 +37,8 @@ class Headers:
         values = dict(found)
         self.error = values.get("error")
         self.exit = int(values.get("exit", 0 if self.error is None else 1))
-        self.targets = values.get("targets", "dotnet native mir").replace(",", " ").split()
+        self.targets = values.get("targets", " ".join(TARGETS)).replace(",", " ").split()
         self.suits_system = values.get("system", os.name) == os.name  # `posix` or `nt`.
         self.args = shlex.split(values.get("args", ""))
         self.stdin = "".join(f"{line}\n" for name, line in found if name == "stdin")
-        assert set(self.targets) <= {"dotnet", "native", "mir"}
+        assert set(self.targets) <= set(TARGETS)

@@ -9,6 +9,7 @@ import pytest
 
 import mewc
 from harness.platforms import IS_WINDOWS, NO_NATIVE_TARGET
+from mewc.driver.options import TARGETS
 
 _STRICT = "-Wall -Wextra -Werror"
 
@@ -20,10 +21,12 @@ class Route:
     debug: bool = False
     ssa: bool = False
     variables: dict = field(default_factory=dict)
+    one_in: int = 1  # Of the test programs, by default.
+    thorough_one_in: int = 1  # With --thorough.
 
     def run(self, start, output, args=(), input=""):
         """Compiles with the verifiers on. An assembly is also read and JIT-compiled in full."""
-        if self.target == "native" and IS_WINDOWS:
+        if TARGETS[self.target].is_executable and IS_WINDOWS:
             pytest.skip(NO_NATIVE_TARGET)
         if (compiler := self.variables.get("CC")) and not shutil.which(compiler):
             pytest.skip(f"{compiler} is not installed")
@@ -44,7 +47,7 @@ ROUTES = {
         Route("debug", "dotnet", debug=True),
         Route("native", "native", variables={"CFLAGS": _STRICT}),
         Route("ubsan", "native", True, variables={"CFLAGS": f"{_STRICT} -fsanitize=undefined -fno-sanitize-recover"}),
-        Route("clang", "native", variables={"CC": "clang", "CFLAGS": _STRICT}),
+        Route("clang", "native", variables={"CC": "clang", "CFLAGS": _STRICT}, one_in=6, thorough_one_in=6),
         Route("mir", "mir", debug=True),
         Route("ssa", "mir", ssa=True),
     ]

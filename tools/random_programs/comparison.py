@@ -11,12 +11,12 @@ from itertools import zip_longest
 from pathlib import Path
 from tempfile import TemporaryFile
 from threading import Timer
-from typing import Literal
 
 import mewc
 from mewc.diagnostics.model import InternalError
+from mewc.driver.api import Target
 from mewc.driver.interpreting import interpret
-from mewc.driver.options import Options
+from mewc.driver.options import TARGETS, Options
 from mewc.driver.session import Rejected, Session
 from mewc.driver.stack import run_stages
 from random_programs.programs import MARKER, write_batch
@@ -24,7 +24,7 @@ from random_programs.receivers import written_out
 
 REFERENCE = "mir"
 WRITTEN_OUT = "written-out"  # The reference again, on a copy of each program that has no generic function of its own.
-ROUTES: dict[str, tuple[Literal["dotnet", "native", "mir"], bool]] = {  # The target, and whether it is `--debug`.
+ROUTES: dict[str, tuple[Target, bool]] = {  # The target, and whether it is `--debug`.
     "ssa": ("mir", False),
     "dotnet": ("dotnet", False),
     "debug": ("dotnet", True),
@@ -33,7 +33,7 @@ ROUTES: dict[str, tuple[Literal["dotnet", "native", "mir"], bool]] = {  # The ta
     WRITTEN_OUT: ("mir", True),
 }
 if sys.platform == "win32":
-    ROUTES = {name: route for name, route in ROUTES.items() if route[0] != "native"}
+    ROUTES = {name: route for name, route in ROUTES.items() if not TARGETS[route[0]].is_executable}
 CATCHING_REFERENCE = "debug"  # For programs with `try`.
 _SECONDS_TO_RUN = 120
 _MAX_OUTPUT_BYTES = 64 << 20

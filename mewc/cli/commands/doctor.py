@@ -7,7 +7,7 @@ import sys
 import mewc
 from mewc.cache import cache_folder
 from mewc.cli.arguments import Arguments
-from mewc.native.building import describe_toolchain
+from mewc.driver.options import TARGETS
 from mewc.syntax import parser
 from mewc.toolchain.dotnet import OLDEST_VERSION, REMEDY, installed_dotnet
 from mewc.toolchain.locations import PACKAGE_FOLDER, STD_FOLDER
@@ -31,7 +31,7 @@ def execute(arguments: Arguments) -> int:
         ("std", STD_FOLDER),
         ("cache", cache if can_write else f"{cache} cannot be written; name another folder in MEW_CACHE"),
         (".NET", runtime),
-        *describe_toolchain(),
+        *[row for target in TARGETS.values() if target.module for row in target.back_end().describe()],
     ]
     width = max(len(label) for label, _ in rows)
     for label, text in rows:

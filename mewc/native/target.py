@@ -1,0 +1,25 @@
+"""`--target native`, as the table of targets asks for it."""
+
+from __future__ import annotations
+
+from mewc.closed.listing import Listing
+from mewc.closed.nodes import Program
+from mewc.diagnostics.model import Diagnostics
+from mewc.native.building import build_executable, describe_toolchain
+from mewc.native.generation import print_c
+
+
+def listing(program: Program, diagnostics: Diagnostics) -> Listing:
+    return print_c(program)
+
+
+def translate(program: Program, diagnostics: Diagnostics) -> bytes:
+    return print_c(program).text().encode()
+
+
+def finish(program: Program, translated: bytes, name: str) -> dict[str, bytes]:
+    return build_executable({"program.c": translated}, name, program.is_debug)
+
+
+def describe() -> list[tuple[str, str]]:
+    return describe_toolchain()
