@@ -1,5 +1,6 @@
 """Two second opinions on an assembly: an independent reader, and a real CLR hosted in this process."""
 
+import faulthandler
 import functools
 import json
 import tempfile
@@ -8,6 +9,7 @@ from pathlib import Path
 import dnfile
 from dncil.cil.body.reader import read_method_body_from_bytes
 
+from harness.platforms import IS_WINDOWS
 from mewc.toolchain.dotnet import find_dotnet
 
 _HARMLESS_WARNINGS = ("AddressOfEntryPoint", "Byte 0x00 makes up")  # No native stub, and a tiny file's padding.
@@ -21,6 +23,8 @@ def start_clr():
 
     if pythonnet.get_runtime_info():
         return
+    if IS_WINDOWS:
+        faulthandler.disable()  # There it sees faults first, also those that the CLR causes and handles itself.
     dotnet = find_dotnet()
     options = {
         "framework": {"name": "Microsoft.NETCore.App", "version": dotnet.version},
