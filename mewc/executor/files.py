@@ -6,6 +6,7 @@ import contextlib
 import errno
 import os
 import shutil
+import threading
 from collections.abc import Callable
 from typing import BinaryIO, TypeVar
 
@@ -55,11 +56,16 @@ class Writer:
 open_writers: set[Writer] = set()  # Of all runs, for a signal's handler.
 
 
+class _OfThread(threading.local):
+    error: OSError | None = None
+    ambient: object = None
+
+
 class Files:
     """Each public method, but for `flush` and `close_writers`, is the intrinsic of that name."""
 
     def __init__(self) -> None:
-        self._error: OSError | None = None
+        self._own = _OfThread()
         self._writers: set[Writer] = set()
 
     def flush(self) -> None:
@@ -69,22 +75,22 @@ class Files:
         return all([self.writer_close(writer) for writer in list(self._writers)])
 
     def last_error(self) -> int:
-        return 0 if self._error is None else _POSITIONS.get(self._error.errno, _OTHER)
+        return 0 if self._own.error is None else _POSITIONS.get(self._own.error.errno, _OTHER)
 
     def last_error_text(self) -> str:
-        return "" if self._error is None else self._error.strerror or str(self._error)
+        return "" if self._own.error is None else self._own.error.strerror or str(self._own.error)
 
     def _attempt(self, action: Callable[[], T], otherwise: T, path: str = "") -> T:
-        self._error = None
+        self._own.error = None
         try:
             return action()
         except OSError as error:
-            self._error = _as_elsewhere(error, path) if IS_WINDOWS else error
+            self._own.error = _as_elsewhere(error, path) if IS_WINDOWS else error
             return otherwise
 
     def _succeeds(self, action: Callable[[], object], path: str = "") -> bool:
         self._attempt(action, None, path)
-        return self._error is None
+        return self._own.error is None
 
     def paths_have_drives(self) -> bool:
         return IS_WINDOWS
@@ -114,7 +120,7 @@ class Files:
     def reader_read(self, reader: BinaryIO, target: list[int]) -> int:
         data = self._attempt(lambda: reader.read1(len(target)), b"")  # type: ignore[attr-defined]
         target[: len(data)] = data
-        return -1 if self._error else len(data)
+        return -1 if self._own.error else len(data)
 
     def reader_rest(self, reader: BinaryIO) -> list[int] | None:
         def read() -> list[int]:
@@ -145,7 +151,7 @@ class Files:
         writer.attempt(writer.file.close)
         self._writers.discard(writer)
         open_writers.discard(writer)
-        self._error = writer.error
+        self._own.error = writer.error
         return writer.error is None
 
     def file_copy(self, source: str, target: str) -> bool:

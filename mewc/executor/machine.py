@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import threading
 from collections.abc import Callable
 
 from mewc.diagnostics.model import InternalError
@@ -36,6 +37,7 @@ class Machine:
         self.system = system
         self.form = form
         self.library_folder = library_folder
+        self.lock = threading.RLock()  # The compiler is used by one thread at a time.
         self.types = Types(self)
         # What generated code can name: the public helpers, then the functions and constants of the program.
         self.globals: dict[str, Value] = {"inf": math.inf, "nan": math.nan}
@@ -73,8 +75,9 @@ class Machine:
         if key not in self._instances:
 
             def first_call(*arguments: Value) -> Value:
-                if self.globals[name] is first_call:
-                    self.globals[name] = build()
+                with self.lock:
+                    if self.globals[name] is first_call:
+                        self.globals[name] = build()
                 return self.globals[name](*arguments)
 
             name = self._instances[key] = self.name(first_call)
@@ -94,7 +97,9 @@ class Machine:
         if known.ZERO.matches(function):
             zero = self.types.zeroes[arguments[0]]
             return lambda: zero
-        intrinsic = INTRINSICS.get(function.name) or getattr(self.system, function.name, None)
+        intrinsic = INTRINSICS.get(function.name)
+        for supplier in (self.system, self.system.threads):
+            intrinsic = intrinsic or getattr(supplier, function.name, None)
         if intrinsic is None:
             raise InternalError(f"the executor has no intrinsic '{function.name}'")
         return intrinsic

@@ -54,7 +54,7 @@ def run(
 def _run_to_end(machine: Machine, function: FunctionSymbol) -> int:
     try:
         try:
-            code = machine.callable(function, ())()
+            code = machine.system.threads.run(machine.callable(function, ()))
         except Exit as exit:
             code = exit.code
         if not machine.system.close_writers():

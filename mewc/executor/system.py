@@ -10,6 +10,7 @@ from typing import BinaryIO, NoReturn
 
 from mewc.executor.failures import ClosedPipe, Exit, Failure
 from mewc.executor.files import IS_WINDOWS, Files, from_system, line_from, to_system
+from mewc.executor.threads import Threads
 
 
 class System(Files):
@@ -23,19 +24,20 @@ class System(Files):
         self._stderr = stderr
         self._is_unbuffered = stdout.isatty() or IS_WINDOWS
         self._has_read = False
-        self._ambient: object = None
+        self.threads = Threads()
         self.has_lost_output = False
 
     def ambient(self) -> object:
-        return self._ambient
+        return self._own.ambient
 
     def set_ambient(self, value: object) -> None:
-        self._ambient = value
+        self._own.ambient = value
 
     def flush(self) -> None:
         self._put(b"", True)
 
     def write(self, text: str | None) -> None:
+        self.threads.stop_if_late()
         if text:
             self._put(text.encode(), self._is_unbuffered)
 
@@ -56,6 +58,7 @@ class System(Files):
             raise Failure(f"Standard output could not be written: {error.strerror}") from None
 
     def write_error(self, text: str | None) -> None:
+        self.threads.stop_if_late()
         self.flush()
         self._stderr.write((text or "").encode())
         self._stderr.flush()

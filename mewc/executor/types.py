@@ -34,12 +34,14 @@ _PRIMITIVE_TEXT: dict[Type, Text] = {
 class ByType(dict[Type, Entry], Generic[Entry]):
     """A table that fills itself."""
 
-    def __init__(self, find: Callable[[Type], Entry]) -> None:
+    def __init__(self, machine: Machine, find: Callable[[Type], Entry]) -> None:
         super().__init__()
+        self._lock = machine.lock
         self._find = find
 
     def __missing__(self, type: Type) -> Entry:
-        entry = self[type] = self._find(type)
+        with self._lock:
+            entry = self[type] = self._find(type)
         return entry
 
 
@@ -66,16 +68,18 @@ def cast(box: Box | None, type: Type) -> Value:
 class Types:
     def __init__(self, machine: Machine) -> None:
         self.machine = machine
-        self.text: ByType[Text] = ByType(self._make_text)
-        self.zeroes: ByType[Value] = ByType(self._make_zero)
-        self._displays: ByType[Text | None] = ByType(self._display)
+        self.text: ByType[Text] = ByType(machine, self._make_text)
+        self.zeroes: ByType[Value] = ByType(machine, self._make_zero)
+        self._displays: ByType[Text | None] = ByType(machine, self._display)
         self._dispatchers: dict[tuple[FunctionSymbol, tuple[Type, ...]], str] = {}
 
     def dispatcher(self, member: FunctionSymbol, arguments: tuple[Type, ...]) -> str:
         """Names a table from a box's type to its method, which takes the box, or to None if it has none."""
         key = (member, arguments)
         if key not in self._dispatchers:
-            self._dispatchers[key] = self.machine.name(ByType(lambda type: self._unboxing(type, member, arguments)))
+            self._dispatchers[key] = self.machine.name(
+                ByType(self.machine, lambda type: self._unboxing(type, member, arguments))
+            )
         return self._dispatchers[key]
 
     def _unboxing(self, type: Type, member: FunctionSymbol, arguments: tuple[Type, ...]) -> Value:

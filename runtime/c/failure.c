@@ -1,12 +1,13 @@
 /* Reports a failure and ends the program. Nothing here allocates, as memory or the stack may have run out. */
 #include "internal.h"
 
-const char *mew_place;
-const mew_frame *mew_frames;
+MEW_PER_THREAD const char *mew_place;
+MEW_PER_THREAD const mew_frame *mew_frames;
 
 static void say(const char *text) { mew_write_all(STDERR_FILENO, text, strlen(text)); }
 
 static void begin_report(void) {
+    mew_stop_other_output();
     static bool is_reporting; /* The flush may fail in its turn. */
     if (!is_reporting) {
         is_reporting = true;

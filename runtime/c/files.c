@@ -14,7 +14,7 @@ static const int causes[][2] = {
     {EROFS}, {ENAMETOOLONG}, {ELOOP}, {EMFILE, ENFILE}, {EIO}, {E2BIG}, {ENOEXEC}, {EBUSY, ETXTBSY}, {EXDEV}, {EILSEQ},
 };
 
-static int last_error;
+static MEW_PER_THREAD int last_error;
 
 bool mew_record(bool succeeded) {
     if (!succeeded) last_error = errno;

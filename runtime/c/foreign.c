@@ -13,8 +13,8 @@
 enum { NEWEST_VERSION = 20 };
 
 static mew_string own_folder(void) {
-    static char path[PATH_MAX];
-    ssize_t size = readlink("/proc/self/exe", path, sizeof path);
+    char *path = mew_allocate_text(PATH_MAX);
+    ssize_t size = readlink("/proc/self/exe", path, PATH_MAX);
     while (size > 0 && path[size - 1] != '/') size--;
     return size > 0 ? (mew_string){path, (size_t)size} : MEW_TEXT("");
 }
@@ -42,18 +42,21 @@ static void *open_library(mew_string name) {
     return library;
 }
 
-static void find(mew_foreign *function) {
+static mew_code find(mew_foreign *function) {
     mew_string name = mew_decode_c_string(function->library);
     void *library = open_library(name);
     if (!library) mew_fail(mew_format("The C library '%s' was not found", name));
     void *code = dlsym(library, function->symbol);
     mew_string symbol = mew_decode_c_string(function->symbol);
     if (!code) mew_fail(mew_format("The C library '%s' has no function '%s'", name, symbol));
-    memcpy(&function->code, &code, sizeof code);
+    mew_code found;
+    memcpy(&found, &code, sizeof code);
+    __atomic_store_n(&function->code, found, __ATOMIC_RELEASE);
+    return found;
 }
 
 mew_code mew_enter_foreign(mew_foreign *function) {
     mew_flush_before_c();
-    if (!function->code) find(function);
-    return function->code;
+    mew_code known = __atomic_load_n(&function->code, __ATOMIC_ACQUIRE);
+    return known ? known : find(function);
 }

@@ -93,6 +93,19 @@ static mew_any standard_input(void) {
     return (mew_any){.object = self};
 }
 
-mew_string mew_input_line(void) { return mew_reader_line(standard_input()); }
+static pthread_mutex_t input_lock = PTHREAD_MUTEX_INITIALIZER;
 
-mew_bytes mew_input_rest(void) { return mew_reader_rest(standard_input()); }
+mew_string mew_input_line(void) {
+    if (!mew_has_threads) return mew_reader_line(standard_input());
+    pthread_mutex_lock(&input_lock);
+    mew_string line = mew_reader_line(standard_input());
+    pthread_mutex_unlock(&input_lock);
+    return line;
+}
+
+mew_bytes mew_input_rest(void) {
+    pthread_mutex_lock(&input_lock);
+    mew_bytes rest = mew_reader_rest(standard_input());
+    pthread_mutex_unlock(&input_lock);
+    return rest;
+}

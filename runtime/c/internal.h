@@ -6,13 +6,24 @@
 #include "mew.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+/* threads.c. Locks are taken only once there is a second thread. */
+extern bool mew_has_threads;
+/* Its holder may take it again. */
+void mew_init_lock(pthread_mutex_t *lock);
+
+/* start.c */
+/* Keeps `signal` from interrupting our handlers. */
+void mew_hold_back_in_handlers(int signal);
+
 /* stack.c */
-extern char *mew_stack_top;
-_Noreturn void mew_run_on_own_stack(void (*run)(void));
+extern MEW_PER_THREAD char *mew_stack_top;
+/* Returns only if there is no memory for one. */
+void mew_run_on_own_stack(void (*run)(void));
 /* For a fault at `address`: false if it is not the stack's end. If it is, this makes room or reports an overflow. */
 bool mew_mend_stack(const void *address);
 /* Called at each collection, with the bytes allocated since the last. */
@@ -30,12 +41,22 @@ typedef struct {
 } mew_reader;
 mew_any mew_new_reader(int descriptor);
 
-/* memory.c. The collector reads no static data but this and the free lists. */
+/* memory.c. The collector reads no static data but these roots. */
 enum { MEW_GROWING_TEXTS = 4 };
 extern struct mew_roots {
-    mew_buffer growing[MEW_GROWING_TEXTS];
     mew_reader input;
+    mew_any process_value;
 } mew_roots;
+extern MEW_PER_THREAD struct mew_own_roots {
+    mew_buffer growing[MEW_GROWING_TEXTS];
+} mew_own_roots;
+/* Called before the first thread starts. Gives the signal with which a collection stops the others. */
+int mew_share_collector(void);
+/* Called by a new thread, on its own stack. */
+void mew_join_collector(void);
+/* Runs a wait that touches no pointer. Collections need not disturb the thread meanwhile. */
+void mew_rest(void *(*wait)(void *), void *argument);
+extern _Atomic bool mew_is_stopping_threads;
 /* Makes room for `more` bytes, at least doubling. Strings that view the old bytes stay valid. */
 void mew_buffer_grow(mew_buffer *buffer, size_t more);
 
@@ -54,14 +75,20 @@ mew_string mew_decode_c_string(const char *text);
 
 /* output.c */
 void mew_open_output(void);
+/* Called before the first thread starts. */
+void mew_share_output(void);
+/* Called at an ending. Any other thread that then prints, saves or ends waits for ever. */
+void mew_stop_other_output(void);
 void mew_write_pieces(const mew_string *pieces, size_t count);
 void mew_flush(void);
 void mew_flush_before_c(void);
 mew_any mew_new_writer(int descriptor);
-/* Writes what the open files have buffered, and says whether all is well with them. */
+/* At an ending, writes what the open files have buffered, and says whether all is well with them. */
 bool mew_save_files(void);
 /* Ends the process by `signal`, once all output is written or a second has passed. Safe in a signal handler. */
 void mew_flush_and_raise(int signal);
+/* Ends the process by a signal that came while an ending was writing, if any. */
+void mew_obey_signal(void);
 /* These two carry on after interruptions and wait on descriptors that do not block. */
 bool mew_write_all(int descriptor, const char *bytes, size_t size);
 ssize_t mew_read_some(int descriptor, char *bytes, size_t size);

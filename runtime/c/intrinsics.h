@@ -105,9 +105,20 @@ bool mew_directory_create(mew_string path);
 mew_strings mew_directory_names(mew_string path);
 int64_t mew_process_run(mew_string program, mew_strings arguments, mew_strings captured);
 
-/* A thread's own value */
+/* Threads */
 
-extern _Thread_local mew_any mew_own_value;
+int32_t mew_core_count(void);
+bool mew_thread_launch(mew_function action);
+mew_any mew_contain(mew_function action);
+void mew_fail_again(mew_any failure);
+mew_any mew_process_value(mew_any offered);
+mew_any mew_monitor_new(void);
+void mew_monitor_enter(mew_any monitor);
+void mew_monitor_leave(mew_any monitor);
+void mew_monitor_wait(mew_any monitor);
+void mew_monitor_wake(mew_any monitor);
+
+extern MEW_PER_THREAD mew_any mew_own_value;
 MEW_INLINE mew_any mew_ambient(void) { return mew_own_value; }
 MEW_INLINE void mew_set_ambient(mew_any value) { mew_own_value = value; }
 

@@ -6,17 +6,18 @@
 enum { MAX_PIECES = 2 * MEW_MAX_HOLES + 1, LONG_TEXT = 64 };
 
 /* `text += more` in a loop must not copy `text` each time. The last few long results of a join are remembered with
-   their spare room, and one that is extended grows in place: no other string can see the bytes past its end. */
+   their spare room, and one that is extended grows in place: no other string can see the bytes past its end, and
+   no other thread knows of the room. */
 static char *extend(mew_string text, size_t more) {
-    static size_t oldest;
+    static MEW_PER_THREAD size_t oldest;
     mew_buffer *buffer = NULL;
     for (size_t i = 0; i < MEW_GROWING_TEXTS; i++)
-        if (mew_roots.growing[i].bytes == text.bytes && mew_roots.growing[i].size == text.size)
-            buffer = &mew_roots.growing[i];
+        if (mew_own_roots.growing[i].bytes == text.bytes && mew_own_roots.growing[i].size == text.size)
+            buffer = &mew_own_roots.growing[i];
     if (!buffer) {
         char *bytes = mew_allocate_text(text.size + more);
         mew_put_text(bytes, text);
-        buffer = &mew_roots.growing[oldest++ % MEW_GROWING_TEXTS];
+        buffer = &mew_own_roots.growing[oldest++ % MEW_GROWING_TEXTS];
         *buffer = (mew_buffer){bytes, text.size, text.size + more};
     } else if (more > buffer->capacity - buffer->size) {
         mew_buffer_grow(buffer, more);

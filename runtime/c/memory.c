@@ -9,16 +9,47 @@
 
 enum { BYTES_BETWEEN_COLLECTIONS = 8 << 20, FIRST_BUFFER_SIZE = 32 };
 
-mew_link *mew_free_lists[2][MEW_SMALL_GRANULES + 1];
+MEW_PER_THREAD mew_link *mew_free_lists[2][MEW_SMALL_GRANULES + 1];
+MEW_PER_THREAD struct mew_own_roots mew_own_roots;
 struct mew_roots mew_roots;
+_Atomic bool mew_is_stopping_threads;
+
+/* Where a thread's own variables are, for a collection on any thread. */
+typedef struct known_thread {
+    struct known_thread *next;
+    mew_link *(*free_lists)[MEW_SMALL_GRANULES + 1];
+    struct mew_own_roots *roots;
+} known_thread;
+
+static known_thread *known_threads;
+static GC_push_other_roots_proc push_stacks;
 
 static bool is_started;
 static int kinds[2];
 
 static void before_collecting(void) {
     mew_check_descent(GC_get_bytes_since_gc());
-    /* The collector would not follow the links between pointer-free objects, so it gets all unused ones back. */
     memset(mew_free_lists, 0, sizeof mew_free_lists);
+}
+
+/* A thread that was stopped may be halfway through taking an object, so it keeps its free lists. The collector would
+   not follow the links between pointer-free objects. */
+static void push_thread_roots(void) {
+    for (known_thread *thread = known_threads; thread; thread = thread->next) {
+        GC_push_all(thread->roots, thread->roots + 1);
+        for (int content = 0; content < 2; content++)
+            for (int granules = 1; granules <= MEW_SMALL_GRANULES; granules++)
+                for (mew_link *unused = thread->free_lists[content][granules]; unused; unused = unused->next)
+                    GC_set_mark_bit(unused);
+    }
+    push_stacks();
+}
+
+static void *add_this_thread(void *unused) {
+    static MEW_PER_THREAD known_thread self;
+    self = (known_thread){known_threads, mew_free_lists, &mew_own_roots};
+    known_threads = &self;
+    return unused;
 }
 
 /* Put off until the first allocation, which a small program may never reach. */
@@ -38,18 +69,41 @@ static void start_collector(void) {
     GC_expand_hp(BYTES_BETWEEN_COLLECTIONS);
     GC_add_roots(&mew_roots, &mew_roots + 1);
     GC_set_start_callback(before_collecting);
+    push_stacks = GC_get_push_other_roots();
+    GC_set_push_other_roots(push_thread_roots);
+    add_this_thread(NULL);
     kinds[MEW_PLAIN] = GC_I_PTRFREE;
     /* The usual kind takes an object's last word for padding, and skips it. */
     kinds[MEW_POINTERS] = (int)GC_new_kind(GC_new_free_list(), GC_DS_LENGTH, 1, 1);
     is_started = true;
 }
 
+static void note_stopping(GC_EventType event) {
+    if (event == GC_EVENT_PRE_STOP_WORLD) mew_is_stopping_threads = true;
+    if (event == GC_EVENT_POST_START_WORLD) mew_is_stopping_threads = false;
+}
+
+int mew_share_collector(void) {
+    if (!is_started) start_collector();
+    GC_set_on_collection_event(note_stopping);
+    GC_allow_register_threads();
+    return GC_get_suspend_signal();
+}
+
+void mew_join_collector(void) {
+    GC_register_my_thread(&(struct GC_stack_base){.mem_base = mew_stack_top});
+    GC_call_with_alloc_lock(add_this_thread, NULL);
+}
+
+void mew_rest(void *(*wait)(void *), void *argument) { GC_do_blocking(wait, argument); }
+
 mew_link *mew_refill(size_t granules, mew_content content) {
     if (!is_started) start_collector();
-    void *objects = NULL;
-    GC_generic_malloc_many(granules * MEW_GRANULE, kinds[content], &objects);
-    if (!objects) mew_fail_out_of_memory();
-    return objects;
+    /* Straight into the list, where the next collection finds them. */
+    mew_link **list = &mew_free_lists[content][granules];
+    GC_generic_malloc_many(granules * MEW_GRANULE, kinds[content], (void **)list);
+    if (!*list) mew_fail_out_of_memory();
+    return *list;
 }
 
 void *mew_allocate_large(size_t size, mew_content content) {

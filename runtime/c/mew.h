@@ -13,6 +13,8 @@
 #define MEW_COLD __attribute__((cold))
 #define MEW_FAILURE _Noreturn MEW_COLD
 #define MEW_UNREACHABLE __builtin_unreachable()
+/* The runtime is always part of the executable, so such a variable costs what a global one does. */
+#define MEW_PER_THREAD _Thread_local __attribute__((tls_model("local-exec")))
 #define MEW_RARELY(condition) __builtin_expect(!!(condition), 0)
 
 /* Values. In each, all zeroes is null. */
@@ -61,7 +63,7 @@ _Noreturn void mew_start(int count, char **arguments, int32_t (*entry)(void));
 /* Failures. A place is a text such as "main.mew:12". Library code passes MEW_CALLER, which stands for the place that
    the user's code last announced with MEW_AT. */
 
-extern const char *mew_place;
+extern MEW_PER_THREAD const char *mew_place;
 #define MEW_AT(place) (mew_place = (place))
 #define MEW_CALLER NULL
 
@@ -90,7 +92,7 @@ typedef struct mew_frame {
     const char *called_at;
 } mew_frame;
 
-extern const mew_frame *mew_frames;
+extern MEW_PER_THREAD const mew_frame *mew_frames;
 
 MEW_INLINE void mew_leave(const mew_frame *frame) {
     mew_frames = frame->caller;
@@ -101,7 +103,7 @@ MEW_INLINE void mew_leave(const mew_frame *frame) {
     const mew_frame mew_own __attribute__((cleanup(mew_leave))) = {mew_frames, function, mew_place}; \
     mew_frames = &mew_own
 
-/* Memory. Small objects come from free lists, one for each size, that the collector refills a block at a time. */
+/* Memory. Small objects come from a thread's free lists, one for each size, which are refilled a block at a time. */
 
 enum { MEW_GRANULE = 16, MEW_SMALL_GRANULES = 24 };
 typedef enum { MEW_PLAIN, MEW_POINTERS } mew_content;
@@ -110,7 +112,7 @@ typedef struct __attribute__((may_alias)) mew_link {
     struct mew_link *next;
 } mew_link;
 
-extern mew_link *mew_free_lists[2][MEW_SMALL_GRANULES + 1];
+extern MEW_PER_THREAD mew_link *mew_free_lists[2][MEW_SMALL_GRANULES + 1];
 __attribute__((cold, returns_nonnull)) mew_link *mew_refill(size_t granules, mew_content content);
 __attribute__((malloc, returns_nonnull)) void *mew_allocate_large(size_t size, mew_content content);
 
@@ -121,6 +123,8 @@ MEW_INLINE void *mew_allocate(size_t size, mew_content content) {
     mew_link *object = mew_free_lists[content][granules];
     if (MEW_RARELY(!object)) object = mew_refill(granules, content);
     mew_free_lists[content][granules] = object->next;
+    /* Another thread's collection may walk the list at any moment, so the object leaves it before it is written. */
+    __asm__("" : "+r"(object) : "m"(mew_free_lists[content][granules]));
     if (content == MEW_POINTERS) object->next = NULL;
     return object;
 }

@@ -48,9 +48,17 @@ static __attribute__((cold)) uint128 work_out_power(int power) {
 }
 
 static uint128 power_of_ten(int power) {
-    static uint128 known[GREATEST_POWER - LEAST_POWER + 1];
-    uint128 *entry = &known[power - LEAST_POWER];
-    return *entry ? *entry : (*entry = work_out_power(power));
+    /* The high half is never 0 and is stored last, so a thread that sees it sees both. */
+    static struct {
+        _Atomic uint64_t high, low;
+    } known[GREATEST_POWER - LEAST_POWER + 1];
+    int at = power - LEAST_POWER;
+    uint64_t high = known[at].high;
+    if (high) return (uint128)high << 64 | known[at].low;
+    uint128 found = work_out_power(power);
+    known[at].low = (uint64_t)found;
+    known[at].high = (uint64_t)(found >> 64);
+    return found;
 }
 
 /* The top 64 bits of the product, made odd if it is inexact. */

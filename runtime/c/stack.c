@@ -1,6 +1,7 @@
-/* The program's stack: room for deep recursion, and an orderly end for endless recursion. */
+/* A thread's stack: room for deep recursion, and an orderly end for endless recursion. */
 #include "internal.h"
 
+#include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 
@@ -10,16 +11,17 @@
 #endif
 
 enum { ALLOWANCE = 512 << 20, GUARD_SIZE = 4 << 20, PROMISED_FRAMES = 110000, SMALLEST_FRAME = 16 };
+enum { SIGNAL_STACK_SIZE = 256 << 10 };
 static const size_t RESERVED_SIZE = (size_t)4 << 30;
 
-char *mew_stack_top;
-static size_t reserved; /* Below the top. Only the allowance can be used at first. */
-static size_t usable;
+MEW_PER_THREAD char *mew_stack_top;
+static MEW_PER_THREAD size_t reserved; /* Below the top. Only the allowance can be used at first. */
+static MEW_PER_THREAD size_t usable;
 
 /* Where the C library cannot count them, the answer is `otherwise`. */
 static bool has_promised_frames(bool otherwise) {
 #ifdef CAN_COUNT_FRAMES
-    static void *frames[PROMISED_FRAMES];
+    static void *frames[PROMISED_FRAMES]; /* Never read, so all threads can share it. */
     int count = backtrace(frames, PROMISED_FRAMES);
     if (count > 0) return count == PROMISED_FRAMES;
 #endif
@@ -42,7 +44,7 @@ bool mew_mend_stack(const void *address) {
 
 /* A recursion that allocates would fill the memory long before the stack. */
 void mew_check_descent(size_t allocated) {
-    static size_t last_depth, spent;
+    static MEW_PER_THREAD size_t last_depth, spent;
     size_t depth = (uintptr_t)mew_stack_top - (uintptr_t)__builtin_frame_address(0);
     bool is_descending = depth > last_depth && last_depth > PROMISED_FRAMES * SMALLEST_FRAME && depth < reserved;
     spent = is_descending ? spent + allocated : 0;
@@ -55,10 +57,15 @@ void mew_run_on_own_stack(void (*run)(void)) {
     struct rlimit space;
     getrlimit(RLIMIT_AS, &space);
     for (reserved = RESERVED_SIZE; reserved > space.rlim_cur / 4 && reserved > 2 * GUARD_SIZE;) reserved /= 2;
-    char *bottom = mmap(NULL, reserved, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-    if (bottom == MAP_FAILED) mew_fail_out_of_memory();
+    size_t size = reserved + SIGNAL_STACK_SIZE;
+    char *bottom = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
+    if (bottom == MAP_FAILED) return;
     mew_stack_top = bottom + reserved;
-    if (!extend_stack()) mew_fail_out_of_memory();
+    if (!extend_stack() || mprotect(mew_stack_top, SIGNAL_STACK_SIZE, PROT_READ | PROT_WRITE) != 0) {
+        munmap(bottom, size);
+        return;
+    }
+    sigaltstack(&(stack_t){.ss_sp = mew_stack_top, .ss_size = SIGNAL_STACK_SIZE}, NULL);
 #if defined __x86_64__
     __asm__ volatile("mov %0, %%rsp; push $0; jmp *%1" : : "a"(mew_stack_top), "d"(run) : "memory");
 #elif defined __aarch64__

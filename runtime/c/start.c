@@ -4,8 +4,6 @@
 #include <fcntl.h>
 #include <signal.h>
 
-enum { SIGNAL_STACK_SIZE = 256 << 10 };
-
 static int argument_count;
 static char **argument_values;
 static int32_t (*program_entry)(void);
@@ -18,8 +16,6 @@ static void on_fault(int signal, siginfo_t *info, void *context) {
 }
 
 static void handle_signals(void) {
-    static char signal_stack[SIGNAL_STACK_SIZE];
-    sigaltstack(&(stack_t){.ss_sp = signal_stack, .ss_size = sizeof signal_stack}, NULL);
     struct sigaction fault = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     sigaction(SIGSEGV, &fault, NULL);
     sigaction(SIGBUS, &fault, NULL);
@@ -31,6 +27,16 @@ static void handle_signals(void) {
         struct sigaction inherited;
         sigaction(endings[i], NULL, &inherited);
         if (inherited.sa_handler != SIG_IGN) sigaction(endings[i], &ending, NULL);
+    }
+}
+
+void mew_hold_back_in_handlers(int signal) {
+    for (int number = 1; number < SIGRTMIN; number++) {
+        struct sigaction action;
+        if (sigaction(number, NULL, &action) != 0) continue;
+        if (action.sa_sigaction != on_fault && action.sa_handler != mew_flush_and_raise) continue;
+        sigaddset(&action.sa_mask, signal);
+        sigaction(number, &action, NULL);
     }
 }
 
@@ -51,11 +57,14 @@ void mew_start(int count, char **arguments, int32_t (*entry)(void)) {
     mew_open_output();
     handle_signals();
     mew_run_on_own_stack(run);
+    mew_fail_out_of_memory();
 }
 
 void mew_terminate(int32_t code) {
+    mew_stop_other_output();
     if (!mew_save_files()) mew_fail_with(MEW_TEXT("A file that was left open could not be written"), NULL);
     mew_flush();
+    mew_obey_signal();
     exit(code);
 }
 
@@ -71,4 +80,4 @@ mew_string mew_environment_variable(mew_string name) {
     return value ? mew_decode_c_string(value) : (mew_string){0};
 }
 
-_Thread_local mew_any mew_own_value;
+MEW_PER_THREAD mew_any mew_own_value;

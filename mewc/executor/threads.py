@@ -1,0 +1,115 @@
+"""The intrinsics for threads. Each is one of Python's, and the first to end the program speaks for all."""
+
+from __future__ import annotations
+
+import _thread
+import contextlib
+import os
+import threading
+from collections.abc import Callable
+
+from mewc.diagnostics.model import InternalError
+
+_STACK_BYTES = 255 << 20  # Address space. Windows allows no more.
+
+
+class Ended(BaseException):
+    """Unwinds a thread that has outlived its program."""
+
+
+class Threads:
+    """Each public method, but for `run` and `stop_if_late`, is the intrinsic of that name."""
+
+    def __init__(self) -> None:
+        self._has_ended = False
+        self._lock = threading.Lock()
+        self._over = threading.Event()
+        self._outcome: object = None
+        self._running: set[int] = set()
+        self._waiting: dict[int, threading.Condition] = {}
+        self._value: object = None
+
+    def run(self, entry: Callable[[], object]) -> object:
+        """Gives what `entry` gives, unless any thread raises first. No thread goes on after that."""
+        if not self.thread_launch(entry):
+            raise MemoryError
+        self._over.wait()
+        self._stop_all()
+        if isinstance(self._outcome, BaseException):
+            raise self._outcome
+        return self._outcome
+
+    def stop_if_late(self) -> None:
+        if self._has_ended and _thread.get_ident() in self._running:
+            raise Ended
+
+    def core_count(self) -> int:
+        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+    def thread_launch(self, action: Callable[[], object]) -> bool:
+        with self._lock:
+            usual_size = _thread.stack_size(_STACK_BYTES)
+            try:
+                self._running.add(_thread.start_new_thread(self._live, (action,)))
+            except RuntimeError:
+                return False
+            finally:
+                _thread.stack_size(usual_size)
+        return True
+
+    def _live(self, action: Callable[[], object]) -> None:
+        with contextlib.suppress(Ended):
+            try:
+                outcome = action()
+            except BaseException as error:
+                outcome = error
+            with self._lock:
+                self._running.discard(_thread.get_ident())
+                if not self._has_ended:
+                    self._has_ended, self._outcome = True, outcome
+                    self._over.set()
+
+    def _stop_all(self) -> None:
+        """The program may run inside a longer process, through the Python API."""
+        with self._lock:
+            if not self._running:
+                return
+            import ctypes
+
+            for thread in self._running:
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(thread), ctypes.py_object(Ended))
+        for monitor in list(self._waiting.values()):
+            if monitor.acquire(timeout=1):
+                monitor.notify_all()
+                monitor.release()
+
+    def contain(self, action: Callable[[], object]) -> None:
+        action()
+
+    def fail_again(self, failure: object) -> None:
+        raise InternalError("`contain` gives no failure here")
+
+    def process_value(self, offered: object) -> object:
+        with self._lock:
+            if self._value is None:
+                self._value = offered
+            return self._value
+
+    def monitor_new(self) -> threading.Condition:
+        return threading.Condition()
+
+    def monitor_enter(self, monitor: threading.Condition) -> None:
+        monitor.acquire()
+
+    def monitor_leave(self, monitor: threading.Condition) -> None:
+        monitor.release()
+
+    def monitor_wait(self, monitor: threading.Condition) -> None:
+        self._waiting[_thread.get_ident()] = monitor
+        try:
+            monitor.wait()
+        finally:
+            del self._waiting[_thread.get_ident()]
+
+    def monitor_wake(self, monitor: threading.Condition) -> None:
+        monitor.notify()
