@@ -27,6 +27,38 @@ PRELUDE = """
 #else
 #define RUNS_ONCE __attribute__((optimize("O0")))
 #endif
+
+/* mypyc calls out for every use of a list or a base class. These do the usual case in place, and call out for the rest. */
+#include <Python.h>
+#include <CPy.h>
+static inline int has_item(PyObject *list, CPyTagged index) {
+    return CPyTagged_CheckShort(index) && index >> 1 < (size_t)PyList_GET_SIZE(list);
+}
+static inline PyObject *get_item(PyObject *list, CPyTagged index) {
+    return has_item(list, index) ? Py_NewRef(PyList_GET_ITEM(list, index >> 1)) : CPyList_GetItem(list, index);
+}
+static inline PyObject *borrow_item(PyObject *list, CPyTagged index) {
+    return has_item(list, index) ? PyList_GET_ITEM(list, index >> 1) : CPyList_GetItemBorrow(list, index);
+}
+static inline int append_item(PyObject *list, PyObject *item) {
+    Py_ssize_t size = PyList_GET_SIZE(list);
+    if (size >= ((PyListObject *)list)->allocated) return PyList_Append(list, item);
+    PyList_SET_ITEM(list, size, Py_NewRef(item));
+    Py_SET_SIZE(list, size + 1);
+    return 0;
+}
+static inline int is_instance(PyObject *object, PyTypeObject *type) {
+    return Py_TYPE(object)->tp_base == type || PyObject_TypeCheck(object, type);
+}
+#undef PyObject_TypeCheck
+#define PyObject_TypeCheck(object, type) is_instance((PyObject *)(object), type)
+#ifndef Py_GIL_DISABLED
+#define CPyList_GetItem get_item
+#define CPyList_GetItemShort get_item
+#define CPyList_GetItemBorrow borrow_item
+#define CPyList_GetItemShortBorrow borrow_item
+#define PyList_Append append_item
+#endif
 """
 
 
@@ -65,6 +97,7 @@ def extensions() -> list[Extension]:
     made = mypycify(options + paths, opt_level="2", debug_level="0", multi_file=True, group_name="mewc.stages")
     library, shims = made[0], made[1:]
     library.include_dirs.append(os.path.join("build", "mewc"))
+    library.extra_compile_args = [*library.extra_compile_args, *(["-fno-plt"] if sys.platform == "linux" else [])]
     library.sources = merge_by_stage(library.sources)
     return [library, *shims]
 
