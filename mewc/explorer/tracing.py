@@ -7,6 +7,7 @@ from bisect import bisect_right
 from mewc.diagnostics.source import NO_SPAN, span_end, span_file_id, span_start
 from mewc.explorer.columns import Lines
 from mewc.mir import nodes as mir
+from mewc.mir.values import operands_of
 from mewc.symbols.model import FunctionKind
 
 Related = tuple[int, ...]  # Spans.
@@ -16,7 +17,7 @@ def with_lambdas(function: mir.Function) -> list[mir.Function]:
     return [function, *[each for inner in function.lambdas for each in with_lambdas(inner)]]
 
 
-class _Walk(mir.Rewriter):
+class _Walk:
     """Lists expressions in the order that they run, each with the calls that it was inlined at."""
 
     def __init__(self, own: list[int], span: int, calls: Related) -> None:
@@ -25,15 +26,15 @@ class _Walk(mir.Rewriter):
         self.calls = calls
         self.found: list[tuple[int, Related]] = []
 
-    def visit(self, expression: mir.Expression) -> mir.Expression:
+    def visit(self, expression: mir.Expression) -> None:
         span, around = expression.span, self.around
         is_own = _is_within(self.own, span)
         self.around = span if is_own else around
-        expression.map_operands(self)
+        for operand in operands_of(expression):
+            self.visit(operand)
         self.around = around
         if span != NO_SPAN:
             self.found.append((span, () if is_own else self.calls or (around,)))
-        return expression
 
 
 class Trace:
@@ -48,7 +49,8 @@ class Trace:
             for node in nodes:
                 calls = _calls(node, own)
                 walk = _Walk(own, node.span, calls)
-                node.map_operands(walk)
+                for operand in operands_of(node):
+                    walk.visit(operand)
                 whole = (*calls, *[span for span, _ in walk.found])
                 if node.span != NO_SPAN:
                     self._statements.append((node.span, whole))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Final
+from typing import Final, final
 
 from mewc.mir.nodes import (
     AddressOf,
@@ -17,6 +17,7 @@ from mewc.mir.nodes import (
     Element,
     Expression,
     Field,
+    Instruction,
     Length,
     Local,
     NewArray,
@@ -25,6 +26,7 @@ from mewc.mir.nodes import (
     NotNull,
     Payload,
     Read,
+    Rewriter,
 )
 from mewc.symbols.host import host_name
 from mewc.symbols.model import TypeKind
@@ -192,3 +194,20 @@ def hint_for(value: Expression) -> str:
     if isinstance(type, NamedType):
         return "tuple" if type.symbol.is_tuple else type.symbol.name.lower()
     return "array" if isinstance(type, ArrayType) else "text" if type is STRING else "value"
+
+
+@final
+class _Operands(Rewriter):
+    def __init__(self) -> None:
+        self.found: list[Expression] = []
+
+    def visit(self, expression: Expression) -> Expression:
+        self.found.append(expression)
+        return expression
+
+
+def operands_of(node: Expression | Instruction) -> list[Expression]:
+    """In the order in which they run. For code that mypyc does not compile, and that so cannot extend `Rewriter`."""
+    operands = _Operands()
+    node.map_operands(operands)
+    return operands.found

@@ -17,6 +17,7 @@ from mewc.symbols.model import FunctionSymbol, TypeSymbol
 from mewc.symbols.operators import Conversion
 from mewc.symbols.types import CHAR, STRING, NamedType, Type
 from mewc.syntax.parser import parse
+from mewc.toolchain.locations import PACKAGE_FOLDER
 
 SEQUENCE: Final = "System.Collections.Generic.IEnumerable`1"
 _BRIDGE: Final = "dotnet_bridge"
@@ -76,7 +77,7 @@ def bridge_function(b: Binder, name: str) -> FunctionSymbol:
         for function in [] if namespace is None else namespace.members.get(name, []):
             if function.library is library and isinstance(function, FunctionSymbol):
                 return function
-        path = os.path.join(os.path.dirname(__file__), "bridge.mew")
+        path = os.path.join(PACKAGE_FOLDER, "hir", "dotnet", "bridge.mew")
         with open(path, "rb") as source:
             data = source.read()
         tree = parse(world.sources.add(f"{library.name}.bridge.mew", data.decode(), data))
