@@ -28,7 +28,7 @@ PRELUDE = """
 #define RUNS_ONCE __attribute__((optimize("O0")))
 #endif
 
-/* mypyc calls out for every use of a list or a base class. These do the usual case in place, and call out for the rest. */
+/* mypyc calls out for every use of a list or a base class. These do the usual case in place. */
 #include <Python.h>
 #include <CPy.h>
 static inline int has_item(PyObject *list, CPyTagged index) {
