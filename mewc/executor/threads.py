@@ -28,6 +28,7 @@ class Threads:
         self._running: set[int] = set()
         self._waiting: dict[int, threading.Condition] = {}
         self._value: object = None
+        self._own = threading.local()
 
     def run(self, entry: Callable[[], object]) -> object:
         """Gives what `entry` gives, unless any thread raises first. No thread goes on after that."""
@@ -85,6 +86,14 @@ class Threads:
 
     def contain(self, action: Callable[[], object]) -> None:
         action()
+
+    catch_failure = contain
+
+    def thread_queue(self) -> object:
+        return getattr(self._own, "queue", None)
+
+    def set_thread_queue(self, queue: object) -> None:
+        self._own.queue = queue
 
     def fail_again(self, failure: object) -> None:
         raise InternalError("`contain` gives no failure here")
