@@ -180,6 +180,9 @@ TAKE_WHILE_KEEP: Final = KnownField(TAKE_WHILE_SEQUENCE, "f")
 FLAT_MAP_SEQUENCE: Final = KnownType("FlatMapSequence")
 FLAT_MAP_SOURCE: Final = KnownField(FLAT_MAP_SEQUENCE, "source")
 FLAT_MAP_APPLY: Final = KnownField(FLAT_MAP_SEQUENCE, "f")
+CHAIN_SEQUENCE: Final = KnownType("ChainSequence")
+CHAIN_SOURCE: Final = KnownField(CHAIN_SEQUENCE, "source")
+CHAIN_OTHER: Final = KnownField(CHAIN_SEQUENCE, "other")
 TAKE_SEQUENCE: Final = KnownType("TakeSequence")
 TAKE_SOURCE: Final = KnownField(TAKE_SEQUENCE, "source")
 TAKE_COUNT: Final = KnownField(TAKE_SEQUENCE, "n")
@@ -204,6 +207,20 @@ CHUNK_PUT: Final = KnownFunction("std", "chunk_put")
 CHUNK_END: Final = KnownFunction("std", "chunk_end")
 EXPECTED_RANGE_COUNT: Final = KnownFunction("std", "expected_range_count")
 EXPECTED_COUNT: Final = KnownFunction("std", "expected_count")
+
+# A map's reads and writes, and the parts that they are made of.
+
+MAP: Final = KnownType("Map", "std.collections")
+MAP_GET: Final = KnownFunction(MAP, "get")
+MAP_AT: Final = KnownFunction(MAP, "at")
+MAP_CONTAINS: Final = KnownFunction(MAP, "contains")
+MAP_SET: Final = KnownFunction(MAP, "set")
+MAP_PUT: Final = KnownFunction(MAP, "put")
+SLOT_OF: Final = KnownFunction(MAP, "slot_of")
+SLOT_AGAIN: Final = KnownFunction(MAP, "slot_again")
+OPTION_IN: Final = KnownFunction(MAP, "option_in")
+VALUE_IN: Final = KnownFunction(MAP, "value_in")
+SET_AGAIN: Final = KnownFunction(MAP, "set_again")
 
 # Text that the optimiser builds or reads more directly.
 

@@ -3,9 +3,9 @@
 
 /* Strings. Offsets count bytes. */
 
-int32_t mew_text_length(mew_string text);
-int32_t mew_text_find(mew_string text, mew_string part, int32_t start);
-int32_t mew_text_find_char(mew_string text, mew_char c, int32_t start);
+int32_t mew_text_length(mew_string text) __attribute__((pure));
+int32_t mew_text_find(mew_string text, mew_string part, int32_t start) __attribute__((pure));
+int32_t mew_text_find_char(mew_string text, mew_char c, int32_t start) __attribute__((pure));
 int32_t mew_text_compare(mew_string a, mew_string b) __attribute__((pure));
 mew_bytes mew_text_encode(mew_string text);
 mew_string mew_text_decode(mew_bytes bytes, int32_t start, int32_t count);

@@ -1,9 +1,9 @@
 /* Interpolation and `+` on strings. */
-#include "internal.h"
+#include "short_text.h"
 
 #include <stdarg.h>
 
-enum { MAX_PIECES = 2 * MEW_MAX_HOLES + 1, LONG_TEXT = 64 };
+enum { MAX_PIECES = 2 * MEW_MAX_HOLES + 1, LONG_TEXT = 64, DIRECT_TEXT = 224 };
 
 /* `text += more` in a loop must not copy `text` each time. The last few long results of a join are remembered with
    their spare room, and one that is extended grows in place: no other string can see the bytes past its end, and
@@ -47,19 +47,41 @@ typedef struct {
     char digits[MEW_MAX_HOLES][MEW_NUMBER_SIZE];
 } expansion;
 
-MEW_INLINE mew_string fill_hole(char letter, va_list *values, char *room) {
-    char *end;
+/* Writes at most MEW_NUMBER_SIZE bytes. */
+MEW_INLINE char *put_scalar(char *to, char letter, va_list *values) {
+    if (letter == 'i') return mew_put_i64(to, va_arg(*values, int32_t));
     switch (letter) {
-    case 's': return va_arg(*values, mew_string);
-    case 'b': return va_arg(*values, int) ? MEW_TEXT("true") : MEW_TEXT("false");
-    case 'c': end = mew_put_char(room, va_arg(*values, mew_char)); break;
-    case 'i': end = mew_put_i64(room, va_arg(*values, int32_t)); break;
-    case 'l': end = mew_put_i64(room, va_arg(*values, int64_t)); break;
-    case 'u': end = mew_put_u64(room, va_arg(*values, uint64_t)); break;
-    case 'f': end = mew_put_f32(room, (float)va_arg(*values, double)); break;
-    default: end = mew_put_f64(room, va_arg(*values, double));
+    case 'b': return mew_put_text(to, va_arg(*values, int) ? MEW_TEXT("true") : MEW_TEXT("false"));
+    case 'c': return mew_put_char(to, va_arg(*values, mew_char));
+    case 'l': return mew_put_i64(to, va_arg(*values, int64_t));
+    case 'u': return mew_put_u64(to, va_arg(*values, uint64_t));
+    case 'f': return mew_put_f32(to, (float)va_arg(*values, double));
+    default: return mew_put_f64(to, va_arg(*values, double));
     }
-    return (mew_string){room, (size_t)(end - room)};
+}
+
+MEW_INLINE mew_string fill_hole(char letter, va_list *values, char *room) {
+    if (letter == 's') return va_arg(*values, mew_string);
+    return (mew_string){room, (size_t)(put_scalar(room, letter, values) - room)};
+}
+
+/* Writes the text in one go and gives its end, or NULL if `room` may be too little. It may write over all of that. */
+MEW_INLINE char *put_directly(char *to, size_t room, const char *format, va_list *values) {
+    if (room < MEW_NUMBER_SIZE) return NULL;
+    const char *limit = to + room - MEW_NUMBER_SIZE;
+    for (; *format; format++) {
+        if (to > limit) return NULL;
+        if (*format != '%') {
+            *to++ = *format;
+        } else if (*++format != 's') {
+            to = put_scalar(to, *format, values);
+        } else {
+            mew_string text = va_arg(*values, mew_string);
+            if (text.size > (size_t)(limit - to) + MEW_NUMBER_SIZE) return NULL;
+            to = mew_put_loosely(to, text);
+        }
+    }
+    return to;
 }
 
 /* Gives the number of pieces. */
@@ -78,13 +100,28 @@ static size_t expand(const char *format, va_list *values, expansion *into) {
     return count;
 }
 
-mew_string mew_format(const char *format, ...) {
+static MEW_APART mew_string format_in_pieces(const char *format, va_list *values) {
     expansion text;
+    return join(text.pieces, expand(format, values, &text));
+}
+
+mew_string mew_format(const char *format, ...) {
+    char room[DIRECT_TEXT];
     va_list values;
     va_start(values, format);
-    size_t count = expand(format, &values, &text);
+    const char *end = put_directly(room, sizeof room, format, &values);
     va_end(values);
-    return join(text.pieces, count);
+    if (!end) {
+        va_start(values, format);
+        mew_string text = format_in_pieces(format, &values);
+        va_end(values);
+        return text;
+    }
+    size_t size = (size_t)(end - room);
+    char *bytes = mew_allocate_text(size);
+    memcpy(bytes, room, MEW_GRANULE); /* No object is smaller. */
+    if (size > MEW_GRANULE) mew_put_text(bytes, (mew_string){room, size});
+    return (mew_string){bytes, size};
 }
 
 void mew_print(const char *format, ...) {
@@ -96,11 +133,23 @@ void mew_print(const char *format, ...) {
     mew_write_pieces(text.pieces, count);
 }
 
-void mew_append(mew_any buffer, const char *format, ...) {
+static MEW_APART void append_in_pieces(mew_any buffer, const char *format, va_list *values) {
     expansion text;
+    size_t count = expand(format, values, &text);
+    for (size_t i = 0; i < count; i++) mew_buffer_append(buffer, text.pieces[i]);
+}
+
+void mew_append(mew_any buffer, const char *format, ...) {
+    mew_buffer *self = buffer.object;
     va_list values;
     va_start(values, format);
-    size_t count = expand(format, &values, &text);
+    const char *end = put_directly(self->bytes + self->size, self->capacity - self->size, format, &values);
     va_end(values);
-    for (size_t i = 0; i < count; i++) mew_buffer_append(buffer, text.pieces[i]);
+    if (end) {
+        self->size = (size_t)(end - self->bytes);
+        return;
+    }
+    va_start(values, format);
+    append_in_pieces(buffer, format, &values);
+    va_end(values);
 }

@@ -133,7 +133,13 @@ MEW_INLINE void *mew_allocate(size_t size, mew_content content) {
 __attribute__((malloc, returns_nonnull)) void *mew_new_items(int32_t count, size_t size, mew_content content);
 
 #define MEW_MOVE_ITEMS(...) __builtin_memmove(__VA_ARGS__)
-#define MEW_NEW_ARRAY(type, count, content) ((type){mew_new_items(count, sizeof *((type *)0)->items, content), count})
+
+MEW_INLINE void *mew_items(int32_t count, size_t size, mew_content content) {
+    bool is_simple = content == MEW_POINTERS && __builtin_constant_p(count) && count > 0;
+    return is_simple ? mew_allocate((size_t)count * size, content) : mew_new_items(count, size, content);
+}
+
+#define MEW_NEW_ARRAY(type, count, content) ((type){mew_items(count, sizeof *((type *)0)->items, content), count})
 
 /* Conversions that C leaves undefined */
 
@@ -170,15 +176,18 @@ mew_string mew_chars_to_string(mew_chars chars);
 
 MEW_INLINE mew_string mew_text_or_empty(mew_string text) { return text.bytes ? text : MEW_TEXT(""); }
 
+bool mew_same_bytes(const char *a, const char *b, size_t size) __attribute__((pure));
+
 MEW_INLINE bool mew_text_equal(mew_string a, mew_string b) {
     if (a.size != b.size) return false;
     if (a.size == 0) return !a.bytes == !b.bytes;
-    return a.bytes == b.bytes || (a.bytes[0] == b.bytes[0] && __builtin_memcmp(a.bytes, b.bytes, a.size) == 0);
+    if (__builtin_constant_p(a.size)) return __builtin_memcmp(a.bytes, b.bytes, a.size) == 0;
+    return a.bytes == b.bytes || (a.bytes[0] == b.bytes[0] && mew_same_bytes(a.bytes, b.bytes, a.size));
 }
 
 /* Map keys */
 
-int32_t mew_hash_text(mew_string text);
+int32_t mew_hash_text(mew_string text) __attribute__((pure));
 
 MEW_INLINE int32_t mew_hash_bits(uint64_t bits) { return (int32_t)((bits * 0x9E3779B97F4A7C15u) >> 32); }
 MEW_INLINE uint64_t mew_function_identity(mew_function f) { return (uintptr_t)f.code ^ (uintptr_t)f.captures; }

@@ -4,22 +4,27 @@
 
 __extension__ typedef unsigned __int128 uint128;
 
-#define PAIRS(tens) tens "0" tens "1" tens "2" tens "3" tens "4" tens "5" tens "6" tens "7" tens "8" tens "9"
-static const char DIGIT_PAIRS[] =
-    PAIRS("0") PAIRS("1") PAIRS("2") PAIRS("3") PAIRS("4") PAIRS("5") PAIRS("6") PAIRS("7") PAIRS("8") PAIRS("9");
+enum { EIGHT_DIGITS = 100000000 };
+static const uint64_t ZEROES = 0x3030303030303030u;
 
-static int digit_count(uint64_t number) {
-    int count = 1;
-    for (; number >= 100000000; number /= 100000000) count += 8;
-    if (number >= 10000) return count + 4 + (number >= 100000) + (number >= 1000000) + (number >= 10000000);
-    return count + (number >= 10) + (number >= 100) + (number >= 1000);
+/* A digit in each byte, the first in the lowest. Each step halves all the groups at once, dividing by multiplying. */
+static uint64_t eight_digits(uint64_t number) {
+    uint64_t fours = number / 10000 | number % 10000 << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & 0x0000007F0000007Fu;
+    uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
+    uint64_t tens = twos * 103 >> 10 & 0x000F000F000F000Fu;
+    return tens | (twos - tens * 10) << 8;
 }
 
+/* It writes at least eight bytes. */
 char *mew_put_u64(char *to, uint64_t number) {
-    char *end = to + digit_count(number), *at = end;
-    for (; number >= 10; number /= 100) memcpy(at -= 2, DIGIT_PAIRS + number % 100 * 2, 2);
-    if (at > to) *to = (char)('0' + number);
-    return end;
+    uint64_t digits = eight_digits(number % EIGHT_DIGITS);
+    int leading_zeroes = 0;
+    if (number >= EIGHT_DIGITS) to = mew_put_u64(to, number / EIGHT_DIGITS);
+    else leading_zeroes = __builtin_ctzll(digits | (uint64_t)1 << 56) / 8;
+    digits = (digits | ZEROES) >> leading_zeroes * 8;
+    memcpy(to, &digits, sizeof digits);
+    return to + 8 - leading_zeroes;
 }
 
 char *mew_put_i64(char *to, int64_t number) {

@@ -1,5 +1,5 @@
 /* Between UTF-8, characters and bytes that may hold anything. */
-#include "internal.h"
+#include "short_text.h"
 
 static const uint64_t HIGH_BITS = 0x8080808080808080u;
 
@@ -91,21 +91,25 @@ char *mew_c_string(mew_string text) {
 /* Every byte starts a character, but for those of the form 10xxxxxx. */
 static bool starts_character(char byte) { return (byte & 0xC0) != 0x80; }
 
-static size_t characters_in_word(const char *bytes) {
-    uint64_t word = word_at(bytes);
-    return 8 - (((word & ~(word << 1) & HIGH_BITS) >> 7) * (HIGH_BITS >> 7) >> 56);
+static uint64_t continuation_flags(uint64_t word) { return (word & ~(word << 1) & HIGH_BITS) >> 7; }
+
+static size_t continuations(mew_words words) {
+    return (continuation_flags(words.low) + continuation_flags(words.high)) * (HIGH_BITS >> 7) >> 56;
 }
 
 int32_t mew_text_length(mew_string text) {
-    size_t length = 0, at = 0;
-    for (; text.size - at >= 8; at += 8) length += characters_in_word(text.bytes + at);
-    for (; at < text.size; at++) length += starts_character(text.bytes[at]);
-    return (int32_t)length;
+    size_t length = text.size, at = 0;
+    for (; text.size - at > MEW_SHORT; at += MEW_SHORT) length -= continuations(mew_words_at(text.bytes + at));
+    return (int32_t)(length - continuations(mew_head(mew_text_slice(text, (int32_t)at, (int32_t)text.size))));
 }
 
 int32_t mew_text_advance(mew_string text, int32_t start, int32_t count) {
     size_t left = (size_t)count, at = (size_t)start;
-    for (; left >= 8 && text.size - at >= 8; at += 8) left -= characters_in_word(text.bytes + at);
+    for (; left > MEW_SHORT && text.size - at >= MEW_SHORT; at += MEW_SHORT)
+        left -= MEW_SHORT - continuations(mew_words_at(text.bytes + at));
+    if (left > text.size - at) return -1;
+    mew_words rest = mew_head((mew_string){text.bytes + at, left});
+    if (left > 0 && !((rest.low | rest.high) & HIGH_BITS)) return (int32_t)(at + left);
     for (; at < text.size; at++)
         if (starts_character(text.bytes[at]) && left-- == 0) return (int32_t)at;
     return left == 0 ? (int32_t)at : -1;

@@ -197,6 +197,24 @@ def _keys(w: Writer, nesting: int) -> list[str]:
     return [f"let {name} = Set<{key}>::new();", *adds, f"for each in {name} {{ note(each); }}"]
 
 
+def _read_then_write_keys(w: Writer, nesting: int) -> list[str]:
+    """Between a read and a write that look alike, the key or the map may change, and slots may move."""
+    table, key = w.fresh("table"), w.fresh("key")
+    empty = "Map<i32, i32>::new()"
+    steps = [
+        f"{table}[{key}] = note({table}.get({key})).unwrap_or(0) + 1;",
+        f"if {table}.contains({key}) {{ {table}[{key}] += note({table}[{key}]); }}",
+        f"note({table}.get({key}));",
+        f"{table}.set({key}, 5);",
+        f"{table}.remove({w.pick([key, key + ' - 1'])});",
+        f"{key} = ({key} * 5 + 1) % 12;",
+        f"{key} += 1;",
+        f"if {key} % 7 == 6 {{ {w.pick([f'{table}.clear();', f'{table} = {empty};'])} }}",
+    ]
+    loop = statements.braced(f"for {w.fresh('i')} in 0..{w.pick([3, 14])}", [w.pick(steps) for _ in range(6)])
+    return [f"let mut {table} = {empty};", f"let mut {key} = 0;", *loop, f"note({table});"]
+
+
 def _for_each(w: Writer, nesting: int) -> list[str]:
     walked, element = chains.some_sequence(w, 1)
     name = w.fresh("a")
@@ -269,7 +287,14 @@ _HAZARDS: list[Callable[[Writer, int], list[str]]] = [
     *[_build_string, _walk_array] * 2,
     *[_fill_builder, _index_near_the_ends, _walk_characters, _change_list_while_walking, _walk_stored_chain],
     *[_collect_closures, _drain, _use_null, _keys, _for_each, _call_in_place, _call_in_place, _compare_nested],
-    *[_collect_huge_range, _shuffle_copies, _shuffle_copies, _drive_enumerator, _index_characters],
+    *[
+        _collect_huge_range,
+        _shuffle_copies,
+        _shuffle_copies,
+        _drive_enumerator,
+        _index_characters,
+        _read_then_write_keys,
+    ],
 ]
 
 

@@ -14,6 +14,7 @@ from mewc.mir.nodes import (
     Check,
     Constant,
     Element,
+    Evaluate,
     Expression,
     Field,
     Invoke,
@@ -159,12 +160,16 @@ class _ListStage(_IndexedStage):
 
 @final
 class _OpaqueStage(Stage):
-    """Any other sequence, walked through its enumerator."""
+    """Any other sequence, walked through its enumerator. If it `is_late`, its maker has to run `start` first."""
 
-    def __init__(self, splicer: Splicer, sequence: Expression, span: int) -> None:
+    def __init__(self, splicer: Splicer, sequence: Expression, span: int, is_late: bool = False) -> None:
         super().__init__(splicer, span)
         self.element = _first_argument(sequence.type)
-        self.walk = self.builder.temporary(self.call(known.ITER, self.element, [sequence], null_check(sequence)))
+        self.start = self.call(known.ITER, self.element, [sequence], null_check(sequence))
+        builder = self.builder
+        self.walk = (
+            builder.variable(Constant(self.start.type, span, None)) if is_late else builder.temporary(self.start)
+        )
 
     def advance(self, done: Block) -> None:
         more = self.call(known.NEXT, self.element, [self.read(self.walk)], Check.REQUIRED)
@@ -305,8 +310,16 @@ class _SkipStage(_Adapter):
     def __init__(self, splicer: Splicer, made: NewObject, may_nest: bool) -> None:
         super().__init__(splicer, made, may_nest, known.SKIP_SOURCE)
         self.left = self.builder.variable(self.field(known.SKIP_COUNT), "left")
+        if isinstance(self.source, _IndexedStage):
+            start = new_block("start")
+            self.continue_if_less(integer(self.span, 0), self.read(self.left), "skip", start)
+            self.builder.assign(self.span, self.source.index, self.read(self.left))
+            self.builder.continue_in(NO_SPAN, start)
 
     def advance(self, done: Block) -> None:
+        if isinstance(self.source, _IndexedStage):
+            self.source.advance(done)
+            return
         again = self.loop()
         self.source.advance(done)
         kept = new_block("kept")
@@ -351,6 +364,46 @@ class _ZipStage(_Adapter):
 
 
 @final
+class _ChainStage(_Adapter):
+    """The second walk starts when the first ends. That of a list or an array is set up sooner, which nothing shows."""
+
+    def __init__(self, splicer: Splicer, made: NewObject, may_nest: bool) -> None:
+        super().__init__(splicer, made, False, known.CHAIN_SOURCE)
+        self.is_in_other = self.builder.variable(Constant(BOOL, made.span, False), "is_in_other")
+        self.other = _late_stage(splicer, self.field(known.CHAIN_OTHER), made.span)
+
+    def advance(self, done: Block) -> None:
+        builder, span, other = self.builder, self.span, self.other
+        first, spent, second, either = new_block("first"), new_block("spent"), new_block("second"), new_block("item")
+        item = builder.local("", _first_argument(self.made.type), span, "item")
+        builder.end(Branch(span, self.read(self.is_in_other), second, first))
+        builder.enter(first)
+        self.source.advance(spent)
+        builder.assign(span, item, self.source.current())
+        builder.jump(NO_SPAN, either)
+        builder.enter(spent)
+        builder.assign(span, self.is_in_other, Constant(BOOL, span, True))
+        if isinstance(other, _OpaqueStage):
+            builder.assign(span, other.walk, other.start)
+        elif isinstance(other, _ListStage):
+            builder.emit(Evaluate(span, not_null(repeat(other.collection, span))))
+        builder.continue_in(NO_SPAN, second)
+        other.advance(done)
+        builder.assign(span, item, other.current())
+        builder.continue_in(NO_SPAN, either)
+        self.item = builder.evaluate_once(self.read(item))
+
+
+def _late_stage(splicer: Splicer, sequence: Expression, span: int) -> Stage:
+    held = splicer.definitions.holder(sequence)
+    if known.LIST.matches(held.type):
+        return _ListStage(splicer, repeat(held, span), span)
+    is_array = known.ARRAY_ENUMERABLE.matches(splicer.definitions.maker(sequence).type)
+    stage = known_stage(splicer, sequence, span, False) if is_array else None
+    return stage or _OpaqueStage(splicer, sequence, span, True)
+
+
+@final
 class _ChunkStage(_Adapter):
     def __init__(self, splicer: Splicer, made: NewObject, may_nest: bool) -> None:
         super().__init__(splicer, made, False, known.CHUNK_SOURCE)
@@ -392,5 +445,6 @@ _KINDS: Final[list[tuple[known.KnownType, Callable[[Splicer, NewObject, bool], S
     (known.SKIP_SEQUENCE, _SkipStage),
     (known.ENUMERATE_SEQUENCE, _EnumerateStage),
     (known.ZIP_SEQUENCE, _ZipStage),
+    (known.CHAIN_SEQUENCE, _ChainStage),
     (known.CHUNK_SEQUENCE, _ChunkStage),
 ]

@@ -16,6 +16,7 @@ from mewc.mir.passes.exits import builds_cases, share_exits
 from mewc.mir.passes.fuse import fuse, walks
 from mewc.mir.passes.inline import inline, may_hide_values
 from mewc.mir.passes.jump_threading import tests_a_local, thread_jumps
+from mewc.mir.passes.probes import reads_and_writes_a_map, share_probes
 from mewc.mir.passes.scalars import replace_aggregates, takes_apart
 from mewc.mir.passes.simplify import simplify
 from mewc.mir.passes.sink import joins_and_branches, sink_joins
@@ -59,7 +60,8 @@ class Pass:
 SIMPLIFY: Final = Pass("simplify", simplify, None, "After the three that add code, with its copies and constants")
 
 PASSES: Final = [
-    Pass("inline", inline, may_hide_values, "First, since the others see only what is in the function", adds_code=True),
+    Pass("probes", share_probes, reads_and_writes_a_map, "Before inline, which takes `get` apart", adds_code=True),
+    Pass("inline", inline, may_hide_values, "Early, since the others see only what is in the function", adds_code=True),
     Pass("fuse", fuse, walks, "After inline, which brings a chain and the loop that walks it together", adds_code=True),
     Pass("devirtualize", devirtualize, dispatches, "After fuse, for the walks that are left", adds_code=True),
     SIMPLIFY,
