@@ -21,18 +21,25 @@ if TYPE_CHECKING:
     from mewc.closed.nodes import Program
     from mewc.driver.compilation import Compilation
 
+PACKAGES = "<packages>"  # The part that holds their files. No assembly can have this name.
+
 
 def build(session: Session, record: Record) -> None:
     """Nothing is written unless all of it compiles."""
     project = session.load()
-    name, target = project.root.name, TARGETS[session.options.target]
-    if target.module:
-        parts = {name: Part("", _closed_output(session, project))}
-    else:
-        parts = _assemblies(session, project, record)
+    parts = make_parts(session, project, record)
     record.inputs = project.inputs
-    write_output(parts, name + target.suffix, record)
+    write_output(parts, project.root.name + TARGETS[session.options.target].suffix, record)
     session.timings.lap("write")
+
+
+def make_parts(session: Session, project: Project, record: Record) -> dict[str, Part]:
+    """The whole output, in memory. A library that is as the record has it is not compiled again."""
+    if TARGETS[session.options.target].module:
+        return {project.root.name: Part("", _closed_output(session, project))}
+    parts = _assemblies(session, project, record)
+    _add_packages(project, parts, record)
+    return parts
 
 
 def check(session: Session) -> None:
@@ -55,6 +62,7 @@ def _assemblies(session: Session, project: Project, record: Record) -> dict[str,
     for unit in project.units:
         paths = [tree.file.path for tree in unit.trees] + unit.assemblies
         facts = [f"{path}\0{project.inputs.files[path]}" for path in paths]
+        facts += [package.sha512 for package in unit.packages]
         key = digest(os.fsencode("\0".join(facts + [parts[reference.name].key for reference in unit.references])))
         is_unchanged = unit is not project.root and unit.name in record.parts and key == record.parts[unit.name][0]
         kept = record.files_of(unit.name) if is_unchanged else {}
@@ -70,6 +78,20 @@ def _assemblies(session: Session, project: Project, record: Record) -> dict[str,
         with open(path, "rb") as file:
             parts[name] = Part("", {f"{name}.dll": file.read()}, is_new=False)
     return parts
+
+
+def _add_packages(project: Project, parts: dict[str, Part], record: Record) -> None:
+    name, packages = project.root.name, project.root.packages
+    # One that an earlier build left would hide from .NET whatever it does not list.
+    has_manifest = os.path.exists(os.path.join(record.folder, f"{name}.deps.json"))
+    if packages or has_manifest:
+        from mewc.driver.assets import manifest, read_assets
+
+        files = read_assets(packages)
+        if f"{name}.runtimeconfig.json" in parts[name].files:
+            files[f"{name}.deps.json"] = manifest(name, [f"{assembly}.dll" for assembly in parts], packages)
+        if files:
+            parts[PACKAGES] = Part("", files, is_new=False)
 
 
 def _assembly(session: Session, project: Project, unit: Unit) -> dict[str, bytes]:

@@ -38,7 +38,7 @@ class Compilation:
         self.sources = project.files.sources
         self.diagnostics = Diagnostics()
 
-        host = Importer(self.unit.assemblies, self.unit.frameworks, options.debug)
+        host = Importer(self.unit.all_assemblies(), self.unit.frameworks, options.debug)
         self.world = World(self.sources, self.diagnostics, host, options.target == "dotnet")
         if record_references:
             self.world.references = []
@@ -52,8 +52,8 @@ class Compilation:
 
     def can_move_to(self, unit: Unit) -> bool:
         """Whether the unit references all that is declared, so that its DLL cannot come to depend on anything else."""
-        return self.unit in unit.references and (unit.assemblies, unit.frameworks) == (
-            self.unit.assemblies,
+        return self.unit in unit.references and (unit.all_assemblies(), unit.frameworks) == (
+            self.unit.all_assemblies(),
             self.unit.frameworks,
         )
 

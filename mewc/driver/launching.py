@@ -57,15 +57,19 @@ def _is_copy(folder: str, record: Record) -> bool:
 def _copy(folder: str, record: Record) -> None:
     if os.path.lexists(folder) and (not os.path.isdir(folder) or not _only_has(folder, record)):
         discard(folder)
-    os.makedirs(folder, exist_ok=True)
     for name, data in record.files.items():
         path = os.path.join(folder, name)
         if os.path.islink(path) or not holds(path, data):
+            os.makedirs(os.path.dirname(path), exist_ok=True)
             write_atomically(path, data, record.mode)
 
 
 def _only_has(folder: str, record: Record) -> bool:
-    return all(entry.name in record.files or entry.is_symlink() for entry in os.scandir(folder))
+    """Nothing may be written through a link, so a folder of the output has to be a real one."""
+    inner = {name.partition("/")[0] for name in record.files}
+    return all(
+        entry.name in record.files or entry.is_symlink() != (entry.name in inner) for entry in os.scandir(folder)
+    )
 
 
 def _link_neighbours(folder: str, record: Record) -> None:

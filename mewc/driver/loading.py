@@ -18,6 +18,11 @@ from mewc.syntax.tree import Directive, DirectiveKind, SyntaxTree
 from mewc.toolchain.locations import digest
 from mewc.toolchain.packages import SHARED_FRAMEWORKS
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from mewc.driver.dependencies import Dependencies
+    from mewc.toolchain.nuget import Package
+
 BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 STD_NAME = "Mew.Std"
 RUNTIME_NAME = "Mew.Runtime"
@@ -97,12 +102,24 @@ class Unit:
         self.references: list[Unit] = []  # Indirect ones too, each after those that it needs.
         self.assemblies: list[str] = []  # From `#reference "dll:…"`, here or in a referenced library.
         self.frameworks: list[str] = []  # Likewise from `#reference "framework:…"`.
+        self.requests: dict[str, int] = {}  # Likewise from `#reference "nuget:…"`: spans, by name in lower case.
+        self.packages: list[Package] = []  # Those, and all that they need.
+
+    def all_assemblies(self) -> list[str]:
+        if not self.packages:
+            return self.assemblies
+        from mewc.driver.assets import assemblies_of
+
+        return self.assemblies + [path for package in self.packages for path in assemblies_of(package)]
 
 
 class Project:
-    """A starting file and all that it reaches."""
+    """A starting file and all that it reaches. Packages and repositories are fetched only if it `may_fetch`."""
 
-    def __init__(self, start: str, files: Files | None = None) -> None:
+    def __init__(self, start: str, files: Files | None = None, may_fetch: bool = False) -> None:
+        self._start = start
+        self._may_fetch = may_fetch
+        self._dependencies: Dependencies | None = None
         self.files = files or Files()
         self.diagnostics = Diagnostics()
         self.inputs = Inputs()
@@ -112,6 +129,9 @@ class Project:
         self._names = {STD_NAME.lower(): STD_START, RUNTIME_NAME.lower(): RUNTIME_START}
         self.root = self._load_built_in(start) if start in _BUILT_IN else self._load_unit(start)
         self.units = [*self.root.references, self.root]
+        if self._dependencies:
+            self._add_packages(self._dependencies.packages())
+            self._dependencies.save_lock()
 
     def _load_built_in(self, folder: str) -> Unit:
         unit = Unit(folder, *_BUILT_IN[folder])
@@ -210,7 +230,7 @@ class Project:
 
     def _claim_name(self, name: str, path: str, span: int) -> None:
         holder = self._names.setdefault(name.lower(), path)  # .NET ignores case in the names of assemblies.
-        if holder != path:
+        if holder != path and not _are_one_assembly(holder, path):
             title = f"The name `{name}` is already taken"
             error = self.diagnostics.error(codes.NAME_TAKEN, span, title, "Choose another with `#name`.")
             if holder in self._units:
@@ -222,9 +242,11 @@ class Project:
     def _reference(self, directive: Directive, unit: Unit) -> None:
         scheme, _, place = directive.value.partition(":")
         if scheme == "local" and place:
-            self._reference_library(place, directive.value_span, unit)
+            self._reference_library(unit.folder, place, directive.value_span, unit)
         elif scheme == "dll" and place:
             self._reference_assembly(place, directive.value_span, unit)
+        elif scheme in ("nuget", "git"):
+            self._reference_dependency(scheme, place, directive.value_span, unit)
         elif scheme == "framework" and place in SHARED_FRAMEWORKS:
             unit.frameworks = list(dict.fromkeys([*unit.frameworks, place]))
         elif scheme == "framework":
@@ -234,11 +256,43 @@ class Project:
         else:
             written = place or directive.value
             hint = f'Write `#reference "{"dll" if written.endswith(".dll") else "local"}:{written}"`.'
-            title = "A reference is `local:` and a folder, `dll:` and a file, or `framework:` and a name"
+            title = "A reference starts with `local:`, `git:`, `nuget:`, `dll:` or `framework:`"
             self._lose(unit.trees[0], codes.BAD_REFERENCE, directive.value_span, title, hint)
 
-    def _reference_library(self, place: str, span: int, unit: Unit) -> None:
-        tree, folder = unit.trees[0], unit.folder
+    def _reference_dependency(self, scheme: str, place: str, span: int, unit: Unit) -> None:
+        from mewc.driver.dependencies import Dependencies
+
+        if self._dependencies is None:
+            self._dependencies = Dependencies(self._start, self.inputs, self.diagnostics, self._may_fetch, span)
+        if scheme == "nuget" and (name := self._dependencies.request(place, span, unit.start == self._start)):
+            unit.requests[name] = span
+        elif scheme == "nuget" or not (folder := self._dependencies.repository(place, span, unit.folder)):
+            unit.trees[0].is_damaged = True
+        elif self._search(folder, LIBRARY_FILE) and not self._search(folder, PROGRAM_FILE):
+            self._reference_library(folder, ".", span, unit)
+        else:
+            hint = "The top folder of the repository needs a lib.mew, and no main.mew."
+            self._lose(unit.trees[0], codes.BAD_REFERENCE, span, f"There is no library in `{place}`", hint)
+
+    def _add_packages(self, packages: list[Package] | None) -> None:
+        from mewc.driver.assets import output_files, reached_from
+
+        for unit in self.units:
+            unit.trees[0].is_damaged |= packages is None and bool(unit.requests)
+            unit.packages = reached_from(list(unit.requests), packages or [])
+            needed = [name for package in unit.packages for name in package.frameworks if name in SHARED_FRAMEWORKS]
+            unit.frameworks = list(dict.fromkeys([*unit.frameworks, *needed]))
+        for package in self.root.packages:
+            span = self.root.requests.get(package.name.lower(), min(self.root.requests.values()))
+            for framework in set(package.frameworks) - {*SHARED_FRAMEWORKS, "Microsoft.NETCore.App"}:
+                title = f"`{package.name}` needs the shared framework `{framework}`, which Mew cannot use"
+                self.diagnostics.error(codes.BAD_REFERENCE, span, title)
+            for name, path in output_files(package).items():
+                if "/" not in name:
+                    self._claim_name(os.path.splitext(name)[0], path, span)
+
+    def _reference_library(self, folder: str, place: str, span: int, unit: Unit) -> None:
+        tree = unit.trees[0]
         found = self._search(folder, f"{place}/{LIBRARY_FILE}")
         if len(found) != 1:
             hint = "Name a folder that holds lib.mew, relative to the folder of this file."
@@ -254,6 +308,7 @@ class Project:
             unit.references = list(dict.fromkeys([*unit.references, *library.references, library]))
             unit.assemblies = list(dict.fromkeys([*unit.assemblies, *library.assemblies]))
             unit.frameworks = list(dict.fromkeys([*unit.frameworks, *library.frameworks]))
+            unit.requests = library.requests | unit.requests
 
     def _reference_assembly(self, place: str, span: int, unit: Unit) -> None:
         found = self._search(unit.folder, place)
@@ -277,6 +332,13 @@ class Project:
                 self.diagnostics.error(codes.NAME_TAKEN, span, f"Two different assemblies are named `{name}`", hint)
             self._claim_name(name, first, span)
             unit.assemblies = list(dict.fromkeys([*unit.assemblies, first]))
+
+
+def _are_one_assembly(first: str, second: str) -> bool:
+    """Two packages may each bring a copy."""
+    import filecmp
+
+    return first.endswith(".dll") and filecmp.cmp(first, second, shallow=False)
 
 
 def _is_barred(character: str) -> bool:

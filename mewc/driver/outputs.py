@@ -7,7 +7,7 @@ import os
 from contextlib import suppress
 
 from mewc.cache import holds, write_atomically
-from mewc.driver.records import Record
+from mewc.driver.records import Inputs, Record
 from mewc.errors import MewError
 from mewc.toolchain.locations import digest
 from mewc.toolchain.locks import FolderLock
@@ -48,16 +48,21 @@ def _write(parts: dict[str, Part], product: str, record: Record, folder: str) ->
             for name, data in part.files.items()
             if part.is_new or not holds(os.path.join(folder, name), data)
         ]
-        for name in changed:
-            if os.path.realpath(os.path.join(folder, name)) in record.inputs.files:
-                raise MewError(
-                    f"the output {name} would replace a file of the program; choose another `#name` or folder"
-                )
         for leftover in os.listdir(folder):  # Of a build that was killed, or that replaced a file in use.
             if leftover.endswith(".partial") and leftover[: -len(".01234567.partial")] in record.files:
                 with suppress(PermissionError):
                     os.remove(os.path.join(folder, leftover))
-        for name in changed:
-            write_atomically(os.path.join(folder, name), record.files[name], record.mode)
+        write_files(folder, {name: record.files[name] for name in changed}, record.inputs, record.mode)
         record.folder, record.product = folder, os.path.join(folder, product)
         record.save()
+
+
+def write_files(folder: str, files: dict[str, bytes], inputs: Inputs, mode: int = 0o666) -> None:
+    """A name has a `/` after each folder that the file is in."""
+    for name in files:
+        if os.path.realpath(os.path.join(folder, name)) in inputs.files:
+            raise MewError(f"the output {name} would replace a file of the program; choose another `#name` or folder")
+    for name, data in files.items():
+        path = os.path.join(folder, name)
+        os.makedirs(os.path.dirname(path), exist_ok=True)
+        write_atomically(path, data, mode)

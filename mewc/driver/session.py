@@ -36,7 +36,7 @@ class Session:
         return self.files.sources
 
     def load(self) -> Project:
-        project = self._project = Project(self.start, self.files)
+        project = self._project = Project(self.start, self.files, may_fetch=True)
         self.timings.lap("parse")
         return project
 

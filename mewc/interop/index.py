@@ -12,6 +12,7 @@ from mewc.toolchain.locations import digest
 from mewc.toolchain.store import stored_folder
 
 _FORMAT: Final = 6  # Raise it when the records change: an index outlives the compiler that wrote it.
+_KEPT_ASSEMBLIES: Final = 1000  # One program's packages may have hundreds.
 
 
 @final
@@ -83,7 +84,7 @@ def assembly_index(path: str) -> Index:
         index_assembly(path, folder)
 
     with open(path, "rb") as file:
-        return Index(stored_folder("assembly-index", _key(digest(file.read())), fill))
+        return Index(stored_folder("assembly-index", _key(digest(file.read())), fill, kept=_KEPT_ASSEMBLIES))
 
 
 def _key(subject: str) -> str:

@@ -1,4 +1,4 @@
-"""Finds a .NET runtime, or for tests and benchmarks the C# compiler."""
+"""Finds a .NET runtime, or the SDK, which packages and `mew publish` need."""
 
 from __future__ import annotations
 
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
 
 OLDEST_VERSION = 10
+FRAMEWORK_MONIKER = f"net{OLDEST_VERSION}.0"
 REMEDY = "install it from https://dotnet.microsoft.com/download and put it on PATH or in DOTNET_ROOT"
 _FRAMEWORK = "Microsoft.NETCore.App"
 _HOST = "dotnet.exe" if sys.platform == "win32" else "dotnet"
@@ -64,16 +65,22 @@ def find_framework(name: str) -> tuple[Dotnet, str]:
     )
 
 
-def find_csc() -> list[str]:
-    """The command that compiles C# against the framework, to which a caller adds options and files."""
+def find_sdk() -> tuple[Dotnet, str]:
+    """An installation that has the SDK, and the SDK's folder."""
     roots = [root for root, package in _installations() if not package and _sdk_version(root)]
     root = roots[0] if roots else os.path.join(install("dotnet-sdk", "a .NET SDK", REMEDY), _ROOT_IN_PACKAGE)
-    packs = os.path.join(root, "packs", f"{_FRAMEWORK}.Ref")
+    return Dotnet(root, _runtime_version(root)), os.path.join(root, "sdk", _sdk_version(root))
+
+
+def find_csc() -> list[str]:
+    """The command that compiles C# against the framework, to which a test or benchmark adds options and files."""
+    dotnet, sdk = find_sdk()
+    packs = os.path.join(dotnet.root, "packs", f"{_FRAMEWORK}.Ref")
     references = os.path.join(packs, newest_version(_versions(packs, "ref"), OLDEST_VERSION), "ref")
     references = os.path.join(references, os.listdir(references)[0])
-    compiler = os.path.join(root, "sdk", _sdk_version(root), "Roslyn", "bincore", "csc.dll")
+    compiler = os.path.join(sdk, "Roslyn", "bincore", "csc.dll")
     libraries = [os.path.join(references, name) for name in sorted(os.listdir(references)) if name.endswith(".dll")]
-    return [os.path.join(root, _HOST), compiler, "-nologo", *[f"-r:{path}" for path in libraries]]
+    return [dotnet.host, compiler, "-nologo", *[f"-r:{path}" for path in libraries]]
 
 
 def _runtime_version(root: str, framework: str = _FRAMEWORK) -> str:

@@ -15,9 +15,11 @@ _VERSIONS = {
     "dotnet-sdk": "10.*",
     "bdw-gc": ">=8",
     "go": ">=1.23",
+    "nodejs": ">=22",
 }
 # Folders of many files that running a program does not need, and that would take too long to check each time.
 _UNSEALED = {"conda-meta", "etc", "share", "pkgconfig", "unicode", "sdk", "sdk-manifests", "packs", "templates", "go"}
+_UNSEALED |= {"include", "node_modules"}
 
 
 def is_offline() -> bool:

@@ -27,10 +27,12 @@ def stored_path(kind: str, key: str) -> str:
     return os.path.join(cache_folder(), kind, key)
 
 
-def stored_folder(kind: str, key: str, fill: Callable[[str], object], unsealed: Collection[str] = ()) -> str:
+def stored_folder(
+    kind: str, key: str, fill: Callable[[str], object], unsealed: Collection[str] = (), kept: int = _KEPT_ENTRIES
+) -> str:
     """The folder `kind/key`. If it is missing or damaged, `fill` is given an empty one that then takes its place.
 
-    What has one of the `unsealed` names, at any depth, is not looked at.
+    What has one of the `unsealed` names, at any depth, is not looked at. The newest `kept` of a kind stay.
     """
     path = stored_path(kind, key)
     if _is_whole(path, unsealed):
@@ -47,7 +49,7 @@ def stored_folder(kind: str, key: str, fill: Callable[[str], object], unsealed: 
                 os.rename(partial, path)
             finally:
                 discard(partial)
-            prune(os.path.dirname(path), _KEPT_ENTRIES)
+            prune(os.path.dirname(path), kept)
     return path
 
 

@@ -43,7 +43,7 @@ def _inputs(start: str, files: Files) -> Inputs:
     reported = ""
     while True:
         try:
-            return run_stages(lambda: Project(start, files)).inputs
+            return run_stages(lambda: Project(start, files, may_fetch=True)).inputs
         except OSError as error:
             if str(error) != reported:
                 report_failure(error)
