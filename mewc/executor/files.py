@@ -18,9 +18,12 @@ _OTHER = 1
 # In the order of `Cause` in std/causes.mew, after `none` and `other`.
 _CAUSES = """
     ENOENT EACCES,EPERM EEXIST ENOTDIR EISDIR ENOTEMPTY EFBIG ENOSPC,EDQUOT EROFS ENAMETOOLONG ELOOP EMFILE,ENFILE EIO
-    E2BIG ENOEXEC EBUSY,ETXTBSY EXDEV EILSEQ
+    E2BIG ENOEXEC EBUSY,ETXTBSY EXDEV EILSEQ ECONNREFUSED ECONNRESET,ECONNABORTED ENETUNREACH,EHOSTUNREACH ETIMEDOUT
+    EADDRINUSE EADDRNOTAVAIL
 """
+UNKNOWN_HOST = -1  # As an `errno`.
 _POSITIONS = {getattr(errno, name): at for at, names in enumerate(_CAUSES.split(), 2) for name in names.split(",")}
+_POSITIONS[UNKNOWN_HOST] = max(_POSITIONS.values()) + 1
 # Where Python's `errno` for a Windows error says too little.
 _WINDOWS_ERRORS = {32: errno.EBUSY, 33: errno.EBUSY, 123: errno.EILSEQ, 216: errno.ENOEXEC, 1921: errno.ELOOP}
 
@@ -62,7 +65,7 @@ class _OfThread(threading.local):
 
 
 class Files:
-    """Each public method, but for `flush` and `close_writers`, is the intrinsic of that name."""
+    """Each public method, but for `flush`, `attempt` and `close_writers`, is the intrinsic of that name."""
 
     def __init__(self) -> None:
         self._own = _OfThread()
@@ -80,7 +83,7 @@ class Files:
     def last_error_text(self) -> str:
         return "" if self._own.error is None else self._own.error.strerror or str(self._own.error)
 
-    def _attempt(self, action: Callable[[], T], otherwise: T, path: str = "") -> T:
+    def attempt(self, action: Callable[[], T], otherwise: T, path: str = "") -> T:
         self._own.error = None
         try:
             return action()
@@ -89,7 +92,7 @@ class Files:
             return otherwise
 
     def _succeeds(self, action: Callable[[], object], path: str = "") -> bool:
-        self._attempt(action, None, path)
+        self.attempt(action, None, path)
         return self._own.error is None
 
     def paths_have_drives(self) -> bool:
@@ -105,20 +108,20 @@ class Files:
         return 2
 
     def path_size(self, path: str) -> int:
-        return self._attempt(lambda: os.stat(to_system(path)).st_size, 0, path)
+        return self.attempt(lambda: os.stat(to_system(path)).st_size, 0, path)
 
     def path_modified(self, path: str) -> int:
-        return self._attempt(lambda: os.stat(to_system(path)).st_mtime_ns // 1_000_000, 0, path)
+        return self.attempt(lambda: os.stat(to_system(path)).st_mtime_ns // 1_000_000, 0, path)
 
     def file_open(self, path: str) -> BinaryIO | None:
         self.flush()
-        return self._attempt(lambda: open(to_system(path), "rb"), None, path)
+        return self.attempt(lambda: open(to_system(path), "rb"), None, path)
 
     def reader_line(self, reader: BinaryIO) -> str | None:
-        return self._attempt(lambda: line_from(reader), None)
+        return self.attempt(lambda: line_from(reader), None)
 
     def reader_read(self, reader: BinaryIO, target: list[int]) -> int:
-        data = self._attempt(lambda: reader.read1(len(target)), b"")  # type: ignore[attr-defined]
+        data = self.attempt(lambda: reader.read1(len(target)), b"")  # type: ignore[attr-defined]
         target[: len(data)] = data
         return -1 if self._own.error else len(data)
 
@@ -128,14 +131,14 @@ class Files:
                 raise OSError(errno.EFBIG, "")
             return list(reader.read())
 
-        return self._attempt(read, None)
+        return self.attempt(read, None)
 
     def reader_close(self, reader: BinaryIO) -> None:
         reader.close()
 
     def file_create(self, path: str, append: bool) -> Writer | None:
         self.flush()
-        writer = self._attempt(lambda: Writer(open(to_system(path), "ab" if append else "wb")), None, path)
+        writer = self.attempt(lambda: Writer(open(to_system(path), "ab" if append else "wb")), None, path)
         if writer is not None:
             self._writers.add(writer)
             open_writers.add(writer)
@@ -184,7 +187,7 @@ class Files:
         return self._succeeds(lambda: os.mkdir(to_system(path)))
 
     def directory_names(self, path: str) -> list[str] | None:
-        return self._attempt(lambda: [from_system(name) for name in os.listdir(to_system(path))], None, path)
+        return self.attempt(lambda: [from_system(name) for name in os.listdir(to_system(path))], None, path)
 
 
 def _as_elsewhere(error: OSError, path: str) -> OSError:

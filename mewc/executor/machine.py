@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import threading
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from mewc.diagnostics.model import InternalError
 from mewc.errors import MewError
@@ -23,6 +24,9 @@ from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.types import Type
 
+if TYPE_CHECKING:
+    from mewc.executor.sockets import Sockets
+
 Form = Callable[[Function], SsaFunction]
 
 
@@ -39,6 +43,7 @@ class Machine:
         self.library_folder = library_folder
         self.lock = threading.RLock()  # The compiler is used by one thread at a time.
         self.types = Types(self)
+        self.sockets: Sockets | None = None
         # What generated code can name: the public helpers, then the functions and constants of the program.
         self.globals: dict[str, Value] = {"inf": math.inf, "nan": math.nan}
         for module in (failures, numbers, values):
@@ -98,7 +103,11 @@ class Machine:
             zero = self.types.zeroes[arguments[0]]
             return lambda: zero
         intrinsic = INTRINSICS.get(function.name)
-        for supplier in (self.system, self.system.threads):
+        if function.name.startswith(("events_", "socket_", "host_")) and self.sockets is None:
+            from mewc.executor.sockets import Sockets
+
+            self.sockets = Sockets(self.system)
+        for supplier in (self.system, self.system.threads, self.sockets):
             intrinsic = intrinsic or getattr(supplier, function.name, None)
         if intrinsic is None:
             raise InternalError(f"the executor has no intrinsic '{function.name}'")

@@ -47,6 +47,8 @@ def run(
     finally:
         sys.setrecursionlimit(outer_limit)
         system.close_writers()
+        if machine.sockets is not None:
+            machine.sockets.close_all()
         if stdout is None and system.has_lost_output:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it ends.
 

@@ -70,10 +70,10 @@ class System(Files):
         return b"" if had_read else self._stdin.readline().removeprefix(codecs.BOM_UTF8)
 
     def input_line(self) -> str | None:
-        return self._attempt(lambda: line_from(self._stdin, self._start_of_input()), None)
+        return self.attempt(lambda: line_from(self._stdin, self._start_of_input()), None)
 
     def input_rest(self) -> list[int] | None:
-        return self._attempt(lambda: list(self._start_of_input() + self._stdin.read()), None)
+        return self.attempt(lambda: list(self._start_of_input() + self._stdin.read()), None)
 
     def terminate(self, code: int) -> NoReturn:
         raise Exit(code)
@@ -96,7 +96,7 @@ class System(Files):
             found = _find_on_windows(program) if IS_WINDOWS else None
             return subprocess.run(command, executable=found, stdout=output, stderr=_descriptor(self._stderr))
 
-        child = self._attempt(run, None)
+        child = self.attempt(run, None)
         if child is None:
             return -1
         if captured is not None:

@@ -21,7 +21,7 @@ _SCALARS: Final = {
     "()": "mew_unit",
 }
 _BY_SHAPE: Final = {Shape.STRING: "mew_string", Shape.FUNCTION: "mew_function", Shape.ERASED: "mew_any"}
-_RUNTIME_ARRAYS: Final = {"u8": "mew_bytes", "char": "mew_chars", "string": "mew_strings"}
+_RUNTIME_ARRAYS: Final = {"u8": "mew_bytes", "i32": "mew_integers", "char": "mew_chars", "string": "mew_strings"}
 _FEWEST_COPIED: Final = 3
 _MOST_COPIED: Final = 12
 _LINE_WIDTH: Final = 100

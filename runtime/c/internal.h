@@ -49,6 +49,7 @@ extern struct mew_roots {
 } mew_roots;
 extern MEW_PER_THREAD struct mew_own_roots {
     mew_buffer growing[MEW_GROWING_TEXTS];
+    mew_any queue;
 } mew_own_roots;
 /* Called before the first thread starts. Gives the signal with which a collection stops the others. */
 int mew_share_collector(void);
@@ -94,6 +95,7 @@ bool mew_write_all(int descriptor, const char *bytes, size_t size);
 ssize_t mew_read_some(int descriptor, char *bytes, size_t size);
 
 /* files.c */
+enum { MEW_UNKNOWN_HOST = -1 }; /* As an `errno`. */
 /* Keeps `errno` for mew_last_error unless `succeeded`, which it gives back. */
 bool mew_record(bool succeeded);
 

@@ -122,6 +122,27 @@ extern MEW_PER_THREAD mew_any mew_own_value;
 MEW_INLINE mew_any mew_ambient(void) { return mew_own_value; }
 MEW_INLINE void mew_set_ambient(mew_any value) { mew_own_value = value; }
 
+/* Futures */
+
+extern MEW_PER_THREAD mew_any mew_own_queue;
+MEW_INLINE mew_any mew_thread_queue(void) { return mew_own_queue; }
+void mew_set_thread_queue(mew_any queue);
+mew_any mew_catch_failure(mew_function action);
+
+/* Sockets */
+
+mew_any mew_events_new(void);
+int32_t mew_events_wait(mew_any events, int32_t ms, mew_integers tickets);
+void mew_events_post(mew_any events, int32_t ticket);
+mew_strings mew_host_addresses(mew_string host);
+mew_any mew_socket_open(mew_string address, int32_t port, bool listens, mew_any events, int32_t ticket);
+int32_t mew_socket_port(mew_any socket);
+int32_t mew_socket_connected(mew_any socket);
+mew_any mew_socket_accept(mew_any listener, mew_any events, int32_t ticket);
+int32_t mew_socket_receive(mew_any socket, mew_bytes bytes, int32_t start, int32_t count);
+int32_t mew_socket_send(mew_any socket, mew_bytes bytes, int32_t start, int32_t count);
+void mew_socket_close(mew_any socket);
+
 /* Time */
 
 int64_t mew_clock_wall_ms(void);

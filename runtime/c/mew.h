@@ -52,6 +52,7 @@ typedef struct {
     } name
 
 MEW_ARRAY(mew_bytes, uint8_t);
+MEW_ARRAY(mew_integers, int32_t);
 MEW_ARRAY(mew_chars, mew_char);
 MEW_ARRAY(mew_strings, mew_string);
 

@@ -74,6 +74,8 @@ mew_any mew_contain(mew_function action) {
     return (mew_any){0};
 }
 
+mew_any mew_catch_failure(mew_function action) { return mew_contain(action); }
+
 void mew_fail_again(mew_any failure) {
     (void)failure;
     abort();
@@ -87,6 +89,10 @@ mew_any mew_process_value(mew_any offered) {
     pthread_mutex_unlock(&lock);
     return kept;
 }
+
+MEW_PER_THREAD mew_any mew_own_queue;
+
+void mew_set_thread_queue(mew_any queue) { mew_own_roots.queue = mew_own_queue = queue; }
 
 typedef struct {
     pthread_mutex_t lock;
