@@ -12,10 +12,11 @@ import mewc.cil.ecma.flags as flags
 import mewc.cil.ecma.signatures as sig
 import mewc.cil.framework as framework
 import mewc.cil.functions as functions
+import mewc.cil.members as members
 import mewc.cil.names as names
 import mewc.cil.types as types
 import mewc.cil.writing as writing
-from mewc.cil.calls import HELD_METHOD, FunctionHolder
+from mewc.cil.calls import HELD_METHOD, CopyHolder, FunctionHolder
 from mewc.cil.codes import PAST_DOTNET_LIMIT
 from mewc.cil.config import CALLS_DOTNET
 from mewc.cil.ecma.heaps import FormatLimitError
@@ -102,8 +103,13 @@ def _write_helpers(e: Emitter) -> None:
         name = names.with_arity(f"${helper.name}{number}", len(helper.generics))
         base = helper.base or framework.framework_type(e, "System.ValueType" if helper.is_struct else "System.Object")
         layout = flags.TYPE_EXPLICIT if helper.is_struct else flags.TYPE_BEFORE_FIELD_INIT
+        if isinstance(helper, CopyHolder):
+            layout |= flags.TYPE_ABSTRACT
         writing.add_generics(e, e.module.add_type(flags.TYPE_SEALED | layout, "", name, base), helper.generics)
         helper.write_members(e)
         if isinstance(helper, FunctionHolder):
             method_flags = flags.ASSEMBLY | flags.METHOD_HIDE_BY_SIG
             functions.add_function(e, helper.function, method_flags, 0, HELD_METHOD, helper.signature(e))
+        elif isinstance(helper, CopyHolder):
+            copy = helper.function
+            functions.add_function(e, copy, writing.HELPER, 0, copy.name, members.signature(e, copy))

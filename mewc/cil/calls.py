@@ -36,6 +36,11 @@ def call_token(e: Emitter, call: Call, function: FunctionSymbol, token: int) -> 
     e.code.call(opcode, token, growth(call))
 
 
+def call_copy(e: Emitter, call: Call, function: FunctionSymbol) -> None:
+    holder = e.helpers.get(function) or request(e, function, CopyHolder(function))
+    e.code.call(op.CALL, holder.methods[0], growth(call))
+
+
 def invoke(e: Emitter, type: Type) -> None:
     assert isinstance(type, FunctionType)
     effect = (0 if type.result is VOID else 1) - len(type.parameters) - 1
@@ -82,6 +87,18 @@ def load_function(e: Emitter, instruction: FunctionValue) -> None:
 def is_held(function: FunctionSymbol) -> bool:
     """Whether it is a lambda without captures, which is written where a FUNCTION instruction names it."""
     return function.kind is FunctionKind.LAMBDA and function.receiver is None
+
+
+@final
+class CopyHolder(Helper):
+    """The static class of a generic function's copy, which has to follow at once."""
+
+    def __init__(self, function: FunctionSymbol) -> None:
+        super().__init__("copy", 0, 1)
+        self.function = function
+
+    def write_members(self, e: Emitter) -> None:
+        pass
 
 
 @final

@@ -26,7 +26,7 @@ def add_function(
     e.span = function.span
     e.check_limit(len(function.parameters), writing.MAX_PARAMETERS, "parameters in one function")
     if function.has_body():
-        method = e.program.method(function)
+        method = e.program.specialized(function)
         code = e.begin_body()
         if e.check_limit(len(method.locals), MAX_LOCALS, "locals in one function"):
             e.first_argument = 1 if function.receiver is None and not method_flags & flags.STATIC else 0
@@ -68,7 +68,7 @@ def _is_predictable(e: Emitter, method: Method, depth: int) -> bool:
 
 
 def _is_small(e: Emitter, function: FunctionSymbol, depth: int) -> bool:
-    if not function.has_body() or function.generics:
+    if not function.has_body() or function.generics or function.kind is FunctionKind.COPY:
         return False
     is_small = e.small_functions.get((function, depth))
     if is_small is None:

@@ -151,5 +151,7 @@ def _call(e: Emitter, call: Call) -> None:
         foreign.call_c(e, call, function)
     elif kind is FunctionKind.INTRINSIC and e.is_runtime:
         bindings.emit_call(e, call, function)
+    elif kind is FunctionKind.COPY:
+        calls.call_copy(e, call, function)
     else:
         calls.call_token(e, call, function, members.method_token(e, function, call.types))

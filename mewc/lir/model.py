@@ -344,6 +344,10 @@ class Program:
         """For a function of any Mew library that has a body."""
         raise NotImplementedError
 
+    def specialized(self, function: FunctionSymbol) -> Method:
+        """The method, for a target that keeps generics. In a program, it may call functions of the kind COPY."""
+        raise NotImplementedError
+
     def instance(self, function: FunctionSymbol, types: tuple[Type, ...]) -> FunctionSymbol | None:
         """For an intrinsic of `std/operators.mew`, the plain function that stands for it with these closed types."""
         raise NotImplementedError

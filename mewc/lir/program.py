@@ -9,6 +9,7 @@ import mewc.lir.definitions as definitions
 import mewc.mir.program
 from mewc.hir.bodies.generic_operators import instance_of
 from mewc.lir.closures import Closures
+from mewc.lir.copies import Copies
 from mewc.lir.derived import Derived, Equalities
 from mewc.lir.frame import Frame
 from mewc.lir.model import SMALL_METHOD, Method, Module, Program, TypeDefinition
@@ -34,6 +35,7 @@ class LoweredProgram(Program):
         self._small: dict[FunctionSymbol, Method] = {}
         self._closures: dict[Library, Closures] = {}
         self._equalities: dict[Library, Equalities] = {}
+        self._copies: Copies | None = None
         self._usages: dict[Library, Usage] = {}
 
     def module(self, library: Library) -> Module:
@@ -75,6 +77,17 @@ class LoweredProgram(Program):
             self._small[function] = method
         if len(method.locals) > MAX_UNSHARED_LOCALS:
             share_slots(method, self.is_debug)
+        return self._verified(method)
+
+    def specialized(self, function: FunctionSymbol) -> Method:
+        if self.is_debug or function.library.kind is not LibraryKind.PROGRAM:
+            return self.method(function)
+        copies = self._copies
+        if copies is None:
+            copies = self._copies = Copies(self, function.library)
+        return copies.redirect(copies.method(function) if function.kind is FunctionKind.COPY else self.method(function))
+
+    def _verified(self, method: Method) -> Method:
         if self.verify:
             from mewc.lir.verifier import verify
 

@@ -41,6 +41,7 @@ class FunctionKind(Enum):
     PLAIN = auto()
     ENTRY = auto()  # The top-level statements. Returns `i32`.
     LAMBDA = auto()
+    COPY = auto()  # Of a generic function, for closed types. Only LIR has these.
     REQUIRED = auto()  # An interface's bare signature. A call to it is dispatched on the receiver.
     SUPPLIED = auto()  # From `impl Interface`. A call to it reaches the receiver's replacement, if it has one.
     INTRINSIC = auto()  # Each target supplies it by name; in the runtime library, as its attributes say.
@@ -236,6 +237,7 @@ class FunctionSymbol(Declared):
             or kind is FunctionKind.SUPPLIED
             or kind is FunctionKind.ENTRY
             or kind is FunctionKind.LAMBDA
+            or kind is FunctionKind.COPY
         )
 
     def full_name(self) -> str:
