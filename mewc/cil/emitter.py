@@ -62,7 +62,6 @@ class Emitter:
         self.next_method = self.module.next_token(tables.METHOD_DEF)
         self.helpers: dict[object, Helper] = {}
         self.waiting_helpers: list[Helper] = []
-        self.small_functions: dict[tuple[FunctionSymbol, int], bool] = {}
         self.unchecked_callers: dict[FunctionSymbol, list[FunctionSymbol]] = {}  # See recursion.py.
 
         # The method being written.

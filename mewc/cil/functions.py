@@ -8,15 +8,13 @@ import mewc.cil.debugging as debugging
 import mewc.cil.ecma.flags as flags
 import mewc.cil.framework as framework
 import mewc.cil.instructions as instructions
-import mewc.cil.sharing as sharing
 import mewc.cil.writing as writing
 from mewc.cil.emitter import Emitter
-from mewc.lir.model import SMALL_METHOD, Call, Method, Op
+from mewc.lir.model import Method
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable, Visibility
 from mewc.symbols.types import BOOL, CHAR, STRING, Primitive, Type
 
 MAX_LOCALS: Final = 65_000
-_KERNEL_DEPTH: Final = 2  # Of the calls below nested loops.
 
 
 def add_function(
@@ -26,13 +24,15 @@ def add_function(
     e.span = function.span
     e.check_limit(len(function.parameters), writing.MAX_PARAMETERS, "parameters in one function")
     if function.has_body():
-        method = e.program.specialized(function)
+        method = e.program.dotnet_method(function)
         code = e.begin_body()
         if e.check_limit(len(method.locals), MAX_LOCALS, "locals in one function"):
             e.first_argument = 1 if function.receiver is None and not method_flags & flags.STATIC else 0
             instructions.translate(e, method)
         il = code.finish()
-        is_kernel = not e.is_debug and code.has_nested_loops() and _is_predictable(e, method, _KERNEL_DEPTH)
+        import os
+        T = os.environ.get("TIER", "")
+        is_kernel = e.library.kind.name == "PROGRAM" and (code.has_nested_loops() if T == "nested" else T == "loops" and any(b.target.branches_before <= i for i, b in enumerate(code.branches)))
         if is_kernel and not implementation:
             implementation = flags.AGGRESSIVE_OPTIMIZATION
         locals = e.module.locals_signature(e.locals)
@@ -45,37 +45,6 @@ def add_function(
     if e.scope.of_method:
         writing.add_generics(e, token, e.scope.of_method)
     return token
-
-
-def _is_predictable(e: Emitter, method: Method, depth: int) -> bool:
-    """Whether a profile would tell the JIT nothing, since all that is called is small enough to be inlined anyway.
-
-    Such nested loops are optimised at once. Otherwise they start unoptimised and are replaced in mid-loop, by code
-    that may be several times slower.
-    """
-    for instruction in method.instructions:
-        kind = instruction.op
-        if isinstance(instruction, Call) and kind is Op.CALL:
-            callee = instruction.function
-            if callee.kind is FunctionKind.HOST:
-                if sharing.may_print(callee) or (callee.receiver is not None and callee.receiver.type.is_nullable):
-                    return False
-            elif callee.kind is not FunctionKind.INTRINSIC and not (depth > 0 and _is_small(e, callee, depth - 1)):
-                return False
-        elif kind is Op.CALL_VIRTUAL or kind is Op.CALL_CONSTRAINED or kind is Op.INVOKE or kind is Op.SHARED:
-            return False
-    return True
-
-
-def _is_small(e: Emitter, function: FunctionSymbol, depth: int) -> bool:
-    if not function.has_body() or function.generics or function.kind is FunctionKind.COPY:
-        return False
-    is_small = e.small_functions.get((function, depth))
-    if is_small is None:
-        method = e.program.method(function)
-        is_small = len(method.instructions) <= SMALL_METHOD and _is_predictable(e, method, depth)
-        e.small_functions[function, depth] = is_small
-    return is_small
 
 
 def _add_parameters(e: Emitter, function: FunctionSymbol, is_static: bool) -> None:

@@ -151,6 +151,10 @@ def _call(e: Emitter, call: Call) -> None:
         foreign.call_c(e, call, function)
     elif kind is FunctionKind.INTRINSIC and e.is_runtime:
         bindings.emit_call(e, call, function)
+    elif kind is FunctionKind.VECTOR:
+        from mewc.cil.vectors import call as call_on_vectors
+
+        call_on_vectors(e, call)
     elif kind is FunctionKind.COPY:
         calls.call_copy(e, call, function)
     else:

@@ -30,7 +30,7 @@ def place_of_check(e: Emitter, method: Method) -> int:
         if _runs_unknown_code(e, instruction, function):
             calls_unknown = True
             risky.append(index)
-        elif isinstance(instruction, Call) and instruction.function.library is e.library:
+        elif isinstance(instruction, Call) and instruction.function.library is e.library and _has_code(instruction):
             callees[instruction.function] = None
             risky.append(index)
     if calls_unknown or function in callees or _leads_here(e, function, callees):
@@ -72,6 +72,10 @@ def _runs_unknown_code(e: Emitter, instruction: Instruction, function: FunctionS
         definition = e.program.definition(owner.symbol)
         return function is definition.same or function is definition.hash
     return kind is Op.INVOKE or (kind is Op.TEXT and not _is_data(instruction.type))
+
+
+def _has_code(call: Call) -> bool:
+    return call.function.kind is not FunctionKind.VECTOR
 
 
 def _is_data(type: Type) -> bool:

@@ -99,10 +99,11 @@ def _hir(session: Session, compilation: Compilation, functions: list[FunctionSym
 def _mir(
     session: Session, compilation: Compilation, functions: list[FunctionSymbol], origins: bool, after: str | None
 ) -> str:
+    from mewc.mir.dotnet.table import DOTNET_PASSES
     from mewc.mir.passes.table import PASS_NAMES
     from mewc.mir.printer import format_function
 
-    passes = ["lower", *PASS_NAMES]
+    passes = ["lower", *PASS_NAMES, *DOTNET_PASSES]
     if after is not None and after not in passes:
         raise MewError(f"there is no pass `{after}`; the passes are {', '.join(dict.fromkeys(passes))}")
     texts = dict.fromkeys(functions, "")
@@ -111,10 +112,12 @@ def _mir(
         if passed == after and function.symbol in texts:
             texts[function.symbol] = format_function(function, compilation.sources, origins, session.options.ssa)
 
-    compilation.mir.on_pass = keep
+    compilation.mir.on_pass = compilation.mir.on_dotnet_pass = keep
     session.check(compilation)
     for function in functions:
         keep(None, compilation.mir.body(function))
+        if after in DOTNET_PASSES:
+            compilation.mir.for_dotnet(compilation.mir.body(function), function)
     if not all(texts.values()):
         raise MewError(f"the pass `{after}` does not run under --debug")
     return _joined(list(texts.values()))

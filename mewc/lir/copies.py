@@ -132,7 +132,7 @@ class Copies:
         body = self.program.mir.body(function)
         if body.lambdas or any([local.is_shared for local in body.locals]):
             return None
-        method = self.program.method(function)
+        method = self.program.lower(function, True)
         for instruction in method.instructions if function.library is not self.library else []:
             if isinstance(instruction, Call) and is_derived(instruction.function):
                 return None

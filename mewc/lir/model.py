@@ -16,7 +16,6 @@ from mewc.symbols.origins import Origin
 from mewc.symbols.types import STRING, VOID, NamedType, Type
 
 Literal = int | float | str  # A `bool` and a `char` are ints.
-SMALL_METHOD: Final = 32  # In instructions. To ask for such a method again costs nothing.
 NULL_REASON: Final = "A value was null"
 
 
@@ -69,7 +68,7 @@ class Op(Enum):
     GREATER = auto()
     GREATER_EQUAL = auto()
 
-    CONVERT = auto()  # Conversion; type is the target. Numeric, with Mew's wrapping and saturation.
+    CONVERT = auto()  # Conversion; type is the target. Numeric, with Mew's wrapping and saturation; on .NET, of a bool too.
     BOX = auto()  # Conversion, from a value type or type parameter. value -> reference
     UPCAST = auto()  # Conversion. reference -> reference
     CAST = auto()  # Conversion. reference -> value, unboxed if need be
@@ -344,8 +343,8 @@ class Program:
         """For a function of any Mew library that has a body."""
         raise NotImplementedError
 
-    def specialized(self, function: FunctionSymbol) -> Method:
-        """The method, for a target that keeps generics. In a program, it may call functions of the kind COPY."""
+    def dotnet_method(self, function: FunctionSymbol) -> Method:
+        """The method after the passes for .NET. It may call functions of the kinds VECTOR and COPY."""
         raise NotImplementedError
 
     def instance(self, function: FunctionSymbol, types: tuple[Type, ...]) -> FunctionSymbol | None:

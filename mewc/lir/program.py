@@ -1,4 +1,4 @@
-"""Lowers MIR to LIR, one type or function at a time as a back end asks. Only small methods are kept."""
+"""Lowers MIR to LIR, one type or function at a time as a back end asks."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from mewc.lir.closures import Closures
 from mewc.lir.copies import Copies
 from mewc.lir.derived import Derived, Equalities
 from mewc.lir.frame import Frame
-from mewc.lir.model import SMALL_METHOD, Method, Module, Program, TypeDefinition
+from mewc.lir.model import Method, Module, Program, TypeDefinition
 from mewc.lir.slots import MAX_UNSHARED_LOCALS, share_slots
 from mewc.lir.supplied import Companions, is_replaceable
 from mewc.lir.unions import Unions
@@ -32,7 +32,6 @@ class LoweredProgram(Program):
         self.derived: dict[FunctionSymbol, Derived] = {}
         self.appenders: dict[TypeSymbol, FunctionSymbol] = {}  # They add a recursive union's text to a buffer.
         self._definitions: dict[TypeSymbol, TypeDefinition] = {}
-        self._small: dict[FunctionSymbol, Method] = {}
         self._closures: dict[Library, Closures] = {}
         self._equalities: dict[Library, Equalities] = {}
         self._copies: Copies | None = None
@@ -69,23 +68,22 @@ class LoweredProgram(Program):
         return definition
 
     def method(self, function: FunctionSymbol) -> Method:
-        method = self._small.get(function)
-        if method is not None:
-            return method
-        method = self._lower(function)
-        if len(method.instructions) <= SMALL_METHOD:
-            self._small[function] = method
-        if len(method.locals) > MAX_UNSHARED_LOCALS:
-            share_slots(method, self.is_debug)
-        return self._verified(method)
+        return self.lower(function, False)
 
-    def specialized(self, function: FunctionSymbol) -> Method:
+    def dotnet_method(self, function: FunctionSymbol) -> Method:
         if self.is_debug or function.library.kind is not LibraryKind.PROGRAM:
-            return self.method(function)
+            return self.lower(function, True)
         copies = self._copies
         if copies is None:
             copies = self._copies = Copies(self, function.library)
-        return copies.redirect(copies.method(function) if function.kind is FunctionKind.COPY else self.method(function))
+        is_copy = function.kind is FunctionKind.COPY
+        return copies.redirect(copies.method(function) if is_copy else self.lower(function, True))
+
+    def lower(self, function: FunctionSymbol, is_for_dotnet: bool) -> Method:
+        method = self._lower(function, is_for_dotnet)
+        if len(method.locals) > MAX_UNSHARED_LOCALS:
+            share_slots(method, self.is_debug)
+        return self._verified(method)
 
     def _verified(self, method: Method) -> Method:
         if self.verify:
@@ -100,17 +98,16 @@ class LoweredProgram(Program):
     def array_text(self) -> FunctionSymbol:
         return self.mir.world.known_function(known.ARRAY_TEXT)
 
-    def _lower(self, function: FunctionSymbol) -> Method:
+    def _lower(self, function: FunctionSymbol, is_for_dotnet: bool) -> Method:
         derived = self.derived.get(function)
         if derived is not None:
             return derived.method()
         closures = self.closures(function.library)
-        if function.kind is not FunctionKind.LAMBDA:
-            return bodies.lower_body(Frame(self, closures, self.mir.body(function), function))
-        made = closures.by_symbol[function]
-        frame = Frame(self, closures, made.body, function)
-        frame.host = made.host
-        if made.captures is not None:
+        made = closures.by_symbol[function] if function.kind is FunctionKind.LAMBDA else None
+        body, host = (self.mir.body(function), function) if made is None else (made.body, made.host)
+        frame = Frame(self, closures, self.mir.for_dotnet(body, host) if is_for_dotnet else body, function)
+        frame.host = host
+        if made is not None and made.captures is not None:
             frame.receive_captures(made.captures)
         return bodies.lower_body(frame)
 

@@ -206,7 +206,7 @@ class Stack:
         if isinstance(instruction, lir.Conversion):
             source = instruction.source
             if op is Op.CONVERT:
-                fits = _is_numeric(source) and _is_numeric(type)
+                fits = (_is_numeric(source) or source is BOOL) and _is_numeric(type)
             else:
                 fits = self._is_reference(source) == (op is not Op.BOX) and (op is Op.CAST or self._is_reference(type))
             require(fits, f"it cannot turn '{source}' into '{type}'")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Final, final
 
 from mewc.diagnostics.model import InternalError
 from mewc.mir.analysis.cache import Analyses
+from mewc.mir.dotnet.table import DOTNET_PASSES
 from mewc.mir.nodes import Function
 from mewc.mir.passes.table import PASSES, SIMPLIFY, Pass
 
@@ -14,6 +15,21 @@ if TYPE_CHECKING:
 
 LOWER: Final = "lower"  # The stage before the first pass.
 _MAX_ROUNDS: Final = 3
+
+
+def run_dotnet_passes(program: Program, function: Function) -> Function:
+    for name, run in DOTNET_PASSES.items():
+        started = program.start_clock()
+        changed = run(program, function)
+        program.stop_clock(name, started)
+        if program.verify and changed is not function:
+            from mewc.mir.verifier import verify
+
+            verify(changed, name)
+        function = changed
+        if program.on_dotnet_pass is not None:
+            program.on_dotnet_pass(name, function)
+    return function
 
 
 @final

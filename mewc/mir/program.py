@@ -11,12 +11,13 @@ from mewc.hir.binder import bind_body
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.effects import Effects, summarize
 from mewc.mir.lowering.functions import lower_function
-from mewc.mir.manager import LOWER, PassManager
+from mewc.mir.manager import LOWER, PassManager, run_dotnet_passes
 from mewc.mir.nodes import Function
-from mewc.symbols.model import FunctionSymbol, TypeSymbol
+from mewc.symbols.model import FunctionSymbol, LibraryKind, TypeSymbol
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.world import World
+    from mewc.symbols.vectors import Vectors
 
 _MAX_WAITING: Final = 50
 
@@ -30,6 +31,7 @@ class Program:
         self.on_hir: Callable[[hir.Function], None] | None = None
         # Sees each function after LOWER and after every pass, by name. The next pass changes it.
         self.on_pass: Callable[[str, Function], None] | None = None
+        self.on_dotnet_pass: Callable[[str, Function], None] | None = None
         self.seconds: dict[str, float] | None = None  # Make it a dict to have each stage's time added up in it.
         # Make it a dict to have the passes say what they did to each function, and at which span.
         self.remarks: dict[FunctionSymbol, list[tuple[int, str]]] | None = None
@@ -39,6 +41,7 @@ class Program:
         self._lowered: dict[FunctionSymbol, Function] = {}
         self._is_finished: dict[FunctionSymbol, bool] = {}  # False while its passes run.
         self._implementers: dict[TypeSymbol, list[TypeSymbol]] = {}
+        self._vectors: Vectors | None = None
         self._waiting = 0
         self._timed = 0.0
 
@@ -70,6 +73,22 @@ class Program:
             self._running.pop()
             self._is_finished[symbol] = True
         return function
+
+    def for_dotnet(self, function: Function, host: FunctionSymbol) -> Function:
+        """A finished body or lambda of `host` after the passes that only .NET gets. The original stays as it is."""
+        if not self.optimize or host.library.kind is LibraryKind.RUNTIME:
+            return function
+        self._running.append(host)
+        function = run_dotnet_passes(self, function)
+        self._running.pop()
+        return function
+
+    def vectors(self) -> Vectors:
+        from mewc.symbols.vectors import Vectors
+
+        if self._vectors is None:
+            self._vectors = Vectors(self._running[-1].library)
+        return self._vectors
 
     def callee(self, symbol: FunctionSymbol) -> Function | None:
         """A body to inline. None if that function is itself waiting for one, or if too many are waiting."""

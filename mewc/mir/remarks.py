@@ -21,11 +21,13 @@ def remarks_on(program: Program, symbol: FunctionSymbol) -> list[tuple[int, str]
     """Each with its span, in the order of the source. `program.remarks` must have been set before the passes ran."""
     assert program.remarks is not None
     pending = [program.body(symbol)]
+    for body in pending:
+        pending.extend(body.lambdas)
+        if program.world.is_dotnet:
+            program.for_dotnet(body, symbol)
     remarks = list(program.remarks.get(symbol, []))
-    while pending:
-        function = pending.pop()
+    for function in pending:
         _Leftovers(function, remarks).run()
-        pending.extend(function.lambdas)
     placed = [remark for remark in dict.fromkeys(remarks) if remark[0] != NO_SPAN]
     return sorted(placed, key=lambda remark: (span_file_id(remark[0]), span_start(remark[0])))
 

@@ -47,6 +47,7 @@ class FunctionKind(Enum):
     INTRINSIC = auto()  # Each target supplies it by name; in the runtime library, as its attributes say.
     HOST = auto()
     FOREIGN = auto()
+    VECTOR = auto()  # See `vectors.py`. Only code for .NET calls these.
 
 
 @final
