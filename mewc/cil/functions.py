@@ -10,8 +10,8 @@ import mewc.cil.framework as framework
 import mewc.cil.instructions as instructions
 import mewc.cil.writing as writing
 from mewc.cil.emitter import Emitter
-from mewc.lir.model import Method
-from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable, Visibility
+from mewc.cil.tiering import is_optimized_at_once
+from mewc.symbols.model import FunctionSymbol, Variable, Visibility
 from mewc.symbols.types import BOOL, CHAR, STRING, Primitive, Type
 
 MAX_LOCALS: Final = 65_000
@@ -30,10 +30,7 @@ def add_function(
             e.first_argument = 1 if function.receiver is None and not method_flags & flags.STATIC else 0
             instructions.translate(e, method)
         il = code.finish()
-        import os
-        T = os.environ.get("TIER", "")
-        is_kernel = e.library.kind.name == "PROGRAM" and (code.has_nested_loops() if T == "nested" else T == "loops" and any(b.target.branches_before <= i for i, b in enumerate(code.branches)))
-        if is_kernel and not implementation:
+        if not implementation and is_optimized_at_once(e, method):
             implementation = flags.AGGRESSIVE_OPTIMIZATION
         locals = e.module.locals_signature(e.locals)
         rva = e.module.add_body(code, il, locals, e.is_debug)

@@ -68,7 +68,7 @@ class Op(Enum):
     GREATER = auto()
     GREATER_EQUAL = auto()
 
-    CONVERT = auto()  # Conversion; type is the target. Numeric, with Mew's wrapping and saturation; on .NET, of a bool too.
+    CONVERT = auto()  # Conversion; type is the target. Numeric, wrapping or saturating. On .NET, of a bool too.
     BOX = auto()  # Conversion, from a value type or type parameter. value -> reference
     UPCAST = auto()  # Conversion. reference -> reference
     CAST = auto()  # Conversion. reference -> value, unboxed if need be

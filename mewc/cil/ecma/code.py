@@ -203,16 +203,6 @@ class Code:
         self.origin_offsets.append(position)
         self._origin_branches.append(branches)
 
-    def has_nested_loops(self) -> bool:
-        """Whether one backward branch lies wholly inside the stretch that the next one repeats."""
-        inner_start = -1
-        for index, branch in enumerate(self.branches):
-            if branch.target.branches_before <= index:
-                if branch.target.position < inner_start:
-                    return True
-                inner_start = branch.target.position
-        return False
-
     def offset_of(self, label: Label) -> int:
         """Valid after `finish`."""
         return label.position + self._shifts[label.branches_before]

@@ -115,7 +115,9 @@ def _replace(twin: Function, block: Block, end: Branch, arms: list[Block]) -> No
     local, value, join = first
     span, other = end.span, last[1]
     bit = twin.add_local("", value.type, span, "bit")
-    added: list[Statement] = [Declare(span, bit, Convert(bit.type, span, Conversion.NUMERIC, end.condition, Check.NONE))]
+    added: list[Statement] = [
+        Declare(span, bit, Convert(bit.type, span, Conversion.NUMERIC, end.condition, Check.NONE))
+    ]
     if isinstance(value, BinaryOperation):
         value = _operate(value.operator, value.left, _times(bit, value.right))
     elif isinstance(other, Constant) and other.value == 0:
