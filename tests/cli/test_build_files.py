@@ -116,6 +116,41 @@ def test_the_command_line(project):
         assert (ended.returncode, ended.stdout) == (2, "") and message in ended.stderr
 
 
+def test_jobs_run_side_by_side_and_none_starts_after_a_failure(project):
+    source = """
+        use std.build;
+        use std.io;
+        use std.time;
+        fn wait_for(name: string) -> Result<(), string> {
+            for round in 0..6000 { if exists(name) { return .ok(()); } sleep_ms(10); }
+            return .err($"{name} never came");
+        }
+        task first -> i32 { return 7; }
+        rule meet(n: i32 in 0..6) : first out made = file($"met/{n}") {
+            discovered($"seen{n}");
+            write_text(file($"began{n}"), "")?;
+            for other in 0..3 { wait_for($"began{other}")?; }
+            write_text(made, $"{n * first}")?;
+        }
+        task default : meet { println(string::join(" ", meet.map(|each| read_text(each.made).unwrap()))); }
+
+        after(context: (), task: BuildTask, ok: bool) { write_text(file($"{task.name}.over"), "").unwrap(); }
+        task bad { return .err("it is bad"); }
+        task slow { wait_for("bad.over")?; }
+        task late { }
+        task broken : slow, bad, late { }
+    """
+    project.write({"build.mew": source})
+    assert project.output("build", "--jobs", "3", "--trace").endswith("0 7 14 21 28 35\n8 ran, 0 up to date\n")
+    assert {event["tid"] for event in json.loads((project.folder / ".mew/trace.json").read_bytes())} == {1, 2, 3}
+    project.write({"seen4": ""})
+    assert [reason.split(":")[0] for reason in reasons(project, "--jobs=3")] == ["first", "meet[4]", "default"]
+
+    ended = project.mew("build", "broken", "--jobs", "2")
+    assert (ended.returncode, ended.stderr) == (1, "error: bad failed: it is bad\n")
+    assert ended.stdout == "-> slow\n-> bad\nThe build failed: 1 ran, 0 up to date\n"
+
+
 def test_inputs_and_outputs_that_are_not_there(project):
     source = 'use std.io; task reads in a = file("a") { } task writes out b = file("deep/b") { }'
     project.write({"build.mew": source})
