@@ -24,7 +24,8 @@ while let .some(scene) = read_line() {
         "reset" => {
             let first = peer.read_line().wait();
             peer.write("go on\\n").wait().unwrap();
-            println($"{first} {peer.read_line().wait()} {peer.read_line().wait().is_err()} {peer.write("x").wait().is_err()}");
+            print($"{first} {peer.read_line().wait()} ");
+            println($"{peer.read_line().wait().is_err()} {peer.write("x").wait().is_err()}");
         }
         "endless" => println($"{peer.read_line().wait()} {peer.read_line().wait().is_err()}"),
         "flood" => {

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import build_files, compiling, dotnet_calls, everyday, json_parsing, running, streaming
+from benchmarks import build_files, compiling, concurrency, dotnet_calls, everyday, json_parsing, running, streaming
 from benchmarks.measuring import MEW, print_table
 from mewc.toolchain.dotnet import find_csc, find_dotnet
 
@@ -32,6 +32,8 @@ def main() -> None:
         "everyday": lambda work: everyday.measure(work, options.rounds),
         "build": lambda work: build_files.measure(work, options.rounds),
         "dotnet": lambda work: dotnet_calls.measure(work, options.rounds),
+        "parallel": lambda work: concurrency.parallel(work, options.rounds),
+        "echo": lambda work: concurrency.echo(work, options.rounds),
         "editor": editing,
     }
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
