@@ -12,6 +12,7 @@ import mewc.cil.ecma.flags as flags
 import mewc.cil.ecma.signatures as sig
 import mewc.cil.framework as framework
 import mewc.cil.functions as functions
+import mewc.cil.json_marks as json_marks
 import mewc.cil.members as members
 import mewc.cil.names as names
 import mewc.cil.types as types
@@ -64,8 +65,9 @@ def _fill_module(e: Emitter) -> None:
     holders = containers.gather(e, module.functions)
     if e.is_runtime:
         bindings.plan_foundations(e)
+    surfaces = []
     for definition in own_types:
-        definitions.plan_type(e, definition)
+        surfaces.append(definitions.plan_type(e, definition))
         if e.is_runtime:
             e.named_tokens[definition.symbol.name] = e.types[definition.symbol]
     for holder in holders:
@@ -73,12 +75,15 @@ def _fill_module(e: Emitter) -> None:
 
     if e.is_runtime:
         bindings.write_foundations(e)
-    for definition in own_types:
-        definitions.write_type(e, definition)
+    for definition, surface in zip(own_types, surfaces, strict=True):
+        definitions.write_type(e, definition, surface)
     containers.write_containers(e, holders)
     if e.library.entry is not None:
         request(e, "entry", EntryPoint(e.library.entry))
     _write_helpers(e)
+    for definition, surface in zip(own_types, surfaces, strict=True):
+        if surface is not None or e.calls_dotnet:
+            json_marks.mark_type(e, definition)
     _add_assembly_attributes(e)
 
 

@@ -4,6 +4,7 @@ On a type:
   [dotnet("System.Type")], [dotnet("Name", "Assembly")]
       It stands for that .NET type, and its `external fn`s for that type's methods (`new` for its constructors).
       The external methods of `impl string` and `impl any` do the same. `[dotnet("&")]` is the address of a `T`.
+  [base]  Beside [dotnet] on an interface: it stands for an abstract class, from which an `impl` derives.
 
 On an `external fn`:
   [il("ldelema", ...)]     These instructions, after the arguments. A token operand is the first type argument.
@@ -48,6 +49,10 @@ def stand_in(symbol: TypeSymbol) -> HostType | None:
         return None
     namespace, _, name = arguments[0].rpartition(".")
     return HostType(arguments[1] if len(arguments) > 1 else framework.CORE, namespace, name, symbol.is_struct)
+
+
+def is_base(symbol: TypeSymbol) -> bool:
+    return find(symbol.attributes, "base") is not None
 
 
 def is_member(function: FunctionSymbol) -> bool:

@@ -8,6 +8,7 @@ import mewc.cil.definitions as definitions
 import mewc.cil.ecma.flags as flags
 import mewc.cil.framework as framework
 import mewc.cil.names as names
+import mewc.cil.surface as surface
 import mewc.cil.types as types
 import mewc.cil.writing as writing
 from mewc.cil.emitter import Emitter
@@ -24,6 +25,7 @@ class Container:
         self.name = name
         self.functions: list[FunctionSymbol] = []
         self.constants: list[ConstantSymbol] = []
+        self.overloaded: list[FunctionSymbol] = []  # For the sequences of other .NET languages.
 
 
 def _container(containers: dict[tuple[str, str], Container], namespace: str, name: str) -> Container:
@@ -57,6 +59,10 @@ def plan_container(e: Emitter, container: Container) -> None:
         e.plan_field()
     for function in container.functions:
         e.methods[function] = e.plan_method()
+    if e.library.kind is not LibraryKind.PROGRAM:
+        container.overloaded = surface.taking_sequences(container.functions)
+    for _ in container.overloaded:
+        e.plan_method()
 
 
 def _is_extension_method(function: FunctionSymbol) -> bool:
@@ -81,6 +87,11 @@ def _write_container(e: Emitter, container: Container) -> bool:
     for function in container.functions:
         definitions.write_function(e, function, definitions.access(function) | flags.STATIC)
     extensions = [e.methods[function] for function in container.functions if _is_extension_method(function)]
+    for function in container.overloaded:
+        overload = surface.write_overload(e, function)
+        extensions += [overload] if _is_extension_method(function) else []
+    if type_flags & flags.TYPE_PUBLIC and e.library.kind is not LibraryKind.PROGRAM:
+        surface.mark_not_null(e, token)
     for parent in [token, *extensions] if extensions else []:
         _mark_extension(e, parent)
     return bool(extensions)

@@ -19,6 +19,7 @@ import mewc.cil.functions as functions
 import mewc.cil.members as members
 import mewc.cil.names as names
 import mewc.cil.numbers as numbers
+import mewc.cil.surface as surface
 import mewc.cil.types as types
 import mewc.cil.writing as writing
 from mewc.cil.ecma.code import Label
@@ -26,7 +27,15 @@ from mewc.cil.emitter import Emitter
 from mewc.lir.model import Literal, Storage, TypeDefinition
 from mewc.symbols import known
 from mewc.symbols.host import host_name
-from mewc.symbols.model import Declared, FunctionKind, FunctionSymbol, LibraryKind, PropertySymbol, Visibility
+from mewc.symbols.model import (
+    Declared,
+    FieldSymbol,
+    FunctionKind,
+    FunctionSymbol,
+    LibraryKind,
+    PropertySymbol,
+    Visibility,
+)
 from mewc.symbols.types import NamedType
 
 MAX_FIELDS: Final = writing.MAX_PARAMETERS  # The constructor takes them all.
@@ -51,11 +60,12 @@ def _overrides_equals(e: Emitter, definition: TypeDefinition) -> bool:
     return definition.same is not None and is_needed
 
 
-def plan_type(e: Emitter, definition: TypeDefinition) -> None:
+def plan_type(e: Emitter, definition: TypeDefinition) -> surface.Surface | None:
     symbol = definition.symbol
     e.types[symbol] = e.plan_type()
     # Inside a generic type even its own members are named through an instantiation, never by these tokens.
     is_plain = not symbol.type_parameters
+    e.first_rows[symbol] = (e.next_field, e.next_method)
     for field in definition.fields:
         token = e.plan_field()
         if is_plain:
@@ -74,9 +84,10 @@ def plan_type(e: Emitter, definition: TypeDefinition) -> None:
     for function in definition.methods:
         if is_written(function):
             e.methods[function] = e.plan_method()
+    return surface.Surface(e, definition) if surface.is_seen_from_outside(symbol) and definition.base is None else None
 
 
-def write_type(e: Emitter, definition: TypeDefinition) -> None:
+def write_type(e: Emitter, definition: TypeDefinition, outside: surface.Surface | None) -> None:
     symbol = definition.symbol
     e.span = symbol.span
     e.enter(symbol.type_parameters, [])
@@ -107,6 +118,8 @@ def write_type(e: Emitter, definition: TypeDefinition) -> None:
             if isinstance(function.accessor_of, PropertySymbol):
                 method_flags |= flags.METHOD_SPECIAL_NAME
             write_function(e, function, method_flags)
+    if outside is not None:
+        outside.write(e, token)
 
 
 def write_function(e: Emitter, function: FunctionSymbol, method_flags: int) -> int:
@@ -134,10 +147,19 @@ def _add_row(e: Emitter, definition: TypeDefinition) -> int:
         type_flags, base = flags.TYPE_INTERFACE | flags.TYPE_ABSTRACT, 0
     elif definition.storage is Storage.STRUCT:
         base = framework.framework_type(e, "System.ValueType")
+        type_flags |= flags.TYPE_SEQUENTIAL if symbol.is_struct and is_public and definition.fields else 0
     else:
-        base = framework.framework_type(e, "System.Object")
+        base = _base_class(e, definition) or framework.framework_type(e, "System.Object")
     type_flags |= flags.TYPE_PUBLIC if is_public else 0
     return e.module.add_type(type_flags, symbol.namespace, names.type_name(symbol), base)
+
+
+def _base_class(e: Emitter, definition: TypeDefinition) -> int:
+    """0 for System.Object. Only the runtime library's types have another."""
+    for conformance in definition.conformances:
+        if attributes.is_base(conformance.interface.symbol):
+            return types.type_token(e, conformance.interface)
+    return 0
 
 
 def _write_constructor(e: Emitter, definition: TypeDefinition) -> None:
@@ -149,6 +171,9 @@ def _write_constructor(e: Emitter, definition: TypeDefinition) -> None:
         for slot in range(inherited + 1):
             code.load_argument(slot)
         code.call(op.CALL, members.constructor_token(e, definition.base), -inherited - 1)
+    elif base := _base_class(e, definition):
+        code.load_argument(0)
+        code.call(op.CALL, e.module.member_ref(base, names.CONSTRUCTOR, sig.method(True, 0, sig.VOID, [])), -1)
     elif definition.storage is Storage.CLASS:
         framework.call_object_constructor(e)
     if e.check_limit(len(fields), MAX_FIELDS, "fields in one type"):
@@ -163,8 +188,14 @@ def _write_constructor(e: Emitter, definition: TypeDefinition) -> None:
     # Left as a call, even on a path that never runs, it needs a temporary that is cleared on every entry.
     inlining = flags.AGGRESSIVE_INLINING if definition.storage is Storage.STRUCT and len(fields) <= _FEW_FIELDS else 0
     writing.add_made_method(e, method_flags, names.CONSTRUCTOR, members.constructor_signature(e, symbol), inlining)
+    required = len(fields)  # C# leaves out only the last arguments.
+    while is_open and required and surface.is_seen_from_outside(symbol) and _has_constant_default(fields[required - 1]):
+        required -= 1
     for index, field in enumerate(fields[:MAX_FIELDS]):
-        e.module.add_parameter(0, index + 1, field.name)
+        if index < required:
+            e.module.add_parameter(0, index + 1, field.name)
+        else:
+            functions.add_optional_parameter(e, index + 1, field.name, field.type, field.default)
 
 
 def _write_shared_instance(e: Emitter, definition: TypeDefinition, values: list[Literal]) -> None:
@@ -211,7 +242,8 @@ def _add_overrides(e: Emitter, definition: TypeDefinition, token: int) -> dict[F
     """Says which method fills which slot, of the type's interfaces and of System.Object. Gives those methods."""
     slots: list[tuple[FunctionSymbol, int]] = []
     for conformance in definition.conformances:
-        e.module.add_interface(token, types.type_token(e, conformance.interface))
+        if not attributes.is_base(conformance.interface.symbol):
+            e.module.add_interface(token, types.type_token(e, conformance.interface))
         for required, method in conformance.methods.items():
             if required.host is None:
                 slots.append((method, members.method_of(e, conformance.interface, required)))
@@ -254,9 +286,13 @@ def _add_properties(e: Emitter, definition: TypeDefinition, token: int) -> None:
     for property in definition.symbol.properties:
         getter, setter = _accessor(e, property.getter), _accessor(e, property.setter)
         if getter or setter:
-            row = e.module.add_property(token, property.name, types.encode(e, property.type), getter, setter)
+            row = e.module.add_property(token, property.name, types.encode(e, property.type), getter, setter, [])
             custom_attributes.add_all(e, property, row)
 
 
 def _accessor(e: Emitter, function: FunctionSymbol | None) -> int:
     return 0 if function is None or function.is_extension else e.methods[function]
+
+
+def _has_constant_default(field: FieldSymbol) -> bool:
+    return field.has_default and (field.default is None or functions.is_constant_type(field.type))

@@ -53,6 +53,7 @@ class Emitter:
         self.fields: dict[FieldSymbol, int] = {}
         self.methods: dict[FunctionSymbol, int] = {}
         self.constructors: dict[TypeSymbol, int] = {}
+        self.first_rows: dict[TypeSymbol, tuple[int, int]] = {}  # Its first field, and its constructor.
         self.shared_fields: dict[TypeSymbol, int] = {}
         self.named_tokens: dict[str, int] = {}
         self.signatures: dict[FunctionSymbol, bytes] = {}

@@ -11,7 +11,7 @@ import mewc.cil.instructions as instructions
 import mewc.cil.writing as writing
 from mewc.cil.emitter import Emitter
 from mewc.cil.tiering import is_optimized_at_once
-from mewc.symbols.model import FunctionSymbol, Variable, Visibility
+from mewc.symbols.model import FunctionSymbol, Visibility
 from mewc.symbols.types import BOOL, CHAR, STRING, Primitive, Type
 
 MAX_LOCALS: Final = 65_000
@@ -38,13 +38,13 @@ def add_function(
         debugging.describe(e, method, token, len(il), locals)
     else:
         token = writing.add_bodiless(e, method_flags, implementation, name, signature)
-    _add_parameters(e, function, method_flags & flags.STATIC != 0)
+    add_parameters(e, function, method_flags & flags.STATIC != 0)
     if e.scope.of_method:
         writing.add_generics(e, token, e.scope.of_method)
     return token
 
 
-def _add_parameters(e: Emitter, function: FunctionSymbol, is_static: bool) -> None:
+def add_parameters(e: Emitter, function: FunctionSymbol, is_static: bool) -> None:
     sequence = 0
     if is_static and function.receiver is not None:
         sequence = 1
@@ -52,20 +52,23 @@ def _add_parameters(e: Emitter, function: FunctionSymbol, is_static: bool) -> No
     is_public = function.visibility is Visibility.PUBLIC
     for parameter in function.parameters:
         sequence += 1
-        if is_public and (parameter.has_default or parameter.is_gathering):
-            _add_optional_parameter(e, parameter, sequence)
-        else:
-            e.module.add_parameter(flags.PARAMETER_OUT if parameter.is_by_reference else 0, sequence, parameter.name)
+        if is_public and parameter.has_default:
+            add_optional_parameter(e, sequence, parameter.name, parameter.type, parameter.default)
+            continue
+        token = e.module.add_parameter(
+            flags.PARAMETER_OUT if parameter.is_by_reference else 0, sequence, parameter.name
+        )
+        if is_public and parameter.is_gathering:
+            framework.add_attribute(e, token, framework.framework_type(e, "System.ParamArrayAttribute"), [], b"")
 
 
-def _add_optional_parameter(e: Emitter, parameter: Variable, sequence: int) -> None:
-    has_constant = parameter.has_default and (parameter.default is None or _is_constant_type(parameter.type))
-    token = e.module.add_parameter(flags.PARAMETER_DEFAULT if has_constant else 0, sequence, parameter.name)
+def add_optional_parameter(e: Emitter, sequence: int, name: str, type: Type, default: object) -> None:
+    """.NET has no constant for a union's case, so that default stays Mew's own."""
+    has_constant = default is None or is_constant_type(type)
+    token = e.module.add_parameter(flags.PARAMETER_DEFAULT if has_constant else 0, sequence, name)
     if has_constant:
-        writing.set_constant(e, token, parameter.type, parameter.default)
-    elif parameter.is_gathering:
-        framework.add_attribute(e, token, framework.framework_type(e, "System.ParamArrayAttribute"), [], b"")
+        writing.set_constant(e, token, type, default)
 
 
-def _is_constant_type(type: Type) -> bool:
+def is_constant_type(type: Type) -> bool:
     return isinstance(type, Primitive) and (type.is_number or type is BOOL or type is CHAR or type is STRING)

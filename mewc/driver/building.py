@@ -106,6 +106,10 @@ def _assembly_of(session: Session, compilation: Compilation) -> dict[str, bytes]
     session.stop_on_errors()
     name = compilation.unit.name
     files = {f"{name}.dll": assembly.dll, f"{name}.pdb": assembly.pdb}
+    if compilation.library.kind is LibraryKind.LIBRARY:
+        from mewc.cil.documentation import documentation
+
+        files[f"{name}.xml"] = documentation(compilation.library)
     if compilation.library.entry:
         files[f"{name}.runtimeconfig.json"] = b""  # `_configure` writes it, once the libraries are known too.
     return files

@@ -11,6 +11,7 @@ from typing import Final, final
 
 from mewc.diagnostics.model import Diagnostics
 from mewc.diagnostics.source import NO_SPAN, SourceMap
+from mewc.symbols.known import KnownFunction
 from mewc.symbols.model import CaseSymbol, Conformance, FieldSymbol, FunctionKind, FunctionSymbol, Library, TypeSymbol
 from mewc.symbols.origins import Origin
 from mewc.symbols.types import STRING, VOID, NamedType, Type
@@ -349,6 +350,9 @@ class Program:
 
     def instance(self, function: FunctionSymbol, types: tuple[Type, ...]) -> FunctionSymbol | None:
         """For an intrinsic of `std/operators.mew`, the plain function that stands for it with these closed types."""
+        raise NotImplementedError
+
+    def std_function(self, entry: KnownFunction) -> FunctionSymbol:
         raise NotImplementedError
 
     def array_text(self) -> FunctionSymbol:

@@ -95,8 +95,11 @@ class LoweredProgram(Program):
     def instance(self, function: FunctionSymbol, types: tuple[Type, ...]) -> FunctionSymbol | None:
         return instance_of(self.mir.world, function, types) if known.is_generic_operator(function) else None
 
+    def std_function(self, entry: known.KnownFunction) -> FunctionSymbol:
+        return self.mir.world.known_function(entry)
+
     def array_text(self) -> FunctionSymbol:
-        return self.mir.world.known_function(known.ARRAY_TEXT)
+        return self.std_function(known.ARRAY_TEXT)
 
     def _lower(self, function: FunctionSymbol, is_for_dotnet: bool) -> Method:
         derived = self.derived.get(function)

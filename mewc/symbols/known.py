@@ -267,3 +267,10 @@ PURE_INTRINSICS: Final = frozenset(
     text_matches text_compare math_abs math_floor math_ceil math_round math_sqrt math_pow math_exp math_log math_log2
     math_log10 math_sin math_cos math_tan math_asin math_acos math_atan2""".split()
 )
+
+# What a library's surface calls, for other .NET languages.
+
+WALK_FOR_HOST: Final = KnownFunction("std", "walk_for_host")
+SEQUENCE_FROM_HOST: Final = KnownFunction("std", "sequence_from_host")
+DEQUE: Final = KnownType("Deque", "std.collections")
+JSON_COLLECTIONS: Final = [LIST, SET, DEQUE, MAP]

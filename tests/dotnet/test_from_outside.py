@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 
@@ -42,7 +43,35 @@ def test_from_csharp(output, tmp_path):
         "A type argument is not one of Mew's number types",
         "refusing",
         "closed",
+        "a=1 b=2 0=7 2.5 14 0 2.5",
+        "True True False False",
+        "both some",
+        '{"customer":"Ada","parcels":[{"small":1,"kilos":2.5}],"counts":{"a":1,"b":2,"0":7},"note":null,"priority":3}',
+        "Ada True {a: 1, b: 2, 0: 7} some(ring) 3",
+        "The union Offer has no JSON form",
+        "NotNull True",
     ], ended.stderr
+
+
+def test_the_documentation_has_the_names_that_csharp_looks_for(output, tmp_path):
+    members = [
+        "Order",
+        "Order.customer",
+        "Order.add{T}(std.Enumerable{T}, int)",
+        "shop.Functions.weight(IEnumerable{Parcel})",
+    ]
+    crefs = "".join(f'/// <see cref="{member}"/>\n' for member in members)
+    (tmp_path / "a.cs").write_text(f"using System.Collections.Generic;\nusing shop;\n{crefs}class A {{ }}")
+    references = [f"-r:{path}" for path in output.glob("*.dll")]
+    subprocess.run([*find_csc(), *references, "-t:library", "-doc:a.xml", "a.cs"], cwd=tmp_path, check=True)
+    (ours,) = output.glob("*.xml")
+    summaries = {each.get("name"): each.findtext("summary") for each in ElementTree.parse(ours).iter("member")}
+    assert [summaries[see.get("cref")] for see in ElementTree.parse(tmp_path / "a.xml").iter("see")] == [
+        "What a customer has ordered, <gift> & all.",
+        "Who it is for.",
+        "Adds them all.",
+        "The sum of the weights.",
+    ]
 
 
 def test_from_python(output):

@@ -6,6 +6,7 @@ from typing import Final
 
 TYPE_PUBLIC: Final = 0x1
 TYPE_NESTED_PUBLIC: Final = 0x2
+TYPE_SEQUENTIAL: Final = 0x8
 TYPE_EXPLICIT: Final = 0x10
 TYPE_INTERFACE: Final = 0x20
 TYPE_ABSTRACT: Final = 0x80

@@ -104,11 +104,11 @@ class Module:
         """Sequence 0 is the result."""
         return self.tables[tables.PARAM].add3(parameter_flags, sequence, self.heaps.string(name))
 
-    def add_property(self, owner: int, name: str, type: bytes, getter: int, setter: int) -> int:
+    def add_property(self, owner: int, name: str, type: bytes, getter: int, setter: int, indexes: list[bytes]) -> int:
         if owner != self._type_with_properties:
             self._type_with_properties = owner
             self.tables[tables.PROPERTY_MAP].add([owner, self.next_token(tables.PROPERTY)])
-        signature = self.heaps.blob(sig.PROPERTY + sig.unsigned(0) + type)
+        signature = self.heaps.blob(sig.PROPERTY + sig.unsigned(len(indexes)) + type + b"".join(indexes))
         token = self.tables[tables.PROPERTY].add3(0, self.heaps.string(name), signature)
         if getter:
             self.tables[tables.METHOD_SEMANTICS].add3(flags.GETTER, getter, token)

@@ -1,4 +1,6 @@
 using System;
+using System.Linq;
+using System.Text.Json;
 using shop;
 
 var pen = new Item("pen", 100);
@@ -21,6 +23,23 @@ Array.Sort(grades);
 Console.WriteLine($"{grades[0].stars} {Functions.best("a", "B")} {Functions.best(DateTime.MinValue, DateTime.UnixEpoch).Year} {Functions.halved(uint.MaxValue)}");
 try { Functions.halved(1m); } catch (InvalidOperationException error) { Console.WriteLine(error.Message); }
 try { Functions.refuse("closed"); } catch (InvalidOperationException error) { Console.WriteLine(error.Message); }
+
+var order = new Order("Ada", std.collections.List<Parcel>.@new(), std.collections.Map<string, int>.@new(), std.Option<string>.none());
+order.parcels.add(new Parcel(1, 2.5));
+order.add(new[] { 'a', 'b' }.Select(c => $"{c}"));
+order.add(Functions.squares(1), count: 7);
+order.counts["b"] += 1;
+foreach (var entry in order.counts) Console.Write($"{entry.key}={entry.value} ");
+Console.WriteLine($"{order.parcels[0].kilos} {Functions.squares(4).Sum()} {Functions.weight(new Parcel[2])} {Functions.weight(order.parcels)}");
+Console.WriteLine($"{Offer.percent(1) == Offer.percent(1)} {offer != Offer.percent(1)} {offer == null} {new Parcel(1, double.NaN) == new Parcel(1, double.NaN)}");
+Console.WriteLine(payment.Tag switch { Payment.Tags.card => $"{offer.Tag} {found.Tag}", _ => "" });
+var json = JsonSerializer.Serialize(order);
+Console.WriteLine(json);
+var back = JsonSerializer.Deserialize<Order>(json.Replace("null", "\"ring\"").Replace(",\"priority\":3", ""))!;
+Console.WriteLine($"{back.customer} {back.parcels[0] == order.parcels[0]} {back.counts} {back.note} {back.priority}");
+try { JsonSerializer.Serialize(offer); } catch (NotSupportedException error) { Console.WriteLine(error.Message[..32]); }
+var notNull = new System.Reflection.NullabilityInfoContext().Create(typeof(Order).GetField("customer")!).ReadState;
+Console.WriteLine($"{notNull} {typeof(Parcel).IsLayoutSequential}");
 
 class Gift : Priced
 {
