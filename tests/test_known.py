@@ -3,12 +3,12 @@
 from mewc.driver.compilation import Compilation
 from mewc.driver.loading import Project
 from mewc.driver.options import Options
-from mewc.symbols import known
+from mewc.symbols import known, known_futures
 
 
 def test_every_entry_is_found(project):
     world = Compilation(Project(str(project.write("").folder / "main.mew")), Options()).world
-    for name, entry in vars(known).items():
+    for name, entry in (vars(known) | vars(known_futures)).items():
         if isinstance(entry, known.KnownType):
             assert entry.matches(world.known_type(entry).own_type()), name
         elif isinstance(entry, known.KnownFunction):

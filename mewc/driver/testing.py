@@ -9,6 +9,7 @@ import subprocess
 from mewc.driver.compilation import Compilation
 from mewc.hir.declarations.declare import replace_entry
 from mewc.symbols.model import FunctionSymbol
+from mewc.symbols.types import VOID
 from mewc.syntax.parser import parse
 
 _CHOICE = "MEW_TEST"
@@ -21,7 +22,8 @@ def enter_at_tests(compilation: Compilation) -> list[FunctionSymbol]:
         compilation.mir.check(compilation.library.entry)
     tests = [function for function in compilation.library.functions if function.is_test]
     if not compilation.has_errors:
-        arms = "".join(f'"{number}" => {{ test_{number}(); }}\n' for number in range(len(tests)))
+        calls = [f"test_{number}(){'' if test.result is VOID else '.wait()'}" for number, test in enumerate(tests)]
+        arms = "".join(f'"{number}" => {{ {call}; }}\n' for number, call in enumerate(calls))
         text = f'match std.process.env("{_CHOICE}").unwrap_or("") {{\n{arms}_ => {{}}\n}}\nstd.print("{_RETURNED}");\n'
         tree = parse(compilation.sources.add("<tests>", text, text.encode()))
         names = {f"test_{number}": test for number, test in enumerate(tests)}

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import mewc.hir.bodies.awaiting as awaiting
 import mewc.hir.bodies.generic_operators as generic_operators
 import mewc.hir.bodies.statements as statements
 import mewc.hir.nodes as hir
-from mewc.hir.bodies.state import Binder
+from mewc.hir.bodies.state import Binder, Frame
 from mewc.hir.declarations.world import World
+from mewc.symbols.known_futures import future_value
 from mewc.symbols.model import FieldSymbol, FunctionSymbol
-from mewc.syntax.declarations import Accessor, FunctionDeclaration
+from mewc.symbols.types import UNIT, VOID
+from mewc.syntax.declarations import ASYNC, Accessor, FunctionDeclaration
+from mewc.syntax.nodes import UnitType
 from mewc.syntax.tree import SyntaxTree
 
 
@@ -25,6 +29,15 @@ def bind_body(world: World, function: FunctionSymbol) -> hir.Function:
     for parameter in function.parameters:
         b.add(parameter)
     written = origin.syntax
+    value = (
+        future_value(function.result)
+        if isinstance(written, FunctionDeclaration) and written.modifiers & ASYNC
+        else None
+    )
+    if value is not None and isinstance(written, FunctionDeclaration):
+        gives = VOID if value is UNIT and not isinstance(written.result, UnitType) else value
+        b.frame = Frame(awaiting.body_symbol(function, gives), None, gives)
+        b.frame.is_async = True
     if isinstance(written, SyntaxTree):
         top_level = written.statements
         if world.has_tasks and origin.scope.file.order == 0:
@@ -38,7 +51,9 @@ def bind_body(world: World, function: FunctionSymbol) -> hir.Function:
             return hir.Function(function, hir.Block(function.span, []), True)
         b.may_lack_locals = isinstance(written, FunctionDeclaration) and written.is_damaged
         body = statements.bind_block(b, written.body)
-    return hir.Function(function, body, b.frame.is_incomplete)
+    bound = hir.Function(function, body, b.frame.is_incomplete)
+    bound.gives = b.frame.symbol.result if b.frame.is_async else None
+    return bound
 
 
 def _field_accessor(function: FunctionSymbol, field: FieldSymbol) -> hir.Function:

@@ -320,6 +320,15 @@ class Try(Expression):
 
 
 @final
+class Await(Expression):
+    """The value of a `Future`."""
+
+    def __init__(self, type: Type, span: int, operand: Expression) -> None:
+        super().__init__(type, span)
+        self.operand = operand
+
+
+@final
 class BlockExpression(Expression):
     """Statements and then a value, if there is one: a block as a branch, or temporaries that the binder needs.
 
@@ -496,3 +505,4 @@ class Function:
         self.symbol = symbol
         self.body = body
         self.is_incomplete = is_incomplete
+        self.gives: Type | None = None  # If it is `async`: what its `return`s give, where its symbol gives a `Future`.

@@ -29,6 +29,7 @@ def function_lines(function: hir.Function) -> list[tuple[str, int]]:
     printer = _Printer()
     symbol = function.symbol
     printer.start(symbol.span)
+    printer.write("" if function.gives is None else "async ")
     printer.write(f"fn {symbol.full_name()}{_angled([*symbol.generics])}")
     printer.signature(symbol, "(", ")")
     printer.block(function.body.statements, None, function.body.span)
@@ -261,6 +262,8 @@ class _Printer:
             )
         elif isinstance(node, hir.Try):
             self.around("try (", node.operand, ")")
+        elif isinstance(node, hir.Await):
+            self.around("await (", node.operand, ")")
         elif isinstance(node, hir.BlockExpression):
             self.block(node.statements, node.value, node.span)
         else:

@@ -41,7 +41,7 @@ _HEADERS: Final = frozenset(
         Kind.HOOK,
     ]
 )
-_FUNCTION_STARTS: Final = frozenset([Kind.FN, Kind.PUB, Kind.INTERNAL, Kind.STATIC])
+_FUNCTION_STARTS: Final = frozenset([Kind.FN, Kind.PUB, Kind.INTERNAL, Kind.STATIC, Kind.ASYNC])
 _OPERAND_ENDS: Final = frozenset(
     [
         *_OPENERS,

@@ -135,10 +135,16 @@ class Frame:
         """Stores the value on the stack, in a new cell if the local is shared."""
         if local.is_shared:
             self.code.new_object(span, self.closures.cell_of(local.type), 1)
-            self._home(local)
-            self.code.store_local(span, self._numbers[local.index])
-        else:
+            if self._home(local) == _LOCAL:
+                self.code.store_local(span, self._numbers[local.index])
+                return
+        elif self._homes[local.index] != _CAPTURE:
             self.end_store(span, local)
+            return
+        value = self.spill(span, self.closures.stored_type(local), "value")  # In a state machine's frame.
+        self.code.load_argument(span, 0)
+        self.code.load_local(span, value)
+        self._capture(Op.STORE_FIELD, span, local)
 
     def caught_slot(self, type: Type) -> int:
         """The local in which a catch hands its exception to the handler's block."""

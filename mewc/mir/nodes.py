@@ -545,6 +545,7 @@ class Function:
         self.captures: list[Local] = []
         self.blocks: list[Block] = []
         self.lambdas: list[Function] = []  # Those of its Closure nodes. Inlining may share one with another function.
+        self.suspends = False  # It is `async` and has a wait, so it is or will be a state machine.
 
     def add_local(self, name: str, type: Type, span: int, hint: str = "") -> Local:
         local = Local(len(self.locals), name, type, span, hint)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Final, cast
 
 import mewc.syntax.codes as codes
@@ -9,6 +10,7 @@ from mewc.diagnostics.source import span_start
 from mewc.syntax.build_types import is_tuple_too_long, make_named_type
 from mewc.syntax.expressions import (
     Assignment,
+    Await,
     Binary,
     BoolLiteral,
     Call,
@@ -156,11 +158,20 @@ def unary(stack: Stack) -> object:
 
 
 def try_expression(stack: Stack) -> object:
+    return _prefixed(stack, Try)
+
+
+def await_expression(stack: Stack) -> object:
+    stack.awaits.append(stack.start)
+    return _prefixed(stack, Await)
+
+
+def _prefixed(stack: Stack, make: Callable[[int, Expression], Expression]) -> Expression:
     operand = stack.expression(1)
     question = _first_question(stack, operand)
     if question is None:
-        return Try(stack.span(), operand)
-    question.operand = Try(stack.file.span(stack.start, question.operand.end), question.operand)
+        return make(stack.span(), operand)
+    question.operand = make(stack.file.span(stack.start, question.operand.end), question.operand)
     return operand
 
 
@@ -191,7 +202,11 @@ def range_expression(stack: Stack) -> object:
 def lambda_expression(stack: Stack) -> object:
     if stack.repairs and isinstance(stack.value(1), Block):
         stack.repairs = stack.outside(1, stack.repairs)  # The call that takes the lambda is still whole.
-    return Lambda(stack.span(), stack.items(0), stack.body(1))
+    node = Lambda(stack.span(), stack.items(0), stack.body(1))
+    while stack.awaits and stack.awaits[-1] >= stack.start:
+        stack.awaits.pop()
+        node.has_await = True
+    return node
 
 
 def lambda_parameter(stack: Stack) -> object:

@@ -16,7 +16,15 @@ INTERNAL: Final = 2
 STATIC: Final = 4
 MUT: Final = 8
 EXTERNAL: Final = 16
-MODIFIER_NAMES: Final = {PUB: "pub", INTERNAL: "internal", STATIC: "static", MUT: "mut", EXTERNAL: "external"}
+ASYNC: Final = 32
+MODIFIER_NAMES: Final = {
+    PUB: "pub",
+    INTERNAL: "internal",
+    STATIC: "static",
+    MUT: "mut",
+    EXTERNAL: "external",
+    ASYNC: "async",
+}
 
 
 @final

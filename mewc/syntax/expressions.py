@@ -268,6 +268,16 @@ class Try(Expression):
 
 
 @final
+class Await(Expression):
+    def __init__(self, span: int, operand: Expression) -> None:
+        self.span = span
+        self.operand = operand
+
+    def children(self) -> list[Node]:
+        return [self.operand]
+
+
+@final
 class Unary(Expression):
     def __init__(self, span: int, operator: UnaryOperator, operand: Expression) -> None:
         self.span = span
@@ -407,6 +417,7 @@ class Lambda(Expression):
         self.span = span
         self.parameters = parameters
         self.body = body
+        self.has_await = False  # Not counting the lambdas inside it.
 
     def children(self) -> list[Node]:
         return [*self.parameters, self.body]

@@ -74,7 +74,7 @@ _ITEM_ENDS: Final = [Kind.SEMICOLON, Kind.LEFT_BRACE, Kind.RIGHT_BRACE, Kind.COM
 _BRACKETS: Final = [Kind.RIGHT_PAREN, Kind.RIGHT_BRACKET]
 _CLOSERS: Final = [*_BRACKETS, Kind.RIGHT_BRACE, Kind.SEMICOLON]
 _SEPARATORS: Final = [Kind.DOT, Kind.DOUBLE_COLON]
-_MODIFIERS: Final = [Kind.PUB, Kind.INTERNAL, Kind.STATIC, Kind.EXTERNAL, Kind.MUT]
+_MODIFIERS: Final = [Kind.PUB, Kind.INTERNAL, Kind.STATIC, Kind.EXTERNAL, Kind.MUT, Kind.ASYNC]
 
 _WINDOW: Final = 12  # how many tokens past the error a repair is tried on
 _MAX_ADDED: Final = 16

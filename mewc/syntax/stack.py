@@ -46,6 +46,7 @@ class Stack:
         # Offsets where recovery changed tokens: those that may cost a node parts, or a block statements.
         self.repairs: list[int] = []
         self.losses: list[int] = []
+        self.awaits: list[int] = []  # The offset of each `await` that no lambda has been found to hold.
         self.open_ended: dict[Block, None] = {}  # Blocks that end without `;`, and are not yet known to be values.
 
     def span(self) -> int:

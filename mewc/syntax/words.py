@@ -53,10 +53,11 @@ _PREFIX: Final = [
     _Place(_BEFORE_VALUE_ONLY, [Kind.IF]),
 ]
 # With a space before a `(`, in a file that has nothing of that name. The binder sees to one from another file.
-_BEFORE_PARENTHESES: Final = [Kind.TRY]
+# `await` needs no space in a file that uses it or `async` as a keyword elsewhere.
+_BEFORE_PARENTHESES: Final = [Kind.TRY, Kind.AWAIT]
 _MARKS_ARGUMENT: Final = [_Place(_BEFORE_ARGUMENT, [Kind.NAME, Kind.SELF])]
 _PLACES: Final = {
-    Kind.ASYNC: [_Place(_BEFORE_DECLARATION, [Kind.FN, Kind.PUB, Kind.INTERNAL, Kind.STATIC])],
+    Kind.ASYNC: [_Place(_BEFORE_DECLARATION, [Kind.FN, Kind.PUB, Kind.INTERNAL, Kind.STATIC, Kind.EXTERNAL])],
     Kind.AWAIT: _PREFIX,
     Kind.CONST: [_Place(list(range(KIND_COUNT)), [Kind.NAME])],
     Kind.DEFER: [_Place(_ITEM_ENDS, [*_OPERAND_STARTS, Kind.LEFT_BRACE])],
@@ -89,11 +90,13 @@ def settle_words(tokens: Tokens, indexes: list[int]) -> None:
             continue
         if before == Kind.FN or kinds[index + 1] != Kind.LEFT_PAREN:
             declared.add(word)
-        elif word in _BEFORE_PARENTHESES and tokens.end(index) < tokens.start(index + 1):
+        elif word in _BEFORE_PARENTHESES:
             before_parentheses.append(position)
+    is_async = any([kinds[index] == Kind.ASYNC or kinds[index] == Kind.AWAIT for index in indexes])
     for position in before_parentheses:  # `try (a / b)`
-        if words[position] not in declared:
-            kinds[indexes[position]] = words[position]
+        index, word = indexes[position], words[position]
+        if word not in declared and (tokens.end(index) < tokens.start(index + 1) or (word == Kind.AWAIT and is_async)):
+            kinds[index] = word
 
 
 def _starts_tuple_array(tokens: Tokens, index: int) -> bool:

@@ -97,6 +97,9 @@ def check_writable(b: Binder, place: hir.Expression, span: int) -> None:
         elif b.frame.parent is not None:
             hint = "Assign to it outside the lambda, or copy it to a `mut` variable first."
             b.error(codes.WRITE_TO_COPY, span, "A lambda has only a copy of a struct's `self`", hint)
+        elif b.frame.is_async:
+            hint = "It may outlive what holds the struct. Return the new value, or remove `[struct]`."
+            b.error(codes.WRITE_TO_COPY, span, "An `async` method has only a copy of a struct's `self`", hint)
     elif isinstance(place, hir.Field):
         field = place.field
         if tuple_parts(place.receiver.type):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import mewc.hir.bodies.access as access
 import mewc.hir.bodies.assignments as assignments
+import mewc.hir.bodies.awaiting as awaiting
 import mewc.hir.bodies.branches as branches
 import mewc.hir.bodies.calls as calls
 import mewc.hir.bodies.cases as cases
@@ -137,6 +138,8 @@ def bind(b: Binder, node: Syntax, expected: Type | None) -> hir.Expression:
         return tuples.bind_tuple(b, node, expected)
     if isinstance(node, ast.BlockExpression):
         return branches.bind_block_value(b, node, expected)
+    if isinstance(node, ast.Await):
+        return awaiting.bind_await(b, node, expected)
     if isinstance(node, ast.Try):
         return unwinding.bind_keyword(b, node, expected)
     if isinstance(node, ast.TypeTest):

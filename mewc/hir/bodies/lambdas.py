@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import mewc.hir.bodies.async_lambdas as async_lambdas
 import mewc.hir.bodies.branches as branches
 import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
@@ -46,7 +47,7 @@ def new_symbol(b: Binder, span: int, parameters: list[Variable]) -> FunctionSymb
 
 
 def is_expression(value: pending.Lambda) -> bool:
-    return not isinstance(value.syntax.body, Block)
+    return value.syntax.has_await or not isinstance(value.syntax.body, Block)
 
 
 def accepts(value: pending.Lambda, types: tuple[Type, ...]) -> bool:
@@ -69,7 +70,9 @@ def open(b: Binder, value: pending.Lambda, types: tuple[Type, ...], result_hint:
         given = types[index]
         if isinstance(given, RefType):  # Of a .NET delegate.
             parameters[-1].type, parameters[-1].is_by_reference = given.target, True
-    frame = value.opened = Frame(new_symbol(b, node.span, parameters), value.frame, result_hint)
+    hint = async_lambdas.value_hint(result_hint) if node.has_await else result_hint
+    frame = value.opened = Frame(new_symbol(b, node.span, parameters), value.frame, hint)
+    frame.is_async = node.has_await
     outer = b.frame
     mark = b.reenter(value.newest)
     b.frame = frame
@@ -79,11 +82,13 @@ def open(b: Binder, value: pending.Lambda, types: tuple[Type, ...], result_hint:
     if isinstance(body, Block):
         value.statements = statements.bind_block(b, body).statements
     else:
-        returned = hir.Return(body.span, expressions.bind(b, body, result_hint))
+        returned = hir.Return(body.span, expressions.bind(b, body, hint))
         frame.returns.append(returned)
         value.statements = [returned]
     b.frame = outer
     b.leave(mark)
+    if node.has_await:
+        frame = value.opened = async_lambdas.wrap(b, value, frame, result_hint)
     return frame
 
 
@@ -139,17 +144,8 @@ def resolve(b: Binder, value: pending.Lambda, target: Type | None) -> hir.Expres
             result = ERROR
         frame = value.opened or open(b, value, tuple([ERROR] * count), result)
     symbol = frame.symbol
-    symbol.result = result = _own_result(b, frame, results(value)) if result is None else result
-    body = value.statements
-    if result is VOID and is_expression(value):
-        only = results(value)[0]
-        body = [hir.Evaluate(only.span, conversions.discard(b, only))]
-    else:
-        for returned in frame.returns:
-            statements.convert_returned(b, returned, symbol)
-    for attempt in frame.tries:
-        propagation.add_failure(b, attempt, symbol)
-    function = hir.Function(symbol, hir.Block(value.syntax.body.span, body), frame.is_incomplete or result.has_error)
+    result = result or own_result(b, frame, results(value))
+    function = close(b, value, frame, result, is_expression(value))
     for captured in frame.captures:
         can_be_stored(b.world, captured.type, value.span, "captured by a lambda")
         if captured.is_by_reference and captured is not b.function.receiver:
@@ -157,10 +153,26 @@ def resolve(b: Binder, value: pending.Lambda, target: Type | None) -> hir.Expres
             b.error(STACK_ONLY, value.span, title, "Copy it to a variable first.")
     types = [each.type.reference() if each.is_by_reference else each.type for each in symbol.parameters]
     type = function_type(tuple(types), result)
-    return hir.Lambda(type, value.span, function, frame.captures)
+    made = hir.Lambda(type, value.span, function, frame.captures)
+    return async_lambdas.unwrap(made) if value.syntax.has_await else made
 
 
-def _own_result(b: Binder, frame: Frame, values: list[hir.Expression]) -> Type:
+def close(b: Binder, value: pending.Lambda, frame: Frame, result: Type, may_discard: bool) -> hir.Function:
+    symbol = frame.symbol
+    symbol.result = result
+    body = value.statements
+    if result is VOID and may_discard:
+        only = results(value)[0]
+        body = [hir.Evaluate(only.span, conversions.discard(b, only))]
+    else:
+        for returned in frame.returns:
+            statements.convert_returned(b, returned, symbol)
+    for attempt in frame.tries:
+        propagation.add_failure(b, attempt, symbol)
+    return hir.Function(symbol, hir.Block(value.syntax.body.span, body), frame.is_incomplete or result.has_error)
+
+
+def own_result(b: Binder, frame: Frame, values: list[hir.Expression]) -> Type:
     if not values:
         return VOID
     result = branches.common_type(values)

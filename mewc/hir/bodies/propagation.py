@@ -33,7 +33,7 @@ def bind_propagate(b: Binder, node: ast.Propagate) -> hir.Expression:
     success = (known.SOME if known.OPTION.matches(type) else known.OK).of(type)
     attempt = hir.Propagate(type.arguments[0], node.span, operand, success, None, hir.Invalid(node.span, []))
     if b.frame.parent is None:
-        add_failure(b, attempt, b.function)
+        add_failure(b, attempt, b.frame.symbol)
     else:
         b.frame.tries.append(attempt)
     return attempt

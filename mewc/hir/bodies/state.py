@@ -31,6 +31,7 @@ class Frame:
         self.loop_depth = 0
         self.is_deferring = False
         self.is_incomplete = False
+        self.is_async = False
         self.returns_ok = False  # In a task's body, `return x` stands for `return .ok(x)`.
         self.captures: list[Variable] = []
         self.captured: set[Variable] = set()

@@ -45,19 +45,19 @@ def is_try(b: Binder, node: ast.Call) -> bool:
     callee = node.callee
     if not isinstance(callee, ast.Name) or callee.type_arguments or len(node.arguments) != 1:
         return False
-    return not _is_declared(b, callee.span)
+    return not is_declared(b, "try", callee.span)
 
 
-def _is_declared(b: Binder, span: int) -> bool:
+def is_declared(b: Binder, word: str, span: int) -> bool:
     owner = b.scope.owner
-    if "try" in b.locals or (owner is not None and members.find(b.world, b.scope, owner, "try")):
+    if word in b.locals or (owner is not None and members.find(b.world, b.scope, owner, word)):
         return True
-    return lookup.find(b.world, b.scope, "try", span, lookup.FUNCTIONS) is not None
+    return lookup.find(b.world, b.scope, word, span, lookup.FUNCTIONS) is not None
 
 
 def bind_keyword(b: Binder, node: ast.Try, expected: Type | None) -> hir.Expression:
     operand = node.operand
-    if b.scope.file.tree.file.text[operand.start] == "(" and _is_declared(b, node.span):
+    if b.scope.file.tree.file.text[operand.start] == "(" and is_declared(b, "try", node.span):
         hint = "To call it, remove the space before `(`. To catch, give the function another name."
         b.error(codes.AMBIGUOUS_CALL, node.span, "This could be the operator `try`, or a call of that function", hint)
     return bind_try(b, node.span, operand, expected)

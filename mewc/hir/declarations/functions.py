@@ -15,8 +15,9 @@ import mewc.hir.declarations.type_names as type_names
 import mewc.syntax.declarations as syntax
 from mewc.hir.declarations.host_types import can_be_stored
 from mewc.hir.declarations.scopes import Origin, Scope
+from mewc.symbols.known_futures import FUTURE
 from mewc.symbols.model import FunctionKind, FunctionSymbol, LibraryKind, Variable, Visibility
-from mewc.symbols.types import ERROR, VOID, NamedType, Type, TypeParameter
+from mewc.symbols.types import ERROR, UNIT, VOID, NamedType, Type, TypeParameter
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.world import World
@@ -28,11 +29,16 @@ def create(world: World, scope: Scope, declaration: syntax.FunctionDeclaration, 
     is_static = scope.owner is None or bool(declaration.modifiers & syntax.STATIC)
     if kind is FunctionKind.REQUIRED:
         is_static = False
-        modifiers.check_modifiers(world, declaration, syntax.PUB, "an interface's member", codes.INTERFACE_MODIFIER)
+        modifiers.check_modifiers(
+            world, declaration, syntax.PUB | syntax.ASYNC, "an interface's member", codes.INTERFACE_MODIFIER
+        )
     else:
         allowed = syntax.PUB | syntax.INTERNAL | syntax.STATIC | syntax.EXTERNAL
-        modifiers.check_modifiers(world, declaration, allowed, "a function", codes.MISPLACED_MODIFIER)
-        if declaration.modifiers & syntax.EXTERNAL:
+        is_external = bool(declaration.modifiers & syntax.EXTERNAL)
+        what = "an `external` function" if is_external and declaration.modifiers & syntax.ASYNC else "a function"
+        allowed |= 0 if is_external else syntax.ASYNC
+        modifiers.check_modifiers(world, declaration, allowed, what, codes.MISPLACED_MODIFIER)
+        if is_external:
             kind = externals.kind_of(library, declaration)
         elif is_static:
             kind = FunctionKind.PLAIN
@@ -108,8 +114,21 @@ def declare_signature(
         _apply_attributes(world, function, declaration)
     if declaration.modifiers & syntax.EXTERNAL and function.kind is not FunctionKind.REQUIRED:
         externals.declare(world, function, declaration)
+    elif declaration.modifiers & syntax.ASYNC:
+        _give_future(world, function, declaration)
     if not declaration.is_damaged:
         check_body(world, function, declaration.body is not None)
+
+
+def _give_future(world: World, function: FunctionSymbol, declaration: syntax.FunctionDeclaration) -> None:
+    span = declaration.modifier_span(syntax.ASYNC)
+    if function.is_noreturn:
+        function.is_noreturn = False
+        title = f"`{function.name}` returns a `Future` at its first wait, so it cannot be `[noreturn]`"
+        world.diagnostics.error(codes.NORETURN_WITH_RESULT, span, title, "Remove the attribute.")
+    value = UNIT if function.result is VOID else function.result
+    value = value if can_be_stored(world, value, span, "the value of a `Future`") else ERROR
+    function.result = world.known_type(FUTURE).instantiate((value,))
 
 
 def check_body(world: World, function: FunctionSymbol, has_body: bool) -> None:

@@ -96,7 +96,7 @@ def _deliver_block(state: Lowering, node: hir.BlockExpression, destination: Dest
 def _put(state: Lowering, value: Expression, destination: Destination, span: int) -> None:
     if destination.local is not None:
         state.builder.assign(span, destination.local, value)
-    elif destination.returns and state.function.symbol.result is not VOID:
+    elif destination.returns and state.gives is not VOID:
         functions.leave(state, span, value)
     else:
         if not isinstance(value, (Read, Constant)):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import mewc.hir.nodes as hir
 import mewc.mir.lowering.assignments as assignments
+import mewc.mir.lowering.awaits as awaits
 import mewc.mir.lowering.branches as branches
 import mewc.mir.lowering.calls as calls
 import mewc.mir.lowering.functions as functions
@@ -92,6 +93,8 @@ def _lower_rare(state: Lowering, node: hir.Expression) -> Expression:
         return calls.lower_invoke(state, node)
     if isinstance(node, hir.Propagate):
         return branches.lower_propagation(state, node)
+    if isinstance(node, hir.Await):
+        return awaits.lower_await(state, node)
     if isinstance(node, hir.Try):
         return scopes.lower_try(state, node)
     if isinstance(node, hir.ArrayLiteral):

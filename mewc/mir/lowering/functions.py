@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 import mewc.hir.nodes as hir
+import mewc.mir.lowering.awaits as awaits
 import mewc.mir.lowering.scopes as scopes
 import mewc.mir.lowering.statements as statements
 from mewc.diagnostics.source import make_span, span_end, span_file_id, span_start
@@ -84,12 +85,22 @@ def _lower_body(state: Lowering, source: hir.Function) -> None:
     symbol = source.symbol
     for parameter in symbol.parameters:
         state.function.parameters.append(state.local(parameter))
+    if source.gives is not None:
+        state.gives, state.is_async = source.gives, True
+        if symbol.receiver is not None and symbol.receiver.is_by_reference:
+            awaits.copy_receiver(state, symbol.receiver)
     statements.lower_statements(state, source.body.statements)
-    if not state.builder.block.is_reached:
-        return
+    if state.builder.block.is_reached:
+        _fall_off_end(state, source)
+    if state.function.suspends and state.world.host.is_open:
+        awaits.report_held(state)
+
+
+def _fall_off_end(state: Lowering, source: hir.Function) -> None:
+    symbol = source.symbol
     span = source.body.span
     end = make_span(span_file_id(span), max(span_start(span), span_end(span) - 1), span_end(span))
-    needs_value = symbol.result is not VOID and symbol.kind is not FunctionKind.ENTRY and not symbol.is_noreturn
+    needs_value = state.gives is not VOID and symbol.kind is not FunctionKind.ENTRY and not symbol.is_noreturn
     if needs_value and state.reports_flow and not symbol.result.has_error:
         _report_missing_return(state, source, end)
     leave(state, end, None)
@@ -103,9 +114,9 @@ def _report_missing_return(state: Lowering, source: hir.Function, end: int) -> N
         if isinstance(last, hir.Evaluate):
             if isinstance(last.expression, hir.Invalid):
                 return  # It may be a misspelt `panic` or `return`.
-            if last.expression.type is symbol.result:
+            if last.expression.type is state.gives:
                 hint = "To give the value of the last expression, write `return` before it."
     name = "This lambda" if symbol.kind is FunctionKind.LAMBDA else f"`{symbol.name}`"
-    title = f"{name} can end without returning a value of type `{symbol.result}`"
+    title = f"{name} can end without returning a value of type `{state.gives}`"
     error = state.world.diagnostics.error(codes.MISSING_RETURN, symbol.span or source.body.span, title, hint)
     error.note(end, "a path gets here")

@@ -10,6 +10,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 import mewc.hir.nodes as hir
+import mewc.mir.lowering.awaits as awaits
 import mewc.mir.lowering.branches as branches
 import mewc.mir.lowering.expressions as expressions
 import mewc.mir.lowering.statements as statements
@@ -32,7 +33,7 @@ from mewc.mir.nodes import (
     Switch,
 )
 from mewc.symbols import known
-from mewc.symbols.model import LibraryKind
+from mewc.symbols.model import FunctionKind, LibraryKind
 from mewc.symbols.types import ANY, I32, NEVER, UNIT, VOID, NamedType, Type
 
 if TYPE_CHECKING:
@@ -44,7 +45,8 @@ _BREAK: Final = 1
 _CONTINUE: Final = 2
 _RETURN: Final = 3
 _FAILURE: Final = 4
-_ROLES: Final = ["next", "break", "continue", "return", "resume"]
+_CANCEL: Final = 5
+_ROLES: Final = ["next", "break", "continue", "return", "resume", "cancel"]
 
 
 def open_scope(state: Lowering, node: hir.Defer) -> None:
@@ -62,7 +64,22 @@ def _may_be_caught(state: Lowering) -> bool:
         return False
     if state.function.symbol.library.kind is not LibraryKind.PROGRAM:
         return True
+    if world.host.is_open and _has_async(world):  # A future that has become a `Task` keeps its failure.
+        return True
     return any([file.tree.has_try and file.library.kind is not LibraryKind.STD for file in world.files.values()])
+
+
+def _has_async(world: World) -> bool:
+    return any(
+        ["await" in file.tree.file.text and file.library.kind is not LibraryKind.STD for file in world.files.values()]
+    )
+
+
+def leave_cancelled(state: Lowering) -> None:
+    if state.scope is None:
+        awaits.end_cancelled(state)
+    else:
+        _leave_scope(state, NO_SPAN, _CANCEL)
 
 
 def leave_loop(state: Lowering, span: int, is_break: bool) -> None:
@@ -77,11 +94,15 @@ def leave_loop(state: Lowering, span: int, is_break: bool) -> None:
 
 def leave_function(state: Lowering, span: int, value: Expression | None) -> None:
     if state.scope is None:
+        if state.is_async:
+            value = awaits.finished(state, span, value)
+        elif state.function.symbol.kind is FunctionKind.ENTRY and value is not None and _has_async(state.world):
+            value = awaits.end_futures(state, span, value)
         state.builder.end(Return(span, value))
         return
     if value is not None:
         if state.result is None:
-            state.result = new_carrier(state, state.function.symbol.result, span, "result")
+            state.result = new_carrier(state, state.gives, span, "result")
         if not (isinstance(value, Read) and value.local is state.result):
             state.builder.assign(span, state.result, value)
     _leave_scope(state, span, _RETURN)
@@ -172,6 +193,8 @@ def _zero(world: World, type: Type, span: int) -> Expression:
 def _go_on(state: Lowering, way: int, error: Local | None) -> None:
     if way == _RETURN:
         leave_function(state, NO_SPAN, None if state.result is None else Read(NO_SPAN, state.result))
+    elif way == _CANCEL:
+        leave_cancelled(state)
     elif way == _FAILURE:
         assert error is not None
         state.builder.end(Resume(NO_SPAN, Read(NO_SPAN, error)))
@@ -203,10 +226,12 @@ def lower_try(state: Lowering, node: hir.Try) -> Expression:
     builder.continue_in(NO_SPAN, new_block("try"))
     operand = node.operand
     value: Expression = Constant(UNIT, span, None)
+    state.try_depth += 1
     if operand.type is VOID or operand.type is NEVER:
         branches.discard(state, operand, span)
     else:
         value = expressions.lower(state, operand)
+    state.try_depth -= 1
     builder.assign(span, result, NewCase(type, span, known.OK.of(type), [value]))
     builder.jump(NO_SPAN, after)
     builder.handler = outer

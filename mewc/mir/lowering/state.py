@@ -52,6 +52,9 @@ class Lowering:
         self.function = function
         self.builder = Builder(function, new_block("entry"))
         self.locals: dict[Variable, Local] = {}
+        self.gives = function.symbol.result  # The type of what `return` takes.
+        self.is_async = False
+        self.try_depth = 0
         self.loop: Loop | None = None
         self.scope: Scope | None = None
         self.result: Local | None = None  # Holds what is returned, while deferred code runs.

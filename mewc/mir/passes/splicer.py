@@ -163,6 +163,8 @@ class Splicer(Rewriter):
     def _obstacle(self, callee: Function, limit: int) -> str:
         """Why a function cannot be inlined here, if there is a reason."""
         uses = self.program.analyses(callee).uses()
+        if callee.suspends:
+            return "it may wait"
         if uses.has_handlers:
             return "it has a handler"
         if uses.size > limit:

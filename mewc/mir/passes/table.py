@@ -16,6 +16,7 @@ from mewc.mir.passes.exits import builds_cases, share_exits
 from mewc.mir.passes.fuse import fuse, walks
 from mewc.mir.passes.inline import inline, may_hide_values
 from mewc.mir.passes.jump_threading import tests_a_local, thread_jumps
+from mewc.mir.passes.machines import make_machine, may_suspend
 from mewc.mir.passes.probes import reads_and_writes_a_map, share_probes
 from mewc.mir.passes.scalars import replace_aggregates, takes_apart
 from mewc.mir.passes.simplify import simplify
@@ -87,6 +88,14 @@ PASSES: Final = [
     Pass("bounds", prove_bounds, indexes, "After simplify, so that an index and its test read the same value"),
     Pass("coalesce", coalesce, has_temporaries, "Late, since the passes above look for values that have a local"),
     Pass("writes", write_parts, writes_text, "After coalesce, which moves a string into the call that writes it"),
-    Pass("exits", share_exits, builds_cases, "Last, since its shared blocks would hide each case from the others"),
+    Pass("exits", share_exits, builds_cases, "Late, since its shared blocks would hide each case from the others"),
+    Pass(
+        "async",
+        make_machine,
+        may_suspend,
+        "Last, so that the others see loops whole, and the frame holds only what they leave",
+        adds_code=True,
+        is_required=True,
+    ),
 ]
 PASS_NAMES: Final = [entry.name for entry in PASSES]

@@ -1,0 +1,37 @@
+"""Where an `async` function may stop, and whether what it holds there can be kept."""
+
+from __future__ import annotations
+
+import mewc.symbols.known_futures as futures
+from mewc.mir.analysis.uses import Uses
+from mewc.mir.nodes import AddressOf, Call, Dereference, Evaluate, Expression, Local, Read, Statement
+from mewc.mir.values import enclosing_struct
+from mewc.symbols.host import is_stack_only
+
+
+def suspension_of(statement: Statement) -> Call | None:
+    call = statement.expression if isinstance(statement, Evaluate) else None
+    return call if isinstance(call, Call) and futures.SUSPEND.matches(call.function) else None
+
+
+def base_address(address: Expression) -> Expression | None:
+    """The other address that one is worked out from, if there is one; or itself, if it is of no place."""
+    if not isinstance(address, AddressOf):
+        return address
+    whole = enclosing_struct(address.place)
+    return base_address(whole.address) if isinstance(whole, Dereference) else None
+
+
+def held_address_obstacle(uses: Uses, local: Local, seen: set[Local]) -> bool:
+    """Whether an address cannot be worked out again after a wait, as one that a .NET method gave cannot."""
+    variable = uses.of(local)
+    if variable.is_given or local in seen:
+        return True
+    for site in variable.definitions:
+        value = site.value()
+        base = base_address(value)
+        if base is not None and (not isinstance(base, Read) or held_address_obstacle(uses, base.local, {*seen, local})):
+            return True
+        if isinstance(value, AddressOf) and is_stack_only(enclosing_struct(value.place).type):
+            return True
+    return False

@@ -1,0 +1,104 @@
+"""`await`, and the ways out of an `async` function.
+
+Here a wait is only a call, of `suspend`, which for all that the passes know may do anything. So they need no rule for
+it. The last pass, `passes/machines.py`, makes the function one that can stop at such a call and go on later.
+"""
+
+from __future__ import annotations
+
+import mewc.hir.nodes as hir
+import mewc.mir.lowering.expressions as expressions
+import mewc.mir.lowering.scopes as scopes
+import mewc.symbols.known_futures as futures
+from mewc.diagnostics.source import NO_SPAN
+from mewc.hir.dotnet.codes import STACK_ONLY
+from mewc.mir.analysis.cache import Analyses
+from mewc.mir.analysis.suspensions import held_address_obstacle, suspension_of
+from mewc.mir.builder import intrinsic, new_block
+from mewc.mir.lowering.state import Lowering
+from mewc.mir.nodes import Branch, Call, Check, Constant, Evaluate, Expression, Field, NewObject, Unreachable
+from mewc.mir.values import null_check, repeat
+from mewc.symbols.host import is_stack_only
+from mewc.symbols.model import Variable
+from mewc.symbols.types import BOOL, UNIT, NamedType, RefType
+
+
+def lower_await(state: Lowering, node: hir.Await) -> Expression:
+    builder = state.builder
+    world = state.world
+    span = node.span
+    operand = expressions.lower(state, node.operand)
+    type = node.operand.type
+    types = (node.type,)
+    catches = Constant(BOOL, span, state.try_depth > 0)
+    if not state.is_async:
+        wait = world.known_function(futures.AWAIT_HERE)
+        return Call(node.type, span, wait, types, [operand, catches], null_check(operand))
+    future = builder.evaluate_once(operand)
+    is_done = Call(BOOL, span, world.known_function(futures.IS_DONE), types, [future], null_check(future))
+    waits, resumed, cancelled, done = new_block("wait"), new_block("resume"), new_block("cancel"), new_block("next")
+    builder.end(Branch(span, is_done, done, waits))
+    builder.enter(waits)
+    field = futures.FUTURE_JOB.of(type)
+    job = Field(field.type, span, repeat(future, span), field, Check.PROVEN)
+    builder.emit(Evaluate(span, intrinsic(world, span, futures.SUSPEND, [job, catches])))
+    state.function.suspends = True
+    builder.continue_in(NO_SPAN, resumed)
+    builder.end(Branch(span, intrinsic(world, span, futures.IS_CANCELLED, []), cancelled, done))
+    builder.enter(cancelled)
+    scopes.leave_cancelled(state)
+    builder.enter(done)
+    return Call(node.type, span, world.known_function(futures.OUTCOME), types, [repeat(future, span)], Check.PROVEN)
+
+
+def end_cancelled(state: Lowering) -> None:
+    state.builder.emit(Evaluate(NO_SPAN, intrinsic(state.world, NO_SPAN, futures.END_CANCELLED, [])))
+    state.builder.end(Unreachable(NO_SPAN))
+
+
+def finished(state: Lowering, span: int, value: Expression | None) -> Expression:
+    """What an `async` function returns for a value."""
+    type = state.function.symbol.result
+    assert isinstance(type, NamedType)
+    job, slot = futures.FUTURE_JOB.of(type), futures.FUTURE_VALUE.of(type)
+    return NewObject(type, span, [job, slot], [Constant(job.type, span, None), value or Constant(UNIT, span, None)])
+
+
+def end_futures(state: Lowering, span: int, code: Expression) -> Expression:
+    """Cancels what still waits when the top level ends, after its exit code has been worked out."""
+    state.builder.pending.append(code)
+    state.builder.emit(Evaluate(span, intrinsic(state.world, span, futures.END_FUTURES, [])))
+    return state.builder.pop()
+
+
+def copy_receiver(state: Lowering, receiver: Variable) -> None:
+    """An address must not outlive the call, so an `async` method has a copy of a struct, as a lambda has."""
+    span = state.function.span
+    address = state.local(receiver)
+    copy = state.builder.local(receiver.name, receiver.type, receiver.span)
+    copy.scope = span
+    copy.is_never_null = True
+    state.builder.declare(span, copy, expressions.lower(state, hir.Read(span, receiver)))
+    address.name, address.hint = "", receiver.name
+    state.locals[receiver] = copy
+
+
+def report_held(state: Lowering) -> None:
+    """A frame is on the heap, where .NET allows neither a `ref struct` nor an address."""
+    function = state.function
+    suspects = [local for local in function.locals if is_stack_only(local.type) or isinstance(local.type, RefType)]
+    if not suspects:
+        return
+    analyses = Analyses(function)
+    for block in function.blocks:
+        wait = suspension_of(block.statements[-1]) if block.statements else None
+        if wait is None:
+            continue
+        resumed = block.terminator.successors()[0].index
+        for local in [each for each in suspects if resumed in analyses.liveness().live_blocks(each)]:
+            if is_stack_only(local.type) or held_address_obstacle(analyses.uses(), local, set()):
+                suspects.remove(local)
+                what = f"`{local.type}`" if is_stack_only(local.type) else "This place"
+                title = f"{what} lives on the stack only, so it cannot be held over an `await`"
+                hint = "Await first and keep the value in a variable, or make this again after the `await`."
+                state.world.diagnostics.error(STACK_ONLY, local.span, title, hint).note(wait.span, "it waits here")
