@@ -44,6 +44,8 @@ class Declarations:
         self.helpers: list[str] = []
         self.spellings: dict[Layout, str] = {program.root: "void *"}
         self.fields: dict[Field, str] = {}
+        self.invokers: dict[Layout, str] = {}  # They are defined last, when `function_values` is complete.
+        self.function_values: dict[Layout, dict[closed.Function, None]] = {}
         self._names = Scope()
         self._made: dict[tuple[str, object], str] = {}
         self._scalar_counts: dict[Layout, int] = {}
@@ -148,12 +150,11 @@ class Declarations:
         return name
 
     def invoker(self, layout: Layout) -> str:
-        name, is_new = self._name("Invoke", layout, layout.name)
-        if is_new:
-            parameters = ", ".join(["void *"] + [self.spellings[part] for part in layout.parts[:-1]])
-            code = f"(({self.declare(layout.parts[-1], '(*)')}({parameters}))(F).code)"
-            self.helpers.extend([f"#define {name}(F) {code}", ""])
+        name = self.invokers[layout] = self._name("Invoke", layout, layout.name)[0]
         return name
+
+    def spread_name(self, function: closed.Function) -> str:
+        return self._name("Spread", function, function.name)[0]
 
     def shared(self, layout: Layout, values: list[str]) -> str:
         name, is_new = self._name("Shared", layout, layout.name)

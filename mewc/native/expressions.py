@@ -97,6 +97,7 @@ class Expressions:
         if isinstance(node, closed.RoutineCall):
             return self.call("mew_" + node.routine.name, node.operands), POSTFIX
         if isinstance(node, closed.FunctionValue):
+            declarations.function_values.setdefault(node.layout, {})[node.function] = None
             return f"(mew_function){{(mew_code)fn_{node.function.name}, {self.text(node.captures)}}}", POSTFIX
         if isinstance(node, closed.ForeignCall):
             parameters = [declarations.spellings[operand.layout] for operand in node.operands]
@@ -178,10 +179,7 @@ class Expressions:
         if operator is Operator.LENGTH or operator is Operator.TYPE_NUMBER:
             return self.text(first, POSTFIX) + (".count" if operator is Operator.LENGTH else ".type")
         if operator is Operator.INVOKE:
-            function = self.text(first, POSTFIX)
-            return self.call(
-                f"{self.declarations.invoker(first.layout)}({function})", operands[1:], function + ".captures"
-            )
+            return self.call(self.declarations.invoker(first.layout), operands)
         if operator is Operator.NEW_ARRAY:
             return f"MEW_NEW_ARRAY({spelling}, {self.text(first)}, {content(node.layout.parts[0].holds_pointers)})"
         if operator is Operator.COPY_ELEMENTS:

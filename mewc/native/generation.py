@@ -7,6 +7,7 @@ from typing import Final
 from mewc.closed.listing import Listing
 from mewc.closed.nodes import Program
 from mewc.diagnostics.source import NO_SPAN, SourceMap, span_start
+from mewc.native.calling import define_invokers
 from mewc.native.declarations import Declarations
 from mewc.native.literals import quoted
 from mewc.native.statements import FunctionPrinter
@@ -24,13 +25,14 @@ def print_c(program: Program) -> Listing:
     for function in program.functions:
         printer = FunctionPrinter(declarations, function)
         lines = printer.print()
-        prototypes.append(printer.heading + ";")
+        prototypes.extend(printer.prototypes)
         if function.symbol is None:
             made.extend([*[text for text, _ in lines], ""])
         else:
             source.functions.append(
                 (function.symbol, _with_line_marks(program.sources, lines) if program.is_debug else lines)
             )
+    define_invokers(declarations)
     if program.entry is not None:
         made += [
             "int main(int count, char **arguments) {",

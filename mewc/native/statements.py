@@ -10,6 +10,7 @@ from mewc.closed.names import Scope
 from mewc.closed.nodes import Failure, Role, Statement
 from mewc.closed.values import negated
 from mewc.diagnostics.source import NO_SPAN
+from mewc.native.calling import Spreading, is_spread
 from mewc.native.declarations import Declarations, parameter_list
 from mewc.native.expressions import POSTFIX, PREFIX, Expressions
 from mewc.native.literals import quoted
@@ -49,15 +50,33 @@ class FunctionPrinter:
         self.heading = _specifiers(function) + declarations.declare(
             function.result, f"fn_{function.name}({parameters})"
         )
+        self.prototypes = [self.heading + ";"]
+        self.prologue: list[str] = []
+        is_called = function.role is Role.INSTANCE and not function.never_returns and function.size > _LONGEST_INLINE
+        if is_called and not declarations.program.is_debug:
+            if any([is_spread(each.layout) for each in function.parameters]):
+                spreading = Spreading(declarations, {each: variables[each] for each in function.parameters}, names)
+                self._spread(spreading, parameters)
         self.lines: list[tuple[str, int]] = []
         self._labels: set[str] = set()  # Those that a `goto` names.
         self._loop: Statement | None = None  # What `continue` and `break` would act on.
         self._breakable: Statement | None = None
 
+    def _spread(self, spreading: Spreading, whole_parameters: str) -> None:
+        declarations, function = self.declarations, self.function
+        name = declarations.spread_name(function)
+        heading = declarations.declare(function.result, f"{name}({parameter_list(spreading.parameters)})")
+        helper = declarations.declare(function.result, f"fn_{function.name}({whole_parameters})")
+        call = ("" if function.result.shape is Shape.VOID else "return ") + f"{name}({', '.join(spreading.arguments)})"
+        self.heading = _specifiers(function) + heading
+        self.prototypes = [self.heading + ";", f"MEW_INLINE {helper} {{ {call}; }}"]
+        self.prologue = spreading.prologue
+
     def print(self) -> list[tuple[str, int]]:
         function, lines = self.function, self.lines
         span = NO_SPAN if function.symbol is None else function.symbol.span
         lines.append((self.heading + " {", span))
+        lines.extend([(_INDENT + line, NO_SPAN) for line in self.prologue])
         for each in function.locals:
             lines.append((f"{_INDENT}{self.declarations.declare(each.layout, self.expressions.text(each))};", NO_SPAN))
         if self.declarations.program.is_debug and function.is_users and function.role is Role.INSTANCE:
