@@ -89,6 +89,15 @@ public static class Of {
 public static class Log {
     public static string Last = "";
 
+    public static string Run(Func<string> call) {
+        Last = "";
+        try {
+            return call();
+        } catch (Exception) {
+            return "threw";
+        }
+    }
+
     public static string After(object made) => Last;
 
     public static string Call(string member, params object[] parts) => Last = $"{member} <- {Text(parts)}";

@@ -75,7 +75,7 @@ def _in_csharp(scenes: list[Scene], calls: dict[int, Code], folder: Path) -> dic
     while True:
         left = [number for number in calls if number not in results]
         lines = [f"static string C{n}() {{ {_locals(calls[n], 0)}return {calls[n].csharp}; }}" for n in left]
-        shown = "".join(f'Lib.Log.Last = ""; Console.WriteLine("{n} " + C{n}());\n' for n in left)
+        shown = "".join(f'Console.WriteLine("{n} " + Log.Run(C{n}));\n' for n in left)
         text = "using Lib; unsafe class Calls {\n" + "\n".join(lines) + f"\nstatic void Main() {{\n{shown}}} }}\n"
         (folder / "Calls.cs").write_text(text, encoding="utf-8")
         command = [*find_csc(), "-unsafe", "-warn:0", "-parallel-", "-preferreduilang:en", "-out:Lib.dll", *sources]
@@ -97,12 +97,7 @@ def _in_csharp(scenes: list[Scene], calls: dict[int, Code], folder: Path) -> dic
 
 def _write_mew(calls: dict[int, Code], folder: Path) -> Path:
     lines = [f"fn c{n}() -> string {{ {_locals(call, 1)}return {call.mew}; }}\n" for n, call in calls.items()]
-    lines.append("""
-        fn show(number: i32, call: fn() -> string) {
-            Log::Last = "";
-            println(match try call() { .ok(text) => $"{number} {text}", .err(e) => $"{number} threw {e.Message}" });
-        }
-    """)
+    lines.append('fn show(number: i32, call: fn() -> string) { println($"{number} {Log::Run(call)}"); }\n')
     lines += [f"show({number}, c{number});\n" for number in calls]
     (folder / "main.mew").write_text(_MEW_HEADER + "".join(lines), encoding="utf-8")
     return folder / "main.mew"

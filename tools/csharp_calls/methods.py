@@ -80,12 +80,13 @@ def make_method(rng: Random, families: list[Family], may_be_generic: bool = True
     parameters = [Parameter(type, name) for type, name in zip(types, "abc", strict=False)]
     ending = rng.random()
     if ending < 0.2:
-        parameters += [_optional(rng, name) for name in "yz"[: rng.randint(1, 2)]]
+        optional = [_optional(rng, name) for name in "yz"[: rng.randint(1, 2)]]
+        parameters += sorted(optional, key=lambda each: "=" in each.template)
     elif ending < 0.3 and types and is_plain(types[-1]):
         parameters[-1] = replace(parameters[-1], template=f"{types[-1]} {{}} = default")
     elif ending < 0.55 and types and is_plain(types[-1]):
         shape = rng.choice(["{}[]", "{}[]", "{}[]", "ReadOnlySpan<{}>", "Span<{}>", "IEnumerable<{}>", "List<{}>"])
-        collection = shape.format(types[-1])
+        collection = shape.format(types[-1]).replace("[,][]", "[][,]")
         kept = parameters[: rng.choice([-1, -1, len(parameters)])]
         parameters = [*kept, Parameter(collection, "rest", f"params {collection} {{}}")]
     constraint = rng.choice(CONSTRAINTS) if is_generic and rng.random() < 0.35 else ""
