@@ -14,7 +14,7 @@ from csharp_calls.methods import UNNAMEABLE_MARK
 from csharp_calls.scenes import Scene
 from csharp_calls.vocabulary import LOCALS, Code
 from mewc.hir.dotnet.codes import UNUSABLE_MEMBER
-from mewc.toolchain.dotnet import find_csc, find_dotnet
+from mewc.toolchain.dotnet import Dotnet, find_csc, find_dotnet
 
 SAME, BOTH_REFUSE, UNNAMEABLE = "the same member and values", "refused by both", "refused, as Mew cannot name C#'s pick"
 LENIENT, DIFFERENT = "accepted by Mew's rule for literals", "DIFFERENT"
@@ -87,12 +87,18 @@ def _in_csharp(scenes: list[Scene], calls: dict[int, Code], folder: Path) -> dic
             raise RuntimeError(f"The generated library in {folder} is not valid C#:\n{ended.stdout[:3000]}")
         results |= {left[int(line) - 2]: message for line, message in reversed(errors)}
     dotnet = find_dotnet()
+    command = command_for(folder / "Lib.dll", dotnet, Path(dotnet.framework))
+    return results | _results(subprocess.check_output(command, encoding="utf-8"))
+
+
+def command_for(assembly: Path, dotnet: Dotnet, framework: Path) -> list[str]:
+    """Starts what csc has compiled, on the shared framework in that folder."""
     options = {
-        "framework": {"name": "Microsoft.NETCore.App", "version": dotnet.version},
+        "framework": {"name": framework.parent.name, "version": framework.name},
         "configProperties": {"System.Globalization.Invariant": True},
     }
-    (folder / "Lib.runtimeconfig.json").write_text(json.dumps({"runtimeOptions": options}), encoding="utf-8")
-    return results | _results(subprocess.check_output([dotnet.host, folder / "Lib.dll"], encoding="utf-8"))
+    assembly.with_suffix(".runtimeconfig.json").write_text(json.dumps({"runtimeOptions": options}), encoding="utf-8")
+    return [dotnet.host, str(assembly)]
 
 
 def _write_mew(calls: dict[int, Code], folder: Path) -> Path:

@@ -1,0 +1,1 @@
+"""How much of .NET's shared frameworks a Mew program can use."""
