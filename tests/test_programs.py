@@ -13,7 +13,7 @@ from harness.routes import ROUTES
 def cases():
     for folder, base in ((ROOT / "tests/programs", ROOT / "tests/programs"), (ROOT / "samples", ROOT)):
         for start in starting_files(folder):
-            if start.name == "lib.mew":
+            if start.name == "lib.mew" or start.parent == ROOT / "samples/dotnet":  # See interop/test_samples.py.
                 continue
             name, headers = case_name(start, base), Headers(start.read_text(encoding="utf-8"))
             for route in ROUTES.values():

@@ -8,8 +8,9 @@ from mewc.hir.declarations.scopes import Scope
 from mewc.hir.tasks.graph import TaskSymbol
 from mewc.ide.analysis import Analysis, covers
 from mewc.ide.cursor import Cursor
+from mewc.ide.dotnet_members import borrowed, is_worth_offering
 from mewc.ide.signatures import find_call
-from mewc.symbols.model import FunctionSymbol, Namespace, Symbol, TypeSymbol, Variable
+from mewc.symbols.model import FieldSymbol, FunctionSymbol, Namespace, PropertySymbol, Symbol, TypeSymbol, Variable
 from mewc.symbols.tuples import tuple_parts
 from mewc.symbols.types import I32, PRIMITIVES_BY_NAME, ArrayType, NamedType
 from mewc.syntax.expressions import CaseName, NewObject
@@ -147,9 +148,9 @@ def _after_separator(analysis: Analysis, cursor: Cursor, scope: Scope) -> list[S
     if parts := tuple_parts(type):
         return [Variable(str(index), 0, part, False) for index, part in enumerate(parts)]
     wants_static = cursor.kind_back(1) == Kind.DOUBLE_COLON
-    found: list[Symbol] = [
-        member for member in members.all_of(analysis.world, scope, type) if member.is_static == wants_static
-    ]
+    own = members.all_of(analysis.world, scope, type)
+    found: list[Symbol] = [member for member in own if member.is_static == wants_static and is_worth_offering(member)]
+    found += [] if wants_static else borrowed(analysis.world, scope, type)
     return [Variable("count", 0, I32, False), *found] if isinstance(type, ArrayType) and not wants_static else found
 
 
@@ -191,4 +192,8 @@ def _unwritten_fields(analysis: Analysis, cursor: Cursor, scope: Scope, place: i
     if not isinstance(symbol, TypeSymbol):
         return []
     written = {field.name for field in node.fields if not covers(field.name_span, cursor.tree, place)}
+    if symbol.host is not None:
+        own = [each for each in members.all_of(analysis.world, scope, symbol.own_type()) if not each.is_static]
+        settable = [each for each in own if isinstance(each, FieldSymbol) or isinstance(each, PropertySymbol) and each.setter]
+        return [each for each in settable if each.name not in written]
     return [field for field in symbol.fields if field.name not in written and lookup.is_visible(scope, field)]

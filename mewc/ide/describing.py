@@ -5,12 +5,15 @@ from __future__ import annotations
 from mewc.hir.declarations.defaults import WrittenDefault
 from mewc.hir.nodes import Literal
 from mewc.hir.tasks.graph import TaskSymbol
+from mewc.ide.xml_documentation import documentation_of
+from mewc.symbols.host import passing_of
 from mewc.symbols.model import (
     CaseSymbol,
     ConstantSymbol,
     Declared,
     FieldSymbol,
     FunctionSymbol,
+    LibraryKind,
     Namespace,
     PropertySymbol,
     Symbol,
@@ -18,7 +21,7 @@ from mewc.symbols.model import (
     TypeSymbol,
     Variable,
 )
-from mewc.symbols.types import CHAR, UNIT, VOID, FunctionType, Type, TypeParameter
+from mewc.symbols.types import CHAR, UNIT, VOID, ArrayType, FunctionType, NamedType, Type, TypeParameter
 from mewc.syntax.printer import quoted
 
 _TYPE_KEYWORDS = {TypeKind.STRUCT: "[struct] type", TypeKind.UNION: "union", TypeKind.INTERFACE: "interface"}
@@ -47,6 +50,8 @@ def describe(symbol: Symbol) -> str:
 
 
 def documentation(symbol: Symbol) -> str:
+    if isinstance(symbol, Declared) and symbol.library.kind is LibraryKind.HOST:
+        return documentation_of(symbol)
     return symbol.doc if isinstance(symbol, (Declared, TaskSymbol)) else ""
 
 
@@ -67,7 +72,8 @@ def signature_parts(symbol: Symbol) -> tuple[str, list[str], str] | None:
     if isinstance(symbol, FunctionSymbol):
         static = "static " * (symbol.is_static and symbol.owner is not None)
         before = f"{static}fn {symbol.name}{_type_parameters(symbol.type_parameters)}("
-        return before, [_variable(parameter) for parameter in symbol.parameters], _result(symbol.result)
+        parameters = [_variable(each, passing_of(symbol, index).value) for index, each in enumerate(symbol.parameters)]
+        return before, parameters, _result(symbol.result)
     if isinstance(symbol, CaseSymbol):
         return f"{symbol.owner}::{symbol.name}(", [str(part) for part in symbol.payload], ")"
     if isinstance(symbol, (Variable, FieldSymbol, PropertySymbol)) and isinstance(symbol.type, FunctionType):
@@ -79,12 +85,14 @@ def _result(type: Type) -> str:
     return ")" if type is VOID else f") -> {type}"
 
 
-def _variable(variable: Variable) -> str:
+def _variable(variable: Variable, word: str = "out") -> str:
     is_out = variable.is_by_reference and variable.name != "self"
-    prefix = "out " if is_out else "mut " * (variable.is_mutable and variable.name != "self")
-    type = f"...{str(variable.type).removesuffix('[]')}" if variable.is_gathering else variable.type
+    prefix = f"{word} " if is_out and word else "mut " * (variable.is_mutable and variable.name != "self")
+    type = variable.type
+    if variable.is_gathering:  # .NET gathers into spans and other collections too.
+        type = type.element if isinstance(type, ArrayType) else type.arguments[0] if isinstance(type, NamedType) and type.arguments else type
     default = f" = {_literal(variable.default, variable.type)}" if variable.has_default else ""
-    return f"{prefix}{variable.name}: {type}{default}"
+    return f"{prefix}{variable.name}: {'...' * variable.is_gathering}{type}{default}"
 
 
 def _type_parameters(parameters: list[TypeParameter]) -> str:

@@ -5,7 +5,9 @@ from __future__ import annotations
 from mewc.hir.declarations import lookup, members
 from mewc.ide.analysis import Analysis
 from mewc.ide.cursor import Cursor
-from mewc.symbols.model import FunctionSymbol, Symbol
+from mewc.ide.dotnet_members import is_extension
+from mewc.interop import lookup as host_lookup
+from mewc.symbols.model import FunctionSymbol, LibraryKind, Symbol
 from mewc.syntax.expressions import Call, CaseName, MemberAccess, Name, NamedArgument, StaticAccess
 from mewc.syntax.nodes import Block
 
@@ -25,6 +27,7 @@ def find_call(analysis: Analysis, cursor: Cursor) -> tuple[list[tuple[Symbol, in
     position = sum(argument.end < last_comma for argument in call.arguments)
     argument = call.arguments[position] if position < len(call.arguments) else None
     name = argument.name if isinstance(argument, NamedArgument) else ""
+    position += is_extension(chosen) and isinstance(call.callee, MemberAccess)  # The receiver is its first argument.
     found = [(overload, _parameter_index(overload, position, name)) for overload in overloads]
     fitting = [
         symbol for symbol, index in found if not isinstance(symbol, FunctionSymbol) or index < len(symbol.parameters)
@@ -50,8 +53,11 @@ def _overloads(analysis: Analysis, cursor: Cursor, chosen: Symbol) -> list[Symbo
     world = analysis.world
     scope = analysis.scope_at(cursor.tree, cursor.anchor)
     with analysis.quietly():
-        if chosen.owner is not None:
-            found: list[Symbol] = [member.symbol for member in members.find(world, scope, chosen.owner, chosen.name)]
+        if chosen.host is not None and chosen.library.kind is LibraryKind.HOST:
+            owners = [chosen.host.declarer.own_type()]
+            found: list[Symbol] = [each.symbol for each in host_lookup.find(world.host, owners, chosen.name)]
+        elif chosen.owner is not None:
+            found = [member.symbol for member in members.find(world, scope, chosen.owner, chosen.name)]
         else:
             namespace = world.root
             for part in filter(None, chosen.namespace.split(".")):

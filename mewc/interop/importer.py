@@ -51,7 +51,7 @@ _ELEMENT_TYPES: Final[list[tuple[int, str, Type]]] = [
 ]
 _BY_CODE: Final = {code: type for code, _, type in _ELEMENT_TYPES}
 _BY_NAME: Final = {name: type for _, name, type in _ELEMENT_TYPES}
-_NAMES: Final = {type: f"System.{name}" for _, name, type in _ELEMENT_TYPES}
+NAMES: Final = {type: f"System.{name}" for _, name, type in _ELEMENT_TYPES}
 _NAMED_ELEMENT_TYPES: Final = {0x03: CHAR, 0x18: "System.IntPtr", 0x19: "System.UIntPtr"}
 _OBSTACLES: Final = {
     signatures.POINTER: "a pointer",
@@ -146,6 +146,9 @@ class Importer:
         ]
         return [symbol for symbol in found if symbol is not None]
 
+    def extension_names(self, namespace: Namespace) -> list[str]:
+        return [name for index in self.indexes() for name in index.contents(namespace.full_name).by_extension_method]
+
     def type_named(self, full_name: str, user: TypeSymbol | None = None) -> TypeSymbol | None:
         """By its name in metadata. In the signatures of a `user`, the types of its own assembly come first."""
         found = None if user is None else self._type_in(self._homes[user], full_name)
@@ -200,7 +203,7 @@ class Importer:
             return self.core_type("System.Array")
         if isinstance(type, mew.FunctionType):
             return self.core_type(DELEGATE)
-        return self.core_type(_NAMES[type]) if type in _NAMES and type is not mew.VOID else None
+        return self.core_type(NAMES[type]) if type in NAMES and type is not mew.VOID else None
 
     def decode(self, stored: Any, user: TypeSymbol, of_method: list[TypeParameter]) -> Type:
         """A type in one of the `user`'s signatures."""
@@ -287,6 +290,8 @@ class Importer:
         symbol = self.type_named(name, user)
         if symbol is None:
             return self._obstacle(f"the type {written_name(name).lstrip('.')}, whose assembly is not referenced")
+        if len(arguments) != len(symbol.type_parameters):
+            return self._obstacle(f"the type {symbol.name}, with the wrong count of type arguments")
         return self.as_mew_type(symbol.instantiate(arguments))
 
     def _obstacle(self, description: str) -> NamedType:
@@ -315,6 +320,8 @@ class Importer:
         self._homes[symbol] = index
         host = symbol.host = HostType(record.assembly[0], namespace, name, symbol.is_struct)
         host.version, host.public_key_token = record.assembly[1], record.assembly[2]
+        if index in self._assembly_indexes():
+            host.path = self._dll_paths[self._assembly_indexes().index(index)]
         host.is_stack_only = "IsByRefLike" in record.marks
         host.held = [symbol.type_parameters[position] for position in record.held]
         host.is_delegate = record.base == DELEGATE

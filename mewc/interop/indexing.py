@@ -7,6 +7,7 @@ import os
 import sys
 from typing import Any, Final
 
+import mewc.interop.soundness as soundness
 from mewc.errors import MewError
 from mewc.interop.records import split_name, written_name
 from mewc.interop.scanning import Scanner
@@ -47,10 +48,17 @@ def index_framework(framework: str, title: str, folder: str) -> None:
 
 
 def index_assembly(path: str, folder: str) -> None:
-    scanner = Scanner(path)
+    try:
+        scanner = Scanner(path)
+        types = scanner.types()
+        soundness.check(types)
+    except (OSError, MewError):
+        raise
+    except Exception as error:  # Any index or offset in the file may lead nowhere.
+        raise MewError(f"{path} is damaged") from error
     if scanner.identity is None:
         raise MewError(f"{path} is a .NET module, not an assembly")
-    _write(scanner.types(), scanner.extensions, folder)
+    _write(types, scanner.extensions, folder)
     with open(os.path.join(folder, "name"), "wb") as file:
         marshal.dump(scanner.identity[0], file)
 

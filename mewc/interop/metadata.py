@@ -78,6 +78,7 @@ class Metadata:
                 outer = row[0] - 2 if row[0] & 3 == 3 else 0
             else:
                 outer = self.enclosing.get(index, 0) << 2
+            self._names[coded] = ""  # In a damaged file, a type may be nested in itself.
             prefix = self.type_name(outer, False) + "/" if outer else self.string(row[2]) + "."
             name = self._names[coded] = prefix + self.string(row[1])
         return name

@@ -75,10 +75,13 @@ class Scanner:
         return found
 
     def _is_public(self, number: int) -> bool:
-        visibility = self.metadata.rows("TypeDef")[number - 1][0] & _TYPE_VISIBILITY
-        if visibility == _TYPE_NESTED_PUBLIC:
-            return self._is_public(self.metadata.enclosing[number])
-        return visibility == _TYPE_PUBLIC
+        rows = self.metadata.rows("TypeDef")
+        for _ in rows:  # In a damaged file, a type may be nested in itself.
+            visibility = rows[number - 1][0] & _TYPE_VISIBILITY
+            if visibility != _TYPE_NESTED_PUBLIC:
+                return visibility == _TYPE_PUBLIC
+            number = self.metadata.enclosing[number]
+        return False
 
     def _type(self, index: int, name: str) -> list[Any]:
         metadata = self.metadata

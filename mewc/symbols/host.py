@@ -24,6 +24,7 @@ class HostType:
         self.is_value_type = is_value_type
         self.version: tuple[int, ...] = (0, 0, 0, 0)
         self.public_key_token = b""
+        self.path = ""  # Of a referenced DLL.
         self.underlying: Primitive | None = None  # The integer type of an enum, or of System.Char.
         self.is_stack_only = False  # A `ref struct`.
         self.is_delegate = False

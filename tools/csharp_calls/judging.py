@@ -17,10 +17,16 @@ from mewc.hir.dotnet.codes import UNUSABLE_MEMBER
 from mewc.toolchain.dotnet import Dotnet, find_csc, find_dotnet
 
 SAME, BOTH_REFUSE, UNNAMEABLE = "the same member and values", "refused by both", "refused, as Mew cannot name C#'s pick"
-LENIENT, DIFFERENT = "accepted by Mew's rule for literals", "DIFFERENT"
+LENIENT, DIFFERENT = "accepted only by Mew's second try", "DIFFERENT"
 _REFUSED = "error "
 _NAMESPACES = """System System.Collections System.Collections.Generic System.Linq.Expressions System.Threading.Tasks
     System.Runtime.CompilerServices System.Runtime.InteropServices""".split()
+_LENIENCIES = [  # What the call has, and what Mew's pick then has.
+    (r"(?<![\w.])\d+(?![\w.])", r"char|<T[,>]| delegate"),  # A whole literal becomes a `char`, or what is inferred.
+    (r"\| [^{]", "Action| delegate"),  # A lambda's value is dropped.
+    ("Of::Function", "Step"),  # A function value becomes another delegate.
+    ("Of::(Twice|Ignore)", "<T[,>]"),  # A function's parameters take part in inference.
+]
 _MEW_HEADER = '#reference "dll:Lib.dll"\nuse System;\nuse Lib;\n'
 
 
@@ -38,10 +44,10 @@ class Verdict(NamedTuple):
         return SAME if self.csharp == self.mew else DIFFERENT
 
     def _is_lenient(self) -> bool:
-        """Where C# finds no overload, a whole literal may become a `char`, or the type that inference gives."""
+        """Mew's second try, where C# finds no overload. It never settles what C# finds ambiguous."""
         is_ambiguous = re.match(f"{_REFUSED}CS(0121|0034|0457|0229|0619)", self.csharp)
-        has_literal = re.search(r"(?<![\w.])\d+(?![\w.])", self.call.mew)
-        return bool(has_literal and not is_ambiguous and re.search(r"char.* <- |<T[,>].* <- ", self.mew))
+        taker = self.mew.partition(" <- ")[0]
+        return not is_ambiguous and any(re.search(a, self.call.mew) and re.search(b, taker) for a, b in _LENIENCIES)
 
     def __str__(self) -> str:
         sides = f"C#:  {self.call.csharp}\n     {self.csharp}\nMew: {self.call.mew}\n     {self.mew}"

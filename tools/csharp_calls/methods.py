@@ -24,6 +24,8 @@ class Parameter:
     def description(self) -> str:
         if any(part in self.type for part in UNNAMEABLE):
             return f'"{UNNAMEABLE_MARK}"'
+        if self.template.startswith("params IEnumerable"):  # C# gathers these in a class of its own.
+            return f"{self.name} == null ? null : System.Linq.Enumerable.ToArray({self.name})"
         return f"{self.name}.ToArray()" if "Span<" in self.type else self.name
 
 
@@ -51,7 +53,9 @@ class Method:
         parameters = ", ".join(each.declaration() for each in self.parameters)
         constraint = f" where T : {self.constraint}" if self.constraint else ""
         label = f"{owner}{generics}({', '.join(each.type for each in self.parameters)})"
-        shown = [each for each in self.parameters if "ref struct" not in constraint or not re.search(r"\bT$", each.type)]
+        shown = [
+            each for each in self.parameters if "ref struct" not in constraint or not re.search(r"\bT$", each.type)
+        ]
         parts = [f"typeof({name})" for name in self.type_parameters] + [each.description() for each in shown]
         body = "".join(f"{each.name} = default; " for each in self.parameters if each.type.startswith("out "))
         body += f'{"return " * head.startswith("string")}Log.Call("{label}", [{", ".join(parts)}]);'

@@ -33,12 +33,19 @@ class Scene:
         count = self.rng.randint(least, most)
         return distinct([make_method(self.rng, self.families, may_be_generic, of_owner) for _ in range(count)])
 
+    def _argument(self, family: Family, barred: str = "") -> Code:
+        """A type parameter is given no `Nullable`: Mew sees an `Option`, and infers that."""
+        barred += " Of.Some Of.None" * any("<T" in declaration for declaration in self.declarations)
+        return self.rng.choice([each for each in family.arguments if each.csharp not in barred.split()])
+
     def _arguments(self, families: list[Family]) -> Code:
         rng = self.rng
         families = rng.choices([families, families[:-1], families + families[-1:]], [16, 1, 3])[0]
-        given = [rng.choice((family if rng.random() < 0.95 else rng.choice(FAMILIES)).arguments) for family in families]
+        given = [self._argument(family if rng.random() < 0.97 else rng.choice(FAMILIES)) for family in families]
         if given and rng.random() < 0.1:
-            names = ["a", "b", "rest"][len(self.families) - len(families) if len(families) < len(self.families) else 0 :]
+            names = ["a", "b", "rest"][
+                len(self.families) - len(families) if len(families) < len(self.families) else 0 :
+            ]
             named = [Code(f"{name}: {x.csharp}", f"{name}: {x.mew}") for name, x in zip(names, given, strict=False)]
             given = named[::-1] if rng.random() < 0.5 else given[: len(named) - 1] + named[-1:]
         return Code(", ".join(each.csharp for each in given), ", ".join(each.mew for each in given))
@@ -56,13 +63,13 @@ class Scene:
 
     def _statics(self) -> list[Code]:
         owner = f"S{self.seed}"
-        methods = [replace(method, modifiers="public static") for method in self._methods(2, 6)]
+        methods = [replace(method, modifiers="public static") for method in self._methods(3, 9)]
         self._declare(f"static class {owner}", [each.declaration(owner, f"string {self.name}") for each in methods])
         return [self._call(Code(f"{owner}.", f"{owner}::")) for _ in range(CALLS_PER_SCENE)]
 
     def _constructors(self) -> list[Code]:
         owner = f"K{self.seed}"
-        self._declare(f"class {owner}", [each.declaration(owner, owner) for each in self._methods(2, 6, False)])
+        self._declare(f"class {owner}", [each.declaration(owner, owner) for each in self._methods(3, 9, False)])
         given = [self._arguments(self.families) for _ in range(CALLS_PER_SCENE)]
         return [Code(f"Log.After(new {owner}({x.csharp}))", f"Log::After({owner}::new({x.mew}))") for x in given]
 
@@ -98,7 +105,9 @@ class Scene:
             body = f'Log.Call("from {type}", [a]); return new();'
             members.append(f"public static {word} operator {owner}({type} a) {{ {body} }}")
         for type in rng.sample(types, 2):
-            members.append(f'public static implicit operator {type}({owner} a) {{ Log.Call("to {type}"); return default; }}')
+            members.append(
+                f'public static implicit operator {type}({owner} a) {{ Log.Call("to {type}"); return default; }}'
+            )
         takers = [owner + "?" * (kind == "struct"), owner, *rng.sample(types, 2)]
         for index, type in enumerate(takers):
             members.append(f'public static string Take{index}({type} a) => Log.Call(Log.Last + " as {type}", [a]);')
@@ -108,6 +117,7 @@ class Scene:
             index = rng.choice([0, 1, 1, 1, 2, 3])
             x = rng.choice(family.arguments) if index < 2 else Code(f"new {owner}()", f"{owner}::new()")
             if index == 1 and rng.random() < 0.4:
+                x = self._argument(family, "null Of.Some Of.None Of.Pet")  # Mew has its own rules for casting these.
                 x = Code(f"({owner})({x.csharp})", f"({x.mew}) as {owner}")
             calls.append(Code(f"{owner}.Take{index}({x.csharp})", f"{owner}::Take{index}({x.mew})"))
         return calls
@@ -148,7 +158,7 @@ class Scene:
     def _class_methods(self, inherited: list[Method], parameter: str) -> list[Method]:
         rng = self.rng
         modifiers = ["public", "public virtual", "public static", "protected", "private"]
-        methods = self._methods(0, 3, True, parameter)
+        methods = self._methods(1, 4, True, parameter)
         methods += [each for each in inherited if rng.random() < 0.15]
         methods = [replace(each, modifiers=rng.choices(modifiers, [8, 8, 3, 1, 1])[0]) for each in methods]
         for method in inherited:
@@ -199,10 +209,11 @@ class Scene:
         for owner in (f"E{self.seed}", f"F{self.seed}"):
             methods = [each for each in self._methods(1, 4) if not each.parameters[0].template]
             methods = [each for each in methods if not re.match("in [TV]", each.parameters[0].type)]
-            methods = [_extending(replace(each, parameters=each.parameters[1:]), each.parameters[0].type) for each in methods]
+            methods = [
+                _extending(replace(each, parameters=each.parameters[1:]), each.parameters[0].type) for each in methods
+            ]
             self._declare(f"static class {owner}", [each.declaration(owner, f"string {self.name}") for each in methods])
-        receivers = [each for each in first.arguments if each.csharp != "null"]
-        chosen = rng.choices(receivers, k=CALLS_PER_SCENE)
+        chosen = [self._argument(first, "null") for _ in range(CALLS_PER_SCENE)]
         return [self._call(Code(f"({x.csharp}).", f"({x.mew})."), self.families[1:]) for x in chosen]
 
 

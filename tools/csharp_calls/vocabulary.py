@@ -54,7 +54,9 @@ SEQUENCES = Family(
         IEnumerable<Animal>; IEnumerable<char>; IList<int>; IReadOnlyList<Animal>; List<int>; Span<int>; string;
         ReadOnlySpan<int>; ReadOnlySpan<object>; ReadOnlySpan<string>; ReadOnlySpan<char>; Memory<int>; int[,]"""),
     _split("T; T[]; T[][]; IEnumerable<T>; IList<T>; List<T>; Span<T>; ReadOnlySpan<T>; IEnumerable<T[]>"),
-    _arguments("Numbers Words Objects Pack Rows NumberList DogList Lines Span View", '"text"; null; new int[2] ~ new i32[2]'),
+    _arguments(
+        "Numbers Words Objects Pack Rows NumberList DogList Lines Span View", '"text"; null; new int[2] ~ new i32[2]'
+    ),
 )
 FUNCTIONS = Family(
     _split("""object; Delegate; Func<int, int>; Func<int, long>; Func<int, double>; Func<int, object>; Func<int, int?>;

@@ -53,7 +53,9 @@ Exception NoArguments() => new NotSupportedException("this tool found no type ar
 T Close<T>(Type[] parameters, Func<Type[], T> make) where T : class {
     IEnumerable<Type[]> choices = [[]];
     foreach (var parameter in parameters) {
-        var fitting = candidates.Where(type => MayFit(type, parameter)).Take(4).ToList();
+        var fitting = candidates.Where(type => MayFit(type, parameter)).Take(parameters.Length + 2).ToList();
+        // Each starts at another, since overloads may differ only in which type parameter they take.
+        fitting = [.. fitting.Skip(parameter.GenericParameterPosition), .. fitting.Take(parameter.GenericParameterPosition)];
         choices = choices.SelectMany(chosen => fitting.Select(type => (Type[])[.. chosen, type]));
     }
     foreach (var choice in choices.Take(300)) {
@@ -86,6 +88,9 @@ string Spell(Type type) {
 }
 
 string Arguments(Type[] types) => types.Length == 0 ? "" : $"<{string.Join(", ", types.Select(Spell))}>";
+
+PropertyInfo[] Required(Type type) =>
+    [.. type.GetProperties().Where(each => each.IsDefined(typeof(System.Runtime.CompilerServices.RequiredMemberAttribute)))];
 
 string Use(MemberInfo member) {
     var owner = Spell(member.DeclaringType);
@@ -121,6 +126,8 @@ string Use(MemberInfo member) {
 
     var body = member switch {
         ConstructorInfo when isDelegate => Lambda(),
+        ConstructorInfo constructor when constructor.GetParameters() is [] && Required(member.DeclaringType) is [_, ..] names =>
+            $"let made = new {owner} {{ {string.Join(", ", names.Select(each => $"{each.Name}: {Given(each.PropertyType)}"))} }};",
         ConstructorInfo constructor => $"{reach}new{Pass(constructor)}",
         MethodInfo called => Call(called),
         PropertyInfo indexer when indexer.GetIndexParameters().Length > 0 => string.Join(" ", indexer.GetAccessors().Select(Call)),

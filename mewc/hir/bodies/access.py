@@ -66,7 +66,8 @@ def bind_member(b: Binder, node: ast.MemberAccess, use: int) -> hir.Expression:
     if use != CALL and isinstance(type, ArrayType) and name == "count":
         _record_built_in(b, node, type, I32)
         return hir.Length(node.span, receiver)
-    found = choose(_reached_by(members.find(b.world, b.scope, type, name), False), use)
+    named = members.find(b.world, b.scope, type, name)
+    found = choose(_reached_by(named, False, use), use)
     if b.world.host.is_open and not (found and (use != CALL or is_callable(found[0]))):
         from mewc.hir.dotnet.members import bind_borrowed
 
@@ -77,7 +78,7 @@ def bind_member(b: Binder, node: ast.MemberAccess, use: int) -> hir.Expression:
         member = use_member(b, node.span, node.name_span, receiver, found, node.type_arguments, use)
         if isinstance(member, hir.Field) and isinstance(type, NamedType) and type.symbol.is_tuple:
             _record_built_in(b, node, type, member.type)
-        return member
+        return _with_rivals(member, named, False)
     if use == CALL and name == "display" and not isinstance(type, TypeParameter) and _shows_itself(b, type):
         display = b.known_type(known.DISPLAY, ())
         return pending.Group(node.span, node.name_span, members.find(b.world, b.scope, display, name), receiver, [])
@@ -100,20 +101,32 @@ def _shows_itself(b: Binder, type: Type) -> bool:
     return b.world.has_std and bounds.has_text(b.world, type)
 
 
-def _reached_by(found: list[Member], is_static: bool) -> list[Member]:
+def _reached_by(found: list[Member], is_static: bool, use: int) -> list[Member]:
     if len(found) == 1 and found[0].symbol.is_static == is_static:
         return found
-    return [member for member in found if member.symbol.is_static == is_static]
+    return [member for member in _unhidden(found, use) if member.symbol.is_static == is_static]
+
+
+def _unhidden(found: list[Member], use: int) -> list[Member]:
+    if not any([member.symbol.library.kind is LibraryKind.HOST for member in found]):
+        return found
+    from mewc.hir.declarations.host_members import unhidden
+
+    return unhidden(found, use == CALL)
+
+
+def _with_rivals(value: hir.Expression, named: list[Member], is_static: bool) -> hir.Expression:
+    if len(named) > 1 and isinstance(value, pending.Group):
+        rivals = [each for each in named if each.symbol.library.kind is LibraryKind.HOST]
+        value.out_of_reach = [each for each in _unhidden(rivals, CALL) if each.symbol.is_static != is_static]
+    return value
 
 
 def choose(found: list[Member], use: int) -> list[Member]:
     """Where a field and methods share a name, a call picks the methods and anything else the field. Never a case."""
     if len(found) == 1 and not isinstance(found[0].symbol, CaseSymbol):
         return found
-    if any([member.symbol.library.kind is LibraryKind.HOST for member in found]):
-        from mewc.hir.declarations.host_members import unhidden
-
-        found = unhidden(found, use == CALL)
+    found = _unhidden(found, use)
     functions = [member for member in found if isinstance(member.symbol, FunctionSymbol)]
     others = [member for member in found if not isinstance(member.symbol, (FunctionSymbol, CaseSymbol))]
     return functions or others if use == CALL else others or functions
@@ -215,7 +228,8 @@ def bind_static(
     b.record_owner(node.name_span, owner)
     if owner.has_error or not node.name:
         return hir.Invalid(node.span, [])
-    found = _reached_by(members.find(b.world, b.scope, owner, node.name), True)
+    named = members.find(b.world, b.scope, owner, node.name)
+    found = _reached_by(named, True, use)
     if not found:
         _report_missing(b, owner, node.name, node.name_span, True)
         return hir.Invalid(node.span, [])
@@ -232,7 +246,7 @@ def bind_static(
     result = use_member(b, node.span, node.name_span, None, choose(found, use), node.type_arguments, use)
     if generic is not None and isinstance(result, pending.Group):
         result.infers_owner = True
-    return result
+    return _with_rivals(result, named, True)
 
 
 def _is_bare_name(b: Binder, written: syntax.TypeSyntax) -> bool:

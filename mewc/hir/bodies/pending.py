@@ -156,6 +156,7 @@ class Group(hir.Expression):
         self.receiver = receiver
         self.type_arguments = type_arguments
         self.infers_owner = False
+        self.out_of_reach: list[Member] = []  # .NET's static namesakes of instance methods, or the reverse.
 
 
 @final

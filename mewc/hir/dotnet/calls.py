@@ -37,9 +37,12 @@ def bind_call(b: Binder, node: ast.Call, group: pending.Group, expected: Type | 
     names = [argument.name if isinstance(argument, ast.NamedArgument) else "" for argument in node.arguments]
     count = len(group.type_arguments)
     is_dotted = receiver is not None and isinstance(node.callee, ast.MemberAccess)
-    own = [member for member in group.members if not (is_dotted and member.symbol.is_static)]
     extensions = members.extensions(b, group.members[0].symbol.name) if is_dotted else []
+    own = [member for member in group.members if not (is_dotted and member.symbol.is_static)]
     ordinary = [form for member in own for form in forms(b, member, names, count)]
+    rivals = [form for member in group.out_of_reach for form in forms(b, member, names, count)]
+    for rival in rivals:
+        rival.is_out_of_reach = True
     extending = [form for member in extensions for form in forms(b, member, ["", *names], count)]
     values = [
         mew_arguments.bind(b, argument, _hint(b, ordinary, index) if ordinary else _hint(b, extending, index + 1))
@@ -56,7 +59,7 @@ def bind_call(b: Binder, node: ast.Call, group: pending.Group, expected: Type | 
     is_excused = any([value.type.has_error for value in values]) or any([t.has_error for t in group.type_arguments])
     for is_lenient in [] if is_excused else [False, True]:
         for candidates, arguments in attempts:
-            best = overloads.choose(b, candidates, arguments, is_lenient)
+            best = overloads.choose(b, candidates + ([] if arguments.has_receiver else rivals), arguments, is_lenient)
             if len(best) == 1:
                 _record(b, node, best[0], group.name_span)
                 return conversions.surface(b, finish(b, best[0], arguments, receiver, group.name_span))
@@ -64,7 +67,14 @@ def bind_call(b: Binder, node: ast.Call, group: pending.Group, expected: Type | 
                 report(b, best, arguments, group.name_span, True)
                 return mew_arguments.give_up(b, node.span, [group, *values])
     b.world.record(group.name_span, group.members[0].symbol)
-    if not is_excused:
+    hiding = [] if is_excused else [each for each in rivals if applies(b, each, attempts[0][1], False)]
+    if hiding:
+        name = hiding[0].function.name
+        title = f"The `{name}` that takes these arguments is {'static' if is_dotted else 'not static'}"
+        b.error(
+            codes.WRONG_ACCESS, group.name_span, title, f"Reach it by `{'Type::' if is_dotted else 'value.'}{name}`."
+        )
+    elif not is_excused:
         _report_failure(b, node, group, attempts)
     return mew_arguments.give_up(b, node.span, [group, *values])
 
@@ -148,11 +158,15 @@ def arrange(b: Binder, chosen: Candidate, arguments: Arguments, name_span: int) 
 
 def _gather(b: Binder, values: list[hir.Expression], collection: Type, span: int) -> hir.Expression:
     element = gathered_type(b, collection)
-    if element.has_error or not conversions.is_standard(b, element.array(), collection) or is_stack_only(element):
-        b.error(UNUSABLE_MEMBER, span, f"Mew cannot gather arguments into `{collection}`", "Make one, and pass that.")
-        return mew.abandon(b, span, values)
-    array = hir.ArrayLiteral(element.array(), span, [conversions.convert(b, value, element) for value in values])
-    return conversions.convert(b, array, collection)
+    if not element.has_error and not is_stack_only(element):
+        if conversions.is_standard(b, element.array(), collection):
+            array = hir.ArrayLiteral(element.array(), span, [conversions.convert(b, each, element) for each in values])
+            return conversions.convert(b, array, collection)
+        filled = construction.collection_of(b, values, element, collection, span)
+        if filled is not None:
+            return filled
+    b.error(UNUSABLE_MEMBER, span, f"Mew cannot gather arguments into `{collection}`", "Make one, and pass that.")
+    return mew.abandon(b, span, values)
 
 
 def _report_failure(

@@ -12,10 +12,11 @@ import mewc.interop.relations as relations
 from mewc.hir.bodies.pending import PENDING
 from mewc.hir.bodies.state import Binder
 from mewc.hir.declarations.members import Member
+from mewc.hir.dotnet.building import nullable_of
 from mewc.hir.dotnet.inference import Inference
-from mewc.symbols.host import Passing, passing_of
+from mewc.symbols.host import Passing, is_stack_only, passing_of
 from mewc.symbols.model import FunctionSymbol
-from mewc.symbols.types import CHAR, ERROR, NamedType, Type, substitute_all
+from mewc.symbols.types import ERROR, NamedType, Type, substitute_all
 
 
 @final
@@ -46,6 +47,7 @@ class Candidate:
         self.types: list[Type] = []  # The same, with the type arguments.
         self.type_arguments: tuple[Type, ...] | None = None
         self.unmet = ""  # The constraint that its type arguments break.
+        self.is_out_of_reach = False  # It is static and the call is not, or the other way round.
 
     def result(self) -> Type:
         return self.function.result.substitute(self.function.generics, self.type_arguments or ())
@@ -95,6 +97,11 @@ def _pair(function: FunctionSymbol, names: list[str], is_expanded: bool) -> list
 
 
 def applies(b: Binder, candidate: Candidate, arguments: Arguments, is_lenient: bool) -> bool:
+    return takes(b, candidate, arguments, is_lenient) and not candidate.unmet
+
+
+def takes(b: Binder, candidate: Candidate, arguments: Arguments, is_lenient: bool) -> bool:
+    """Whether it would apply if it had no constraints."""
     function = candidate.function
     type_arguments = candidate.type_arguments = _infer(b, candidate, arguments, is_lenient)
     if type_arguments is None:
@@ -102,7 +109,7 @@ def applies(b: Binder, candidate: Candidate, arguments: Arguments, is_lenient: b
     candidate.types = list(substitute_all(tuple(candidate.declared), function.generics, type_arguments))
     if function.type_parameters or arguments.infers_owner:
         candidate.unmet = _unmet(b, function, type_arguments)
-        if candidate.unmet:
+        if candidate.unmet and any([is_stack_only(argument) for argument in type_arguments]):
             return False
     for lambdas_turn in (False, True):  # A body is bound only for an overload that the other arguments suit.
         for index, value in enumerate(arguments.values):
@@ -142,10 +149,13 @@ def _fits(b: Binder, candidate: Candidate, arguments: Arguments, index: int, is_
         is_written_right = passing in (Passing.REF, Passing.IN) if value.is_read else passing is Passing.OUT
         return is_written_right and value.type is type
     if index == 0 and arguments.has_receiver:
-        given = conversions.counterpart(b, value.type) if value.type is CHAR else value.type
+        given = conversions.counterpart(b, value.type)
         if value.type is type or given is type:
             return True
-        return passing is Passing.VALUE and conversions.is_inherited(b, given, type)
+        is_inherited = conversions.is_inherited(b, nullable_of(given) or given, type) or conversions.is_inherited(
+            b, value.type, type
+        )
+        return passing is Passing.VALUE and is_inherited
     if passing is Passing.OUT or passing is Passing.REF:
         return False
     return value.type is type or conversions.accepts(b, value, type, is_lenient)

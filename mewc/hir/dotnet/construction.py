@@ -9,6 +9,7 @@ import mewc.hir.declarations.host_members as host_members
 import mewc.hir.declarations.lookup as mew_lookup
 import mewc.hir.dotnet.building as building
 import mewc.hir.dotnet.calls as calls
+import mewc.hir.dotnet.conversions as conversions
 import mewc.hir.dotnet.members as members
 import mewc.hir.nodes as hir
 import mewc.interop.lookup as lookup
@@ -19,7 +20,7 @@ from mewc.hir.bodies.uses import VALUE
 from mewc.hir.bodies.wording import listed
 from mewc.hir.dotnet.candidates import Arguments
 from mewc.symbols.model import FieldSymbol, FunctionSymbol, PropertySymbol
-from mewc.symbols.types import ERROR, NamedType
+from mewc.symbols.types import ERROR, NamedType, Type
 
 
 def bind_object(b: Binder, node: ast.NewObject, type: NamedType) -> hir.Expression:
@@ -77,3 +78,20 @@ def check_required(b: Binder, type: NamedType, constructor: FunctionSymbol, give
     if missing:
         hint = f"Give what is `required`: `new {type} {{ {missing[0]}: … }}`."
         b.error(codes.MISSING_FIELD, span, f"This `{type}` lacks {listed(missing)}", hint)
+
+
+def collection_of(
+    b: Binder, values: list[hir.Expression], element: Type, type: Type, span: int
+) -> hir.Expression | None:
+    """An empty collection, to which each value is given by `Add`. None if the type is not made that way."""
+    nothing = Arguments(span, [])
+    constructors = calls.select(b, host_members.find(b.world, type, "new"), nothing)
+    adders = calls.select(b, host_members.find(b.world, type, "Add"), Arguments(span, [hir.OldValue(element, span)]))
+    if len(constructors) != 1 or len(adders) != 1 or adders[0].function.is_static:
+        return None
+    made = building.temporary(calls.finish(b, constructors[0], nothing, None, span))
+    statements: list[hir.Statement] = [made]
+    for value in values:
+        item = Arguments(span, [conversions.convert(b, value, element)])
+        statements.append(hir.Evaluate(span, calls.finish(b, adders[0], item, building.read(made), span)))
+    return building.after(statements, building.read(made))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Final
 
 import mewc.hir.bodies.cases as cases
@@ -71,12 +72,30 @@ def is_standard(b: Binder, source: Type, target: Type) -> bool:
         return numbers.widens(source, target)
     if held is not None:
         given = nullable_of(source) or option_of(source) or source
-        return given is held or numbers.widens(given, held)
-    if nullable_of(source) is not None:
-        return target is ANY or surfaced_type(b, source) is target
+        return given is held or numbers.widens(given, held) or _converts_by_parts(b, given, held)
+    if nullable_of(source) is not None and surfaced_type(b, source) is target:
+        return True
+    boxed = _boxed(b, source)
+    if boxed is not None and target.is_nullable and (target is ANY or is_host(target)):
+        return relations.is_a(b.world.host, boxed, target)
+    if _converts_by_parts(b, source, target):
+        return True
     if is_host(target) or is_host(source) or target is ANY:
         return is_inherited(b, source, target) or delegates.adapts(b, source, target)
     return relations.is_a(b.world.host, source, target) or mew.converts(b, source, target)
+
+
+def _boxed(b: Binder, type: Type) -> Type | None:
+    """What C# would find in the box of a `char`, an `Option` or a `Nullable`."""
+    other = counterpart(b, type)
+    return nullable_of(other) or (None if other is type else other)
+
+
+def _converts_by_parts(b: Binder, source: Type, target: Type) -> bool:
+    given, wanted = tuple_parts(source), tuple_parts(target)
+    return 0 < len(given) == len(wanted) and all(
+        [converts(b, one, other) for one, other in zip(given, wanted, strict=True)]
+    )
 
 
 def is_inherited(b: Binder, source: Type, target: Type) -> bool:
@@ -124,6 +143,8 @@ def accepts_plainly(b: Binder, value: hir.Expression, target: Type, is_lenient: 
     if is_lenient and target is F32 and narrowing.as_f32(b, value) is not None:
         return True
     source = NULL if value.type is NULL else mew.natural_type(value)
+    if source is not None and not is_lenient and delegates.adapts(b, source, target):
+        return False  # In C# a `Func` does not convert to another delegate.
     return source is not None and is_standard(b, source, target)
 
 
@@ -170,12 +191,20 @@ def convert(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
         return mew.coerce(b, value, target)
     if source is PENDING:
         return convert(b, mew.settle(b, value), target)
-    if isinstance(source, NamedType) and nullable_of(source) is not None and target is not ANY:
+    if isinstance(source, NamedType) and nullable_of(source) is not None and option_of(target) is not None:
         return _to_option(b, value, source, target)
+    if isinstance(source, NamedType) and tuple_parts(source) and tuple_parts(target):
+        whole = building.temporary(value)
+        pairs = zip(source.arguments, source.symbol.fields, strict=True)
+        parts: list[hir.Expression] = [hir.Field(type, span, building.read(whole), field) for type, field in pairs]
+        return building.after([whole], convert(b, pending.Tuple(span, parts, source, False), target))
+    boxed = _boxed(b, source)
+    if boxed is not None and relations.is_a(b.world.host, boxed, target):
+        if source is CHAR:
+            return convert(b, convert(b, value, boxed), target)
+        return lifted(b, value, target, lambda held: convert(b, held, target))
     if isinstance(value, hir.ArrayLiteral) and isinstance(target, ArrayType) and _is_unit_array(value, target):
         return hir.ArrayLiteral(target, span, [convert(b, each, target.element) for each in value.values])
-    if source is CHAR and target is ANY:
-        return hir.Convert(target, span, Conversion.UPCAST, convert(b, value, counterpart(b, CHAR)))
     if relations.is_a(b.world.host, source, target):
         return hir.Convert(target, span, Conversion.UPCAST, value)
     if isinstance(target, NamedType) and is_stack_only(target):
@@ -186,17 +215,24 @@ def convert(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
 
 
 def _to_nullable(b: Binder, value: hir.Expression, target: NamedType) -> hir.Expression:
+    if nullable_of(value.type) is not None or option_of(value.type) is not None:
+        return lifted(b, value, target, lambda held: _to_nullable(b, held, target))
+    converted = convert(b, value, target.arguments[0])
+    return converted if converted.type.has_error else building.call(b, target, "new", None, [converted], value.span)
+
+
+def lifted(
+    b: Binder, value: hir.Expression, target: Type, make: Callable[[hir.Expression], hir.Expression]
+) -> hir.Expression:
+    """What `make` gives for the value in an `Option` or `Nullable`, and null if there is none."""
     span = value.span
-    if nullable_of(value.type) is not None:
-        value = surface(b, value)
+    value = surface(b, value)
     option = value.type
     held = option_of(option)
-    if held is None:
-        converted = convert(b, value, target.arguments[0])
-        return converted if converted.type.has_error else building.call(b, target, "new", None, [converted], span)
+    assert held is not None
     payload = Variable("", span, held, False)
     some = hir.CasePattern(span, known.SOME.of(option), [hir.AnyPattern(span, payload)])
-    present = hir.Arm(some, None, _to_nullable(b, hir.Read(span, payload), target))
+    present = hir.Arm(some, None, make(hir.Read(span, payload)))
     absent = hir.Arm(hir.AnyPattern(span, None), None, building.zero(b, target, span))
     return hir.Match(target, span, value, [present, absent], False)
 

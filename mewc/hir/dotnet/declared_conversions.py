@@ -6,6 +6,7 @@ from typing import final
 
 import mewc.hir.bodies.casts as casts
 import mewc.hir.bodies.conversions as mew
+import mewc.hir.bodies.pending as pending
 import mewc.hir.dotnet.conversions as conversions
 import mewc.hir.dotnet.numbers as numbers
 import mewc.hir.dotnet.restrictions as restrictions
@@ -15,10 +16,11 @@ import mewc.interop.relations as relations
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.dotnet.building import nullable_of, option_of
-from mewc.symbols.host import is_host
+from mewc.interop.importer import NULLABLE
+from mewc.symbols.host import is_host, is_stack_only
 from mewc.symbols.model import FunctionSymbol
 from mewc.symbols.operators import Conversion
-from mewc.symbols.types import ANY, F64, NULL, NamedType, Type
+from mewc.symbols.types import F64, NULL, NamedType, Type
 
 
 @final
@@ -28,6 +30,7 @@ class _Operator:
         self.owner = owner
         self.source = owner.specialize(function.parameters[0].type)
         self.target = owner.specialize(function.result)
+        self.is_lifted = False  # Then it is applied to what a `Nullable` holds, and `source` and `target` can be null.
 
 
 def exists(b: Binder, value: hir.Expression, target: Type, is_cast: bool) -> bool:
@@ -48,7 +51,7 @@ def _is_interface(type: Type) -> bool:
 
 def _applicable(b: Binder, value: hir.Expression, target: Type, is_cast: bool) -> list[_Operator]:
     source = _source_of(b, value)
-    if source is None or _is_interface(source) or _is_interface(target) or source is ANY:
+    if source is None or _is_interface(source) or _is_interface(target):
         return []
     ends = [nullable_of(source) or source, nullable_of(target) or target]
     owners = [end for end in ends if isinstance(end, NamedType) and is_host(end) and not numbers.key(end)]
@@ -58,12 +61,26 @@ def _applicable(b: Binder, value: hir.Expression, target: Type, is_cast: bool) -
             function = found.symbol
             if isinstance(function, FunctionSymbol) and len(function.parameters) == 1:
                 operator = _Operator(function, found.owner)
-                takes = conversions.accepts_plainly(b, value, operator.source, False)
-                takes = takes or (is_cast and _encompasses(b, source, operator.source))
-                gives = _encompasses(b, target, operator.target)
-                if takes and (gives or (is_cast and _encompasses(b, operator.target, target))):
+                if _links(b, operator, value, source, target, is_cast):
                     operators.append(operator)
+                elif nullable_of(source) is not None and _nullable(b, target) is target:
+                    operator.is_lifted = _nullable(b, operator.source) is not operator.source
+                    operator.source, operator.target = _nullable(b, operator.source), _nullable(b, operator.target)
+                    if operator.is_lifted and _links(b, operator, value, source, target, is_cast):
+                        operators.append(operator)
     return operators
+
+
+def _nullable(b: Binder, type: Type) -> Type:
+    can_be_held = relations.is_value_type(type) and nullable_of(type) is None and not is_stack_only(type)
+    return b.world.host.core_type(NULLABLE, (type,)) if can_be_held else type
+
+
+def _links(b: Binder, operator: _Operator, value: hir.Expression, source: Type, target: Type, is_cast: bool) -> bool:
+    takes = not _is_interface(operator.source) and conversions.accepts_plainly(b, value, operator.source, False)
+    takes = takes or (is_cast and _encompasses(b, source, operator.source))
+    gives = _encompasses(b, target, operator.target)
+    return takes and (gives or (is_cast and _encompasses(b, operator.target, target)))
 
 
 def _encompasses(b: Binder, outer: Type, inner: Type) -> bool:
@@ -99,10 +116,18 @@ def apply(b: Binder, value: hir.Expression, target: Type, is_cast: bool) -> hir.
         b.error(codes.AMBIGUOUS_CALL, span, f"More than one conversion gives `{target}` here", "Cast in two steps.")
     if operator is None or not restrictions.allows(b, operator.function, span):
         return mew.abandon(b, span, [value])
-    argument = _step(b, value, operator.source)
-    if operator.function.parameters[0].is_by_reference:
+    chosen = operator
+    if chosen.is_lifted:
+        return conversions.lifted(b, value, target, lambda held: _call(b, chosen, held, target))
+    return _call(b, chosen, value, target)
+
+
+def _call(b: Binder, operator: _Operator, value: hir.Expression, target: Type) -> hir.Expression:
+    function, owner, span = operator.function, operator.owner, value.span
+    argument = _step(b, value, owner.specialize(function.parameters[0].type))
+    if function.parameters[0].is_by_reference:
         argument = hir.Address(span, argument, True)
-    converted = hir.Call(operator.target, span, operator.function, operator.owner.arguments, None, [argument])
+    converted = hir.Call(owner.specialize(function.result), span, function, owner.arguments, None, [argument])
     return _step(b, converted, target)
 
 
@@ -130,7 +155,8 @@ def _plain_cast(b: Binder, value: hir.Expression, target: Type) -> hir.Expressio
 def cast(b: Binder, value: hir.Expression, target: Type) -> hir.Expression | None:
     """`as`, where one of the types is .NET's. None leaves it to Mew's rules."""
     source = mew.natural_type(value)
-    if conversions.accepts(b, value, target, True):
+    is_choice = isinstance(value, pending.Choice) and conversions.accepts(b, value, target, True)
+    if is_choice or conversions.accepts_plainly(b, value, target, True):
         return conversions.convert(b, value, target)
     if source is not None and _is_number(source) and _is_number(target):
         return numbers.convert(b, value, target)

@@ -14,6 +14,7 @@ import mewc.hir.dotnet.conversions as conversions
 import mewc.hir.nodes as hir
 import mewc.interop.host_members as host_members
 import mewc.interop.relations as relations
+import mewc.syntax.expressions as ast
 from mewc.hir.bodies.pending import Trial
 from mewc.hir.bodies.state import Binder
 from mewc.hir.dotnet import codes
@@ -125,7 +126,9 @@ def accepts(b: Binder, value: hir.Expression, target: Type, is_lenient: bool) ->
     if not trial.is_sound:
         return False
     if wanted.result is VOID:
-        return lambdas.is_expression(value) or not trial.results
+        is_statement = isinstance(value.syntax.body, (ast.Call, ast.Assignment, ast.NewObject))
+        has_no_value = all([each.type is VOID or each.type is NEVER for each in trial.results])
+        return not trial.results or (lambdas.is_expression(value) and (is_lenient or is_statement or has_no_value))
     return len(trial.results) > 0 and all([conversions.accepts(b, r, wanted.result, is_lenient) for r in trial.results])
 
 

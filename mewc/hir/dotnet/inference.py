@@ -79,7 +79,8 @@ class Inference:
     def _observe_function(self, value: hir.Expression, pattern: Type) -> None:
         wanted = delegates.signature(self.b, pattern)
         if wanted is None or isinstance(value, pending.Group):
-            own = delegates.own_type(self.b, value) if wanted or isinstance(pattern, TypeParameter) else None
+            is_whole = self.is_lenient if wanted else isinstance(pattern, TypeParameter)
+            own = delegates.own_type(self.b, value) if is_whole else None
             if own is not None:
                 self._add(_LOWER, own, wanted or pattern)
             elif wanted is not None:

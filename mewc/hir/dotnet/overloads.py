@@ -13,10 +13,11 @@ import mewc.hir.nodes as hir
 import mewc.interop.lookup as lookup
 from mewc.hir.bodies.state import Binder
 from mewc.hir.dotnet.building import argument_of, nullable_of
-from mewc.hir.dotnet.candidates import Arguments, Candidate, applies, gathered_type
+from mewc.hir.dotnet.candidates import Arguments, Candidate, applies, gathered_type, takes
 from mewc.hir.dotnet.conversions import READ_ONLY_SPAN, SPAN
 from mewc.symbols.host import Passing, is_stack_only, passing_of
 from mewc.symbols.model import TypeSymbol
+from mewc.symbols.tuples import tuple_parts
 from mewc.symbols.types import (
     F32,
     F64,
@@ -40,10 +41,14 @@ def choose(b: Binder, candidates: list[Candidate], arguments: Arguments, is_leni
     fitting: list[Candidate] = []
     for candidate in candidates:
         is_needless = candidate.is_expanded and len(fitting) > 0 and fitting[-1].member is candidate.member
-        if not is_needless and applies(b, candidate, arguments, is_lenient):
+        if not is_needless and takes(b, candidate, arguments, is_lenient):
             fitting.append(candidate)
+    if len(fitting) > 1 and not arguments.has_receiver:
+        fitting = _most_derived(b, fitting)
+    # Only now, as in C#: one that breaks a constraint, or is static where it may not be, has still hidden others.
+    fitting = [each for each in fitting if not each.unmet and not each.is_out_of_reach]
     if len(fitting) > 1:
-        fitting = _of_highest_priority(fitting if arguments.has_receiver else _most_derived(b, fitting))
+        fitting = _of_highest_priority(fitting)
     best = fitting[:1]
     for candidate in fitting[1:]:
         if _compare(b, candidate, best[0], arguments) > 0:
@@ -89,6 +94,7 @@ def _by_precision(b: Binder, best: Candidate, candidates: list[Candidate], argum
     """Mew's own rule, since its `0.1` is an `f32`: of two that differ in how they take it, the result decides."""
     for other in candidates:
         is_rival = other.function is not best.function and _declarer(other) is _declarer(best)
+        is_rival = is_rival and not other.is_out_of_reach
         if is_rival and _priority(other) == _priority(best) and applies(b, other, arguments, True):
             pairs = zip(arguments.values, best.types, other.types, strict=True)
             differences = [(value, ours, theirs) for value, ours, theirs in pairs if ours is not theirs]
@@ -111,7 +117,7 @@ def _compare(b: Binder, first: Candidate, second: Candidate, arguments: Argument
         for value, ours, theirs in zip(arguments.values, first.types, second.types, strict=True)
         if ours is not theirs
     ]
-    if 1 in orders or -1 in orders:
+    if (1 in orders) != (-1 in orders):
         return int(1 in orders) - int(-1 in orders)
     count = len(arguments.values)
     ours, theirs = _parameters_used(first), _parameters_used(second)
@@ -197,7 +203,7 @@ def _compare_conversions(b: Binder, value: hir.Expression, first: Type, second: 
     )
     if isinstance(value, (pending.Lambda, pending.Group)):
         order = int(delegates.signature(b, first) is not None) - int(delegates.signature(b, second) is not None)
-    return order or _compare_targets(b, first, second, isinstance(value, (pending.Lambda, pending.Group)))
+    return order or _compare_targets(b, first, second)
 
 
 def _matches_exactly(b: Binder, value: hir.Expression, type: Type) -> bool:
@@ -206,13 +212,15 @@ def _matches_exactly(b: Binder, value: hir.Expression, type: Type) -> bool:
         if wanted is None or wanted.result is VOID:
             return False
         return all([_matches_exactly(b, each, wanted.result) for each in delegates.trial_for(b, value, wanted).results])
+    if isinstance(value, pending.Tuple) and len(value.parts) == len(tuple_parts(type)):
+        return all([_matches_exactly(b, part, each) for part, each in zip(value.parts, tuple_parts(type), strict=True)])
     own = mew.natural_type(value)
     if own is I64 and I32.maximum < (numbers.whole_constant(value) or 0) <= U32.maximum:
         own = U32  # As C# types such a literal.
     return own is not None and (own is type or conversions.counterpart(b, own) is type)
 
 
-def _compare_targets(b: Binder, first: Type, second: Type, is_function: bool) -> int:
+def _compare_targets(b: Binder, first: Type, second: Type) -> int:
     if first is second:
         return 0
     if (
@@ -235,12 +243,10 @@ def _compare_targets(b: Binder, first: Type, second: Type, is_function: bool) ->
     for task in _TASKS:
         one, other = argument_of(first, task), argument_of(second, task)
         if one is not None and other is not None:
-            return _compare_targets(b, one, other, False)
+            return _compare_targets(b, one, other)
     if ours is not None and theirs is not None:
-        if not is_function or ours.parameters != theirs.parameters:
-            return 0
         if ours.result is VOID or theirs.result is VOID:
             return int(theirs.result is VOID) - int(ours.result is VOID)
-        return _compare_targets(b, ours.result, theirs.result, False)
+        return _compare_targets(b, ours.result, theirs.result)
     first, second = nullable_of(first) or first, nullable_of(second) or second
     return int(numbers.is_signed_rival(first, second)) - int(numbers.is_signed_rival(second, first))

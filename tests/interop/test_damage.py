@@ -1,0 +1,48 @@
+"""A damaged DLL is refused with a diagnostic, or used as far as it is whole. It never ends in a traceback."""
+
+import random
+import subprocess
+from pathlib import Path
+
+import dnfile
+import pytest
+
+import mewc
+from mewc.toolchain.dotnet import find_csc
+
+KENNEL = Path(__file__).parent / "kennel"
+
+
+@pytest.fixture(scope="module")
+def library(tmp_path_factory):
+    path = tmp_path_factory.mktemp("kennel") / "Kennel.dll"
+    command = [*find_csc(), "-target:library", "-unsafe", "-deterministic", f"-out:{path}", KENNEL / "Kennel.cs"]
+    subprocess.run(command, check=True)
+    return path.read_bytes()
+
+
+def damaged(data, seed):
+    rng = random.Random(seed)
+    if seed % 8 == 0:
+        return data[: rng.randrange(len(data))]
+    net = dnfile.dnPE(data=data, clr_lazy_load=True).net
+    stream = rng.choice([net.mdtables, net.mdtables, net.blobs, net.strings, None])
+    start, size = (stream.file_offset, stream.sizeof()) if stream else (0, 1024)
+    changed = bytearray(data)
+    for _ in range(rng.choice([1, 2, 8])):
+        place = start + rng.randrange(size)
+        changed[place] = rng.choice([0, 0xFF, rng.randrange(256), changed[place] ^ 1 << rng.randrange(8)])
+    return bytes(changed)
+
+
+@pytest.mark.parametrize("seeds", [range(8), pytest.param(range(8, 60), marks=pytest.mark.thorough)], ids=str)
+def test_damage_ends_in_a_diagnostic_or_a_build(project, library, seeds):
+    project.write((KENNEL / "accepted.mew").read_text(encoding="utf-8"))
+    codes = set()
+    for seed in seeds:
+        project.write({"Kennel.dll": damaged(library, seed)})
+        try:
+            mewc.build("main.mew")
+        except mewc.CompileError as error:
+            codes |= {problem.message for problem in error.problems}
+    assert any("Kennel.dll" in message for message in codes)
