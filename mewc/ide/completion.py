@@ -194,6 +194,8 @@ def _unwritten_fields(analysis: Analysis, cursor: Cursor, scope: Scope, place: i
     written = {field.name for field in node.fields if not covers(field.name_span, cursor.tree, place)}
     if symbol.host is not None:
         own = [each for each in members.all_of(analysis.world, scope, symbol.own_type()) if not each.is_static]
-        settable = [each for each in own if isinstance(each, FieldSymbol) or isinstance(each, PropertySymbol) and each.setter]
+        settable = [
+            each for each in own if isinstance(each, FieldSymbol) or isinstance(each, PropertySymbol) and each.setter
+        ]
         return [each for each in settable if each.name not in written]
     return [field for field in symbol.fields if field.name not in written and lookup.is_visible(scope, field)]

@@ -90,7 +90,13 @@ def _variable(variable: Variable, word: str = "out") -> str:
     prefix = f"{word} " if is_out and word else "mut " * (variable.is_mutable and variable.name != "self")
     type = variable.type
     if variable.is_gathering:  # .NET gathers into spans and other collections too.
-        type = type.element if isinstance(type, ArrayType) else type.arguments[0] if isinstance(type, NamedType) and type.arguments else type
+        type = (
+            type.element
+            if isinstance(type, ArrayType)
+            else type.arguments[0]
+            if isinstance(type, NamedType) and type.arguments
+            else type
+        )
     default = f" = {_literal(variable.default, variable.type)}" if variable.has_default else ""
     return f"{prefix}{variable.name}: {'...' * variable.is_gathering}{type}{default}"
 

@@ -1,4 +1,4 @@
-"""The XML documentation of .NET types and members: beside a referenced DLL, or in the SDK, if the .NET in use has one."""
+"""The XML documentation of .NET types and members: beside a referenced DLL, or in the SDK of the .NET in use."""
 
 from __future__ import annotations
 

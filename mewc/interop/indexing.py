@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import marshal
 import os
 import sys
@@ -48,6 +49,8 @@ def index_framework(framework: str, title: str, folder: str) -> None:
 
 
 def index_assembly(path: str, folder: str) -> None:
+    silenced = logging.root.manager.disable
+    logging.disable()  # dnfile tells the root logger of damage.
     try:
         scanner = Scanner(path)
         types = scanner.types()
@@ -56,6 +59,8 @@ def index_assembly(path: str, folder: str) -> None:
         raise
     except Exception as error:  # Any index or offset in the file may lead nowhere.
         raise MewError(f"{path} is damaged") from error
+    finally:
+        logging.disable(silenced)
     if scanner.identity is None:
         raise MewError(f"{path} is a .NET module, not an assembly")
     _write(types, scanner.extensions, folder)

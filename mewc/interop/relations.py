@@ -35,6 +35,9 @@ def supertypes(importer: Importer, type: Type) -> list[NamedType]:
         direct.extend([importer.core_type(name, (type.element,)) for name in _ARRAY_INTERFACES])
     elif isinstance(type, TypeParameter):
         direct.extend([bound for bound in type.bounds if not known.DISPLAY.matches(bound)])
+    elif isinstance(type, NamedType) and type.symbol.is_tuple:
+        parts = type.arguments
+        direct.extend([type, *importer.inherited(importer.core_type(f"System.ValueTuple`{len(parts)}", parts))])
     elif isinstance(type, NamedType) and named is None:
         direct.extend([type, *[type.specialize(each.interface) for each in type.symbol.conformances]])
     closure: dict[NamedType, None] = {}

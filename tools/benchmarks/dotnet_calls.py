@@ -11,6 +11,9 @@ _CASES = [
     ("`for` and an indexer through `IReadOnlyList`", "interfaces", 200_000_000),
     ("LINQ with lambdas", "queries", 100_000_000),
     ("the elements of a `Span`", "spans", 600_000_000),
+    ("`StringBuilder`", "text", 40_000_000),
+    ("delegates, made and called", "delegates", 4_000_000),
+    ("`for` over a `Dictionary` and a `HashSet`", "walks", 100_000_000),
     ("small methods and properties", "properties", 80_000_000),
 ]
 

@@ -66,7 +66,7 @@ def bind_call(b: Binder, node: ast.Call, group: pending.Group, expected: Type | 
             if best:
                 report(b, best, arguments, group.name_span, True)
                 return mew_arguments.give_up(b, node.span, [group, *values])
-    b.world.record(group.name_span, group.members[0].symbol)
+    b.world.record(group.name_span, (own or _for_receiver(b, extensions, receiver) or group.members)[0].symbol)
     hiding = [] if is_excused else [each for each in rivals if applies(b, each, attempts[0][1], False)]
     if hiding:
         name = hiding[0].function.name
@@ -77,6 +77,18 @@ def bind_call(b: Binder, node: ast.Call, group: pending.Group, expected: Type | 
     elif not is_excused:
         _report_failure(b, node, group, attempts)
     return mew_arguments.give_up(b, node.span, [group, *values])
+
+
+def _for_receiver(b: Binder, extensions: list[Member], receiver: hir.Expression | None) -> list[Member]:
+    """Those whose signatures an editor should show while the arguments are being written."""
+    if receiver is None or b.world.references is None:
+        return []
+    arguments = Arguments(receiver.span, [receiver])
+    arguments.has_receiver = True
+    candidates = unpaired(extensions)
+    for each in candidates:
+        each.declared = [parameter.type for parameter in each.function.parameters]
+    return [each.member for each in candidates if each.declared and _is_near(b, each, arguments)]
 
 
 def _record(b: Binder, node: ast.Call, chosen: Candidate, name_span: int) -> None:

@@ -103,6 +103,7 @@ def _best(b: Binder, value: hir.Expression, target: Type, operators: list[_Opera
     narrower = [type for type in targets if _encompasses(b, target, type)]
     result = target if target in targets else _extreme(b, narrower or targets, len(narrower) > 0)
     best = [each for each in operators if each.source is source and each.target is result]
+    best = [each for each in best if not each.is_lifted] or best
     return best[0] if len(best) == 1 else None
 
 

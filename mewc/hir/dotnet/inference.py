@@ -135,7 +135,7 @@ class Inference:
             for index, parameter in enumerate(view.symbol.type_parameters):
                 direction = relations.COVARIANT if isinstance(type, ArrayType) else relations.variance(host, parameter)
                 part = kind if direction == relations.COVARIANT else _reversed(kind) if direction else _EXACT
-                if kind == _LOWER and nullable_of(pattern) is not None:
+                if kind == _LOWER and (nullable_of(pattern) is not None or tuple_parts(pattern)):
                     self._add(kind, view.arguments[index], pattern.arguments[index])
                 else:
                     self._add_part(part, view.arguments[index], pattern.arguments[index])

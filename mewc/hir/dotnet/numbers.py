@@ -85,7 +85,8 @@ def takes_constant(value: hir.Expression, target: Type, is_lenient: bool) -> boo
         return is_lenient and (key(target) == DECIMAL or literals.value_as(value, target) is not None)
     constant = whole_constant(value)
     if constant is None:
-        return False
+        long = value.value if isinstance(value, hir.Literal) and value.type is I64 else None
+        return target is U64 and isinstance(long, int) and long >= 0
     if key(target) == "char":
         return is_lenient and isinstance(value, pending.Number) and 0 <= constant <= U16.maximum
     if isinstance(target, Primitive):

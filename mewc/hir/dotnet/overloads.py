@@ -112,6 +112,8 @@ def _by_precision(b: Binder, best: Candidate, candidates: list[Candidate], argum
 
 def _compare(b: Binder, first: Candidate, second: Candidate, arguments: Arguments) -> int:
     """Positive if the first is better, negative if the second is, and 0 if neither is."""
+    if _needs_own_type(b, first, arguments) != _needs_own_type(b, second, arguments):
+        return -1 if _needs_own_type(b, first, arguments) else 1
     orders = [
         _compare_conversions(b, value, ours, theirs)
         for value, ours, theirs in zip(arguments.values, first.types, second.types, strict=True)
@@ -136,6 +138,17 @@ def _compare(b: Binder, first: Candidate, second: Candidate, arguments: Argument
     if not order and first.is_expanded:
         order = _compare_collections(b, _collection(first), _collection(second))
     return order or int(first.function.host is None) - int(second.function.host is None)
+
+
+def _needs_own_type(b: Binder, candidate: Candidate, arguments: Arguments) -> bool:
+    """Whether it takes a lambda or function without saying what type of delegate that is."""
+    inferred = [] if arguments.type_arguments else candidate.function.type_parameters
+    for index, value in enumerate(arguments.values):
+        if isinstance(value, (pending.Lambda, pending.Group)):
+            is_inferred = candidate.declared[index] in inferred and delegates.own_type(b, value) is not None
+            if is_inferred or delegates.signature(b, candidate.types[index]) is None:
+                return True
+    return False
 
 
 def _parameters_used(candidate: Candidate) -> int:

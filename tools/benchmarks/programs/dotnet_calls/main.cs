@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Text;
 using System.Text.Json.Nodes;
 
 var size = int.Parse(args[1]);
@@ -9,6 +10,9 @@ Console.WriteLine(args[0] switch {
     "interfaces" => Interfaces(size),
     "queries" => Queries(size),
     "spans" => Spans(size),
+    "text" => Text(size),
+    "delegates" => Delegates(size),
+    "walks" => Walks(size),
     _ => Properties(size),
 });
 
@@ -56,6 +60,41 @@ static long Spans(int size) {
             span[i] += i;
             total += span[i] & 1;
         }
+    }
+    return total;
+}
+
+static long Text(int size) {
+    var builder = new StringBuilder();
+    long total = 0;
+    for (var round = 0; round < size / 100; round++) {
+        builder.Clear();
+        for (var n = 0; n < 100; n++) builder.Append("item ").Append(n + round).Append(',');
+        for (var i = 0; i < 20; i++) total += builder[i];
+        total += builder.Length;
+    }
+    return total;
+}
+
+static long Delegates(int size) {
+    var list = new List<int>(UpTo(50));
+    long total = 0;
+    for (var round = 0; round < size; round++) {
+        var wanted = round % 64;
+        Predicate<int> isWanted = n => n == wanted;
+        total += list.FindIndex(isWanted) + (isWanted(7) ? 1 : 0);
+        list.ForEach(n => { total += n; });
+    }
+    return total;
+}
+
+static long Walks(int size) {
+    var squares = UpTo(500).ToDictionary(n => n, n => n * n);
+    var seen = UpTo(500).ToHashSet();
+    long total = 0;
+    for (var round = 0; round < size / 1000; round++) {
+        foreach (var (key, value) in squares) total += value - key;
+        foreach (var n in seen) total += n ^ round;
     }
     return total;
 }
