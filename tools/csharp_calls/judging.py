@@ -39,7 +39,7 @@ class Verdict(NamedTuple):
     def kind(self) -> str:
         if self.csharp.startswith(_REFUSED):
             return BOTH_REFUSE if self.mew.startswith(_REFUSED) else LENIENT if self._is_lenient() else DIFFERENT
-        if UNNAMEABLE_MARK in self.csharp:
+        if UNNAMEABLE_MARK in self.csharp and self.mew != self.csharp:
             return UNNAMEABLE if self.mew.startswith(f"{_REFUSED}{UNUSABLE_MEMBER}") else DIFFERENT
         return SAME if self.csharp == self.mew else DIFFERENT
 

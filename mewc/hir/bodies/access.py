@@ -66,7 +66,7 @@ def bind_member(b: Binder, node: ast.MemberAccess, use: int) -> hir.Expression:
     if use != CALL and isinstance(type, ArrayType) and name == "count":
         _record_built_in(b, node, type, I32)
         return hir.Length(node.span, receiver)
-    named = members.find(b.world, b.scope, type, name)
+    named = _named(b, type, node, use)
     found = choose(_reached_by(named, False, use), use)
     if b.world.host.is_open and not (found and (use != CALL or is_callable(found[0]))):
         from mewc.hir.dotnet.members import bind_borrowed
@@ -99,6 +99,14 @@ def _record_built_in(b: Binder, node: ast.MemberAccess, owner: Type, type: Type)
 
 def _shows_itself(b: Binder, type: Type) -> bool:
     return b.world.has_std and bounds.has_text(b.world, type)
+
+
+def _named(b: Binder, type: Type, node: ast.MemberAccess | ast.StaticAccess, use: int) -> list[Member]:
+    """A call with type arguments is of a method, whatever else has the name."""
+    found = members.find(b.world, b.scope, type, node.name)
+    if node.type_arguments and use == CALL:
+        return [member for member in found if isinstance(member.symbol, FunctionSymbol)] or found
+    return found
 
 
 def _reached_by(found: list[Member], is_static: bool, use: int) -> list[Member]:
@@ -228,7 +236,7 @@ def bind_static(
     b.record_owner(node.name_span, owner)
     if owner.has_error or not node.name:
         return hir.Invalid(node.span, [])
-    named = members.find(b.world, b.scope, owner, node.name)
+    named = _named(b, owner, node, use)
     found = _reached_by(named, True, use)
     if not found:
         _report_missing(b, owner, node.name, node.name_span, True)

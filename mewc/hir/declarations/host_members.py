@@ -48,7 +48,12 @@ def unhidden(found: list[Member], is_call: bool) -> list[Member]:
         found = [member for member in found if _can_be_called(member)] or found
     if all([isinstance(member.symbol, FunctionSymbol) for member in found]):
         return found
-    return [member for member in found if not any([_hides(other.symbol, member.symbol) for other in found])]
+    nearest = [member for member in found if not any([_hides(other.symbol, member.symbol) for other in found])]
+    # What is hidden itself hides nothing.
+    left = [member for member in found if not any([_hides(other.symbol, member.symbol) for other in nearest])]
+    if any([member.symbol.library.kind is not LibraryKind.HOST for member in left]):
+        return left
+    return [member for member in left if isinstance(member.symbol, FunctionSymbol)] or left  # From two interfaces.
 
 
 def _can_be_called(member: Member) -> bool:

@@ -53,6 +53,8 @@ def _applicable(b: Binder, value: hir.Expression, target: Type, is_cast: bool) -
     source = _source_of(b, value)
     if source is None or _is_interface(source) or _is_interface(target):
         return []
+    if is_stack_only(target) and conversions.element_of(source) and conversions.element_of(target):
+        return []  # Between arrays and spans, C# has its own.
     ends = [nullable_of(source) or source, nullable_of(target) or target]
     owners = [end for end in ends if isinstance(end, NamedType) and is_host(end) and not numbers.key(end)]
     operators: list[_Operator] = []
@@ -61,6 +63,8 @@ def _applicable(b: Binder, value: hir.Expression, target: Type, is_cast: bool) -
             function = found.symbol
             if isinstance(function, FunctionSymbol) and len(function.parameters) == 1:
                 operator = _Operator(function, found.owner)
+                if nullable_of(target) is not None:  # As csc does, though the standard does not say so.
+                    operator.target = _nullable(b, operator.target)
                 if _links(b, operator, value, source, target, is_cast):
                     operators.append(operator)
                 elif nullable_of(source) is not None and _nullable(b, target) is target:
@@ -77,7 +81,9 @@ def _nullable(b: Binder, type: Type) -> Type:
 
 
 def _links(b: Binder, operator: _Operator, value: hir.Expression, source: Type, target: Type, is_cast: bool) -> bool:
-    takes = not _is_interface(operator.source) and conversions.accepts_plainly(b, value, operator.source, False)
+    is_zero_as_enum = casts.is_enum(nullable_of(operator.source) or operator.source) and numbers.key(source) != ""
+    takes = not _is_interface(operator.source) and not is_zero_as_enum
+    takes = takes and conversions.accepts_plainly(b, value, operator.source, False)
     takes = takes or (is_cast and _encompasses(b, source, operator.source))
     gives = _encompasses(b, target, operator.target)
     return takes and (gives or (is_cast and _encompasses(b, operator.target, target)))

@@ -139,7 +139,8 @@ def _is_tree(type: Type) -> bool:
 def _function_for(b: Binder, group: pending.Group, wanted: FunctionType) -> FunctionType | None:
     if function_values.match(b, group, wanted.parameters, wanted.result) is not None:
         return wanted
-    own = function_values.natural_type(group)
+    instance = function_values.match(b, group, wanted.parameters, None)
+    own = function_values.natural_type(group) if instance is None else instance.type
     return own if own is not None and relations.stands_in_for(b.world.host, own, wanted) else None
 
 

@@ -36,13 +36,8 @@ _WIDER: Final = {
         "u64": "",
     }.items()
 } | {"f32": ["f64"]}
-_UNSIGNED_RIVALS: Final = {
-    "i8": ["u8", "u16", "u32", "u64", "nuint"],
-    "i16": ["u16", "u32", "u64", "nuint"],
-    "i32": ["u32", "u64", "nuint"],
-    "nint": ["u32", "u64", "nuint"],
-    "i64": ["u64", "nuint"],
-}
+_SIGNED: Final = ["i8", "i16", "i32", "i64", "nint"]
+_UNSIGNED: Final = ["u8", "u16", "u32", "u64", "nuint"]
 _DECIMAL_BITS: Final = 96
 _DECIMAL_PLACES: Final = 28
 
@@ -61,8 +56,7 @@ def widens(source: Type, target: Type) -> bool:
 
 def is_signed_rival(first: Type, second: Type) -> bool:
     """Where neither converts to the other, C# prefers the signed one."""
-    rivals = _UNSIGNED_RIVALS.get(key(first))
-    return rivals is not None and key(second) in rivals
+    return key(first) in _SIGNED and key(second) in _UNSIGNED
 
 
 def whole_constant(value: hir.Expression) -> int | None:

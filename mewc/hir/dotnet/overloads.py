@@ -119,6 +119,11 @@ def _compare(b: Binder, first: Candidate, second: Candidate, arguments: Argument
         for value, ours, theirs in zip(arguments.values, first.types, second.types, strict=True)
         if ours is not theirs
     ]
+    if 1 in orders and -1 in orders:  # Then a lambda that each would give other parameters has no say.
+        orders = [
+            0 if _is_read_two_ways(b, value, ours, theirs) else _compare_conversions(b, value, ours, theirs)
+            for value, ours, theirs in zip(arguments.values, first.types, second.types, strict=True)
+        ]
     if (1 in orders) != (-1 in orders):
         return int(1 in orders) - int(-1 in orders)
     count = len(arguments.values)
@@ -138,6 +143,13 @@ def _compare(b: Binder, first: Candidate, second: Candidate, arguments: Argument
     if not order and first.is_expanded:
         order = _compare_collections(b, _collection(first), _collection(second))
     return order or int(first.function.host is None) - int(second.function.host is None)
+
+
+def _is_read_two_ways(b: Binder, value: hir.Expression, first: Type, second: Type) -> bool:
+    ours, theirs = delegates.signature(b, first), delegates.signature(b, second)
+    if not isinstance(value, pending.Lambda) or ours is None or theirs is None:
+        return False
+    return ours.parameters != theirs.parameters and (ours.result is VOID) == (theirs.result is VOID)
 
 
 def _needs_own_type(b: Binder, candidate: Candidate, arguments: Arguments) -> bool:
@@ -172,6 +184,9 @@ def _compare_collections(b: Binder, first: Type, second: Type) -> int:
         return int(conversions.converts(b, first, second)) - int(conversions.converts(b, second, first))
     if gathered_type(b, first) is not gathered_type(b, second):
         return 0
+    for type in (first, second):  # A span beats only arrays and their interfaces.
+        if not is_stack_only(type) and not conversions.is_standard(b, gathered_type(b, type).array(), type):
+            return 0
     ranks = [
         2 if argument_of(type, READ_ONLY_SPAN) else 1 if argument_of(type, SPAN) else 0 for type in (first, second)
     ]
