@@ -128,7 +128,9 @@ class Scene:
         if self.rng.random() < 0.4:
             types = [self.rng.choice([t for t in family.types if is_plain(t)] or ["int"]) for family in self.families]
             if not any("[,]" in each or "Expression" in each for each in types):
-                type = f"Func<{', '.join(types)}, string>"
+                type = f"D{owner}"  # A `Func` would be a function value, which Mew calls by its own rules.
+                parameters = ", ".join(f"{each} {name}" for each, name in zip(types, "ab", strict=False))
+                self.declarations.append(f"public delegate string {type}({parameters});")
                 value = f'({", ".join("ab"[: len(types)])}) => "{owner} delegate"'
         if self.rng.random() < 0.15:
             type, value = "int[,]", "null"

@@ -48,12 +48,20 @@ def unhidden(found: list[Member], is_call: bool) -> list[Member]:
         found = [member for member in found if _can_be_called(member)] or found
     if all([isinstance(member.symbol, FunctionSymbol) for member in found]):
         return found
-    nearest = [member for member in found if not any([_hides(other.symbol, member.symbol) for other in found])]
-    # What is hidden itself hides nothing.
-    left = [member for member in found if not any([_hides(other.symbol, member.symbol) for other in nearest])]
+    # An interface's member that is hidden itself hides nothing.
+    hiding = [
+        member
+        for member in found
+        if not _is_of_interface(member.symbol) or not any([_hides(other.symbol, member.symbol) for other in found])
+    ]
+    left = [member for member in found if not any([_hides(other.symbol, member.symbol) for other in hiding])]
     if any([member.symbol.library.kind is not LibraryKind.HOST for member in left]):
         return left
     return [member for member in left if isinstance(member.symbol, FunctionSymbol)] or left  # From two interfaces.
+
+
+def _is_of_interface(member: Declared) -> bool:
+    return isinstance(member.owner, NamedType) and member.owner.symbol.is_interface
 
 
 def _can_be_called(member: Member) -> bool:

@@ -20,7 +20,7 @@ from mewc.interop.importer import NULLABLE
 from mewc.symbols.host import is_host, is_stack_only
 from mewc.symbols.model import FunctionSymbol
 from mewc.symbols.operators import Conversion
-from mewc.symbols.types import F64, NULL, NamedType, Type
+from mewc.symbols.types import ANY, F64, NULL, NamedType, Type
 
 
 @final
@@ -51,7 +51,7 @@ def _is_interface(type: Type) -> bool:
 
 def _applicable(b: Binder, value: hir.Expression, target: Type, is_cast: bool) -> list[_Operator]:
     source = _source_of(b, value)
-    if source is None or _is_interface(source) or _is_interface(target):
+    if source is None or _is_interface(source) or _is_interface(target) or (is_cast and source is ANY):
         return []
     if is_stack_only(target) and conversions.element_of(source) and conversions.element_of(target):
         return []  # Between arrays and spans, C# has its own.
@@ -82,8 +82,7 @@ def _nullable(b: Binder, type: Type) -> Type:
 
 def _links(b: Binder, operator: _Operator, value: hir.Expression, source: Type, target: Type, is_cast: bool) -> bool:
     is_zero_as_enum = casts.is_enum(nullable_of(operator.source) or operator.source) and numbers.key(source) != ""
-    takes = not _is_interface(operator.source) and not is_zero_as_enum
-    takes = takes and conversions.accepts_plainly(b, value, operator.source, False)
+    takes = not is_zero_as_enum and conversions.accepts_plainly(b, value, operator.source, False)
     takes = takes or (is_cast and _encompasses(b, source, operator.source))
     gives = _encompasses(b, target, operator.target)
     return takes and (gives or (is_cast and _encompasses(b, operator.target, target)))

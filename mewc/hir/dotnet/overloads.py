@@ -197,7 +197,8 @@ def _compare_passing(first: Candidate, second: Candidate, arguments: Arguments) 
     """By value is better than `in`."""
     orders = [
         int(passing_of(second.function, theirs) is Passing.IN) - int(passing_of(first.function, ours) is Passing.IN)
-        for ours, theirs in zip(first.slots, second.slots, strict=True)
+        for value, ours, theirs in zip(arguments.values, first.slots, second.slots, strict=True)
+        if not isinstance(value, hir.Address)
     ]
     return int(1 in orders) - int(-1 in orders)
 
