@@ -1,17 +1,16 @@
 """Runs this checkout on Windows builds of Python and .NET, under Wine. What they need is installed into the cache."""
 
 import argparse
-import asyncio
 import os
 import shutil
 import subprocess
 import sys
-import tempfile
 import threading
 import tomllib
 from pathlib import Path
 from typing import IO
 
+from mewc.toolchain.downloads import download
 from mewc.toolchain.locations import digest
 from mewc.toolchain.store import stored_folder
 
@@ -53,24 +52,9 @@ def make_prefix(folder: str) -> None:
 
 
 def conda_package(spec: str) -> Path:
-    async def install(folder: str, downloads: Path) -> None:
-        import rattler
-        from rattler.package import BuildString
-
-        windows = rattler.GenericVirtualPackage(rattler.PackageName("__win"), rattler.Version("10"), BuildString("0"))
-        records = await rattler.solve(
-            [os.environ.get("MEW_CHANNEL") or "conda-forge"],
-            [spec],
-            platforms=["win-64", "noarch"],
-            gateway=rattler.Gateway(cache_dir=downloads / "index"),
-            virtual_packages=[windows],
-        )
-        await rattler.install(records, folder, downloads, platform=rattler.Platform("win-64"), show_progress=False)
-
     def fill(folder: str) -> None:
         print(f"Installing {spec} for Windows (first run only)", file=sys.stderr)
-        with tempfile.TemporaryDirectory() as downloads:
-            asyncio.run(install(os.path.join(folder, "files"), Path(downloads)))
+        download(spec, os.path.join(folder, "files"), os.path.join(folder, "files"), "win-64")
 
     return Path(stored_folder("wine", spec.split()[0], fill, ["files"]), "files")
 

@@ -16,6 +16,7 @@ import mewc.cil.json_marks as json_marks
 import mewc.cil.members as members
 import mewc.cil.names as names
 import mewc.cil.types as types
+import mewc.cil.versions as versions
 import mewc.cil.writing as writing
 from mewc.cil.calls import HELD_METHOD, CopyHolder, FunctionHolder
 from mewc.cil.codes import PAST_DOTNET_LIMIT
@@ -85,6 +86,7 @@ def _fill_module(e: Emitter) -> None:
         if surface is not None or e.calls_dotnet:
             json_marks.mark_type(e, definition)
     _add_assembly_attributes(e)
+    versions.add_version(e)
 
 
 def _add_assembly_attributes(e: Emitter) -> None:

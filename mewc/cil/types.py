@@ -8,6 +8,7 @@ import mewc.cil.attributes as attributes
 import mewc.cil.ecma.signatures as sig
 import mewc.cil.framework as framework
 import mewc.cil.names as names
+import mewc.cil.versions as versions
 import mewc.symbols.types as mew
 from mewc.cil.emitter import Emitter
 from mewc.diagnostics.model import InternalError
@@ -173,5 +174,6 @@ def library_token(e: Emitter, library: Library) -> int:
     if token is None:
         if library is e.library:
             raise InternalError("something of this library is used, but is not in its LIR module")
-        token = e.used_libraries[library] = e.module.assembly_ref(names.assembly_name(library), (0, 0, 0, 0), b"")
+        version = versions.numbers_of(library)
+        token = e.used_libraries[library] = e.module.assembly_ref(names.assembly_name(library), version, b"")
     return token

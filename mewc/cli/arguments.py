@@ -19,8 +19,8 @@ class Arguments(Options):
     code: str | None = None
     function: str | None = None
     after: str | None = None
-    filter = ""
-    watch = json = origins = derived = check = lib = stdio = False
+    filter = platform = ""
+    watch = json = origins = derived = check = lib = stdio = tool = msbuild = False
 
     def __init__(self) -> None:
         self.words: list[str] = []  # As given, up to `--`.
@@ -67,8 +67,12 @@ PARAMETERS = {
     "--filter": Parameter("run only the tests whose names contain this", "TEXT"),
     "--check": Parameter("write nothing; list the files that would change, and exit with 1 if there are any"),
     "--lib": Parameter("make a library in place of a program"),
+    "--for": Parameter("linux-x64 or win-x64 (default: this machine's)", "PLATFORM", ("linux-x64", "win-x64")),
+    "--tool": Parameter("pack a program, for `dotnet tool install`"),
+    "--msbuild": Parameter("for MSBuild: `new` writes a .mewproj too, and `compile` prints errors in its form"),
     "--stdio": Parameter("talk over standard input and output, as is the default"),
 }
+_FIELDS = {"--for": "platform"}  # Where the name would not do.
 SHORT_OPTIONS = {"-o": "--output"}
 ALIASES = {"build": "compile"}  # In a folder without a build file.
 BUILD_FILE = "build.mew"
@@ -76,10 +80,12 @@ BUILD_FILE = "build.mew"
 _BUILD = "path --target --output --debug --force --verify --timings"
 COMMANDS = {
     "run": ("compile if anything changed, then run", f"{_BUILD} --ssa --watch"),
-    "compile": ("compile, and print the output's path", _BUILD),
+    "compile": ("compile, and print the output's path", f"{_BUILD} --msbuild"),
     "check": ("report errors and warnings", "path --target --json --verify --timings"),
     "test": ("run the [test] functions", "path --target --output --debug --verify --ssa --filter --watch"),
-    "new": ("start a program or library", "name --lib"),
+    "publish": ("make a folder that runs without .NET or Python", "path --output --for --target --debug"),
+    "pack": ("make a NuGet package of a library or a program", "path --output --tool --debug"),
+    "new": ("start a program or library", "name --lib --msbuild"),
     "fmt": ("format source files", "paths --check"),
     "explain": ("explain an error or warning", "code"),
     "emit": (
@@ -190,9 +196,10 @@ def _read_operands(operands: list[str], arguments: Arguments) -> None:
 
 
 def _store(name: str, value: object, arguments: Arguments) -> None:
+    field = _FIELDS.get(name) or name.lstrip("-").replace("-", "_")
     if (choices := PARAMETERS[name].choices) and value not in choices:
-        raise _WrongUsage(f"`{value}` is not a {name.lstrip('-')}; choose from {', '.join(choices)}")
-    setattr(arguments, name.lstrip("-").replace("-", "_"), value)
+        raise _WrongUsage(f"`{value}` is not a {field}; choose from {', '.join(choices)}")
+    setattr(arguments, field, value)
 
 
 def _unexpected(word: str, arguments: Arguments) -> _WrongUsage:
@@ -211,7 +218,11 @@ def _misuse(arguments: Arguments) -> str:
             return "--derived is for `mew emit lir` and `mew emit il`"
     elif arguments.ssa and arguments.target != "mir":
         return "--ssa needs --target mir"
-    if arguments.command == "compile" and arguments.target == "mir":
+    if arguments.command == "publish" and not arguments.output:
+        return "name the folder to publish to, with -o DIR"
+    if arguments.command == "new" and arguments.msbuild and not arguments.lib:
+        return "--msbuild needs --lib"
+    if arguments.command in ("compile", "publish") and arguments.target == "mir":
         return "--target mir writes no output; use `mew run --target mir` or `mew emit mir`"
     return ""
 

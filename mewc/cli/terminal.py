@@ -40,6 +40,8 @@ def in_session(arguments: Arguments, job: Callable[[Session], object]) -> int:
         status = 1
     if arguments.json:
         _print_json(session)
+    elif arguments.msbuild:
+        _print_for_msbuild(session)
     else:
         _print_findings(session)
     if arguments.timings:
@@ -56,6 +58,16 @@ def _print_json(session: Session) -> None:
     from mewc.diagnostics.rendering import as_data
 
     print(json.dumps([as_data(item, session.sources) for item in session.findings()], indent=2))
+
+
+def _print_for_msbuild(session: Session) -> None:
+    from mewc.diagnostics.rendering import as_data
+
+    for item in session.findings():
+        facts = as_data(item, session.sources)
+        place = "{path}({line},{column},{end_line},{end_column})".format_map(facts) if facts["path"] else "mew"
+        text = " ".join(f"{item.title}. {item.hint}".split())
+        print(f"{place}: {facts['severity']} {facts['code']}: {text}", file=sys.stderr)
 
 
 def _print_findings(session: Session) -> None:

@@ -62,6 +62,7 @@ class Compilation:
         for member in [*unit.references, unit]:
             if member not in self._libraries:
                 library = self._libraries[member] = Library(member.name, member.kind)
+                library.version = member.version
                 library.references = self._std + [self._libraries[reference] for reference in member.references]
                 declare_library(self.world, library, member.trees)
                 evaluate_all(self.world, library)

@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import os
-import sys
 
 from mewc.diagnostics.model import Diagnostic, Diagnostics
 from mewc.diagnostics.source import MAX_FILE_LENGTH, SourceFile, SourceMap
-from mewc.driver import codes
+from mewc.driver import codes, naming
 from mewc.driver.paths import LIBRARY_FILE, PROGRAM_FILE, RUNTIME_START, STD_START, is_library, matching_files
 from mewc.driver.records import Inputs
 from mewc.errors import MewError
@@ -27,11 +26,6 @@ BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 STD_NAME = "Mew.Std"
 RUNTIME_NAME = "Mew.Runtime"
 _BUILT_IN = {STD_START: (STD_NAME, LibraryKind.STD), RUNTIME_START: (RUNTIME_NAME, LibraryKind.RUNTIME)}
-_LONGEST_NAME = 200  # In bytes, which leaves a file name room for its endings.
-_NOT_IN_NAMES = '/\\:*?"<>|'
-_RESERVED_NAMES = ("mew.std", "mew.runtime", "mscorlib", "netstandard", "system", "windowsbase", "microsoft.csharp")
-_RESERVED_PREFIXES = ("system.", "microsoft.visualbasic", "microsoft.win32.")
-_DEVICES = ("con", "prn", "aux", "nul", *[f"{port}{number}" for port in ("com", "lpt") for number in range(1, 10)])
 
 
 class Files:
@@ -97,6 +91,8 @@ class Unit:
         self.folder = start if start in _BUILT_IN else os.path.dirname(start)
         self.name = name
         self.name_span = 0
+        self.version = ""
+        self.version_span = 0
         self.kind = kind
         self.trees: list[SyntaxTree] = []  # The starting file first.
         self.references: list[Unit] = []  # Indirect ones too, each after those that it needs.
@@ -139,10 +135,7 @@ class Project:
         return unit
 
     def _load_unit(self, start: str) -> Unit:
-        stem = os.path.splitext(os.path.basename(start))[0]
-        usual_name = "".join("_" if _is_barred(character) else character for character in stem.lstrip(".")) or "main"
-        if is_reserved(usual_name):
-            usual_name += "_"
+        usual_name = naming.name_from_stem(os.path.splitext(os.path.basename(start))[0])
         kind = LibraryKind.LIBRARY if is_library(start) else LibraryKind.PROGRAM
         unit = self._units[start] = Unit(start, usual_name, kind)
         self._loading.append(unit)
@@ -189,6 +182,8 @@ class Project:
                 self._lose(tree, codes.MISPLACED_DIRECTIVE, directive.span, title, _move_hint(tree, unit))
             elif directive.kind is DirectiveKind.NAME:
                 self._name(directive, unit)
+            elif directive.kind is DirectiveKind.VERSION:
+                self._version(directive, unit)
             else:
                 self._reference(directive, unit)
         return loaded
@@ -218,15 +213,27 @@ class Project:
             self.diagnostics.error(codes.MISPLACED_DIRECTIVE, span, title).note(unit.name_span, "given here")
             return
         unit.name_span = span
-        if not 0 < len(name.encode()) <= _LONGEST_NAME or name != name.strip(". ") or any(map(_is_barred, name)):
-            hint = f"Use 1 to {_LONGEST_NAME} bytes, none of {_NOT_IN_NAMES}, and no dot or space at either end."
+        if not naming.is_file_name(name):
+            hint = f"Use 1 to {naming.LONGEST_NAME} bytes, none of {naming.NOT_IN_NAMES}"
+            hint += ", and no dot or space at either end."
             self.diagnostics.error(codes.BAD_NAME, span, f"`{name}` cannot be the name of an output file", hint)
-        elif is_reserved(name):
+        elif naming.is_reserved(name):
             self.diagnostics.error(
                 codes.NAME_TAKEN, span, f"The name `{name}` is kept for .NET or Mew's own assemblies"
             )
         else:
             unit.name = name
+
+    def _version(self, directive: Directive, unit: Unit) -> None:
+        span = directive.value_span
+        if unit.version_span:
+            title = "The output already has a version"
+            self.diagnostics.error(codes.MISPLACED_DIRECTIVE, span, title).note(unit.version_span, "given here")
+        elif naming.is_version(directive.value):
+            unit.version, unit.version_span = directive.value, span
+        else:
+            hint = f'Write three numbers of at most {naming.LARGEST_VERSION_PART}, as in "1.2.0" or "2.0.0-beta.1".'
+            self.diagnostics.error(codes.BAD_VERSION, span, f"`{directive.value}` is not a version", hint)
 
     def _claim_name(self, name: str, path: str, span: int) -> None:
         holder = self._names.setdefault(name.lower(), path)  # .NET ignores case in the names of assemblies.
@@ -247,6 +254,8 @@ class Project:
             self._reference_assembly(place, directive.value_span, unit)
         elif scheme in ("nuget", "git"):
             self._reference_dependency(scheme, place, directive.value_span, unit)
+        elif scheme == "project" and place:
+            self._reference_project(place, directive.value_span, unit)
         elif scheme == "framework" and place in SHARED_FRAMEWORKS:
             unit.frameworks = list(dict.fromkeys([*unit.frameworks, place]))
         elif scheme == "framework":
@@ -256,8 +265,23 @@ class Project:
         else:
             written = place or directive.value
             hint = f'Write `#reference "{"dll" if written.endswith(".dll") else "local"}:{written}"`.'
-            title = "A reference starts with `local:`, `git:`, `nuget:`, `dll:` or `framework:`"
+            title = "A reference starts with `local:`, `git:`, `nuget:`, `dll:`, `framework:` or `project:`"
             self._lose(unit.trees[0], codes.BAD_REFERENCE, directive.value_span, title, hint)
+
+    def _reference_project(self, place: str, span: int, unit: Unit) -> None:
+        """Mew.targets lists what MSBuild resolved, each time that it builds the project."""
+        if not self._search(unit.folder, place):
+            hint = "Name the .mewproj file in the folder of this file."
+            self._lose(unit.trees[0], codes.BAD_REFERENCE, span, f"There is no file `{place}`", hint)
+        for path in self._search(unit.folder, f"obj/{place}.references"):
+            with open(path, "rb") as file:
+                data = file.read()
+            self.inputs.files[path] = digest(data)
+            for scheme, _, listed in [line.partition(":") for line in os.fsdecode(data).splitlines()]:
+                if scheme == "local":
+                    self._reference_library(unit.folder, listed, span, unit)
+                elif scheme == "dll":
+                    self._reference_assembly(listed, span, unit)
 
     def _reference_dependency(self, scheme: str, place: str, span: int, unit: Unit) -> None:
         from mewc.driver.dependencies import Dependencies
@@ -322,7 +346,7 @@ class Project:
                 name = assembly_index(path).assembly_name()
             except MewError:
                 name = ""
-            if not name or any(map(_is_barred, name)):
+            if not name or any(map(naming.is_barred, name)):
                 title = f"`{os.path.basename(path)}` is not a .NET assembly"
                 self._lose(unit.trees[0], codes.BAD_REFERENCE, span, title, "Bind a C library with `[ffi]`.")
                 continue
@@ -339,18 +363,6 @@ def _are_one_assembly(first: str, second: str) -> bool:
     import filecmp
 
     return first.endswith(".dll") and filecmp.cmp(first, second, shallow=False)
-
-
-def _is_barred(character: str) -> bool:
-    return character in _NOT_IN_NAMES or not character.isprintable()
-
-
-def is_reserved(name: str) -> bool:
-    """The runtime would load its own assembly in place of ours, or Windows would take the file for a device."""
-    name = name.lower()
-    if sys.platform == "win32" and name in _DEVICES:
-        return True
-    return name in _RESERVED_NAMES or name.startswith(_RESERVED_PREFIXES)
 
 
 def _move_hint(tree: SyntaxTree, unit: Unit) -> str:

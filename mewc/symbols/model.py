@@ -57,6 +57,7 @@ class Library:
     def __init__(self, name: str, kind: LibraryKind) -> None:
         self.name = name
         self.kind = kind
+        self.version = ""  # From `#version`.
         self.references: list[Library] = []  # All that it can see, indirect ones and `std` included.
         self.file_ids: list[int] = []
         self.types: list[TypeSymbol] = []

@@ -380,9 +380,9 @@ class _Lexer:
         match = re.compile(_DIRECTIVE).match(self.text, start)
         assert match is not None
         name: str = match[1]
-        if name not in ("load", "name", "reference"):
+        if name not in ("load", "name", "reference", "version"):
             title = f"`#{name}` is not a directive"
-            hint = "The directives are `#load`, `#name` and `#reference`; a comment starts with `//`."
+            hint = "The directives are `#load`, `#name`, `#reference` and `#version`; a comment starts with `//`."
             self.garble(codes.BAD_DIRECTIVE, start, match.end(1), title, hint)
             return self.skip_line(start)
         if match[2] is None:

@@ -16,6 +16,7 @@ class DirectiveKind(Enum):
     LOAD = "load"
     NAME = "name"
     REFERENCE = "reference"
+    VERSION = "version"
 
 
 @final

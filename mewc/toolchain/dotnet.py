@@ -19,7 +19,8 @@ REMEDY = "install it from https://dotnet.microsoft.com/download and put it on PA
 _FRAMEWORK = "Microsoft.NETCore.App"
 _HOST = "dotnet.exe" if sys.platform == "win32" else "dotnet"
 _SHIMS = (_HOST, "dotnet.cmd") if sys.platform == "win32" else (_HOST,)
-_ROOT_IN_PACKAGE = "dotnet" if sys.platform == "win32" else "lib/dotnet"
+_WINDOWS_ROOT, _POSIX_ROOT = "dotnet", "lib/dotnet"
+_ROOT_IN_PACKAGE = _WINDOWS_ROOT if sys.platform == "win32" else _POSIX_ROOT
 _ARCHITECTURES = {"x86_64": "x64", "amd64": "x64", "aarch64": "arm64", "i686": "x86", "armv7l": "arm"}
 _SHIM_SECONDS = 20
 
@@ -60,9 +61,18 @@ def find_framework(name: str) -> tuple[Dotnet, str]:
     roots = [root for root, package in _installations() if not package and _runtime_version(root, name)]
     package = "" if roots else SHARED_FRAMEWORKS[name]
     root = roots[0] if roots else os.path.join(install(package, f"{name} {OLDEST_VERSION}", REMEDY), _ROOT_IN_PACKAGE)
-    return Dotnet(root, _runtime_version(root), package), os.path.join(
-        root, "shared", name, _runtime_version(root, name)
-    )
+    return Dotnet(root, _runtime_version(root), package), framework_folder(root, name)
+
+
+def framework_folder(root: str, name: str) -> str:
+    return os.path.join(root, "shared", name, _runtime_version(root, name))
+
+
+def other_platforms_dotnet(package: str, platform: str) -> Dotnet:
+    """For its files only. `platform` is as conda names it."""
+    prefix = install(package, f"{package} for {platform}", "publish on such a machine, with a .NET SDK", platform)
+    root = os.path.join(prefix, _WINDOWS_ROOT if platform == "win-64" else _POSIX_ROOT)
+    return Dotnet(root, _runtime_version(root), package)
 
 
 def find_sdk() -> tuple[Dotnet, str]:

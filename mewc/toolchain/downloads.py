@@ -9,22 +9,33 @@ from contextlib import suppress
 from pathlib import Path
 
 import rattler
+from rattler.package import BuildString
 
 _STALLED_SECONDS = 60.0
+# What another platform's machine is taken to have.
+_SYSTEMS = {"win-64": {"__win": "10"}, "linux-64": {"__unix": "0", "__linux": "5", "__glibc": "2.28"}}
 
 
-def download(spec: str, folder: str, final_prefix: str) -> None:
+def download(spec: str, folder: str, final_prefix: str, platform: str = "") -> None:
     """Installs into `folder`, which will be moved to `final_prefix`."""
     downloads = Path(folder, "downloads")
+    subfolder = rattler.Platform(platform) if platform else rattler.Platform.current()
+    system = [
+        rattler.GenericVirtualPackage(rattler.PackageName(name), rattler.Version(version), BuildString("0"))
+        for name, version in _SYSTEMS.get(platform, {}).items()
+    ]
 
     async def solve_and_install() -> None:
         records = await rattler.solve(
             [os.environ.get("MEW_CHANNEL") or "conda-forge"],
             [spec],
+            platforms=[subfolder, "noarch"],
             gateway=rattler.Gateway(cache_dir=downloads / "index", show_progress=True),
-            virtual_packages=rattler.VirtualPackage.detect(),
+            virtual_packages=system or rattler.VirtualPackage.detect(),
         )
-        await rattler.install(records, folder, downloads / "packages", alternative_target_prefix=final_prefix)
+        await rattler.install(
+            records, folder, downloads / "packages", platform=subfolder, alternative_target_prefix=final_prefix
+        )
 
     async def watch_over() -> None:
         """rattler can only limit a whole request, which would cut off a slow line too."""

@@ -20,6 +20,7 @@ _VERSIONS = {
 # Folders of many files that running a program does not need, and that would take too long to check each time.
 _UNSEALED = {"conda-meta", "etc", "share", "pkgconfig", "unicode", "sdk", "sdk-manifests", "packs", "templates", "go"}
 _UNSEALED |= {"include", "node_modules"}
+_KEPT_PACKAGES = 32
 
 
 def is_offline() -> bool:
@@ -31,8 +32,11 @@ def package_prefix(package: str) -> str:
     return stored_path("packages", package)
 
 
-def install(package: str, what: str, remedy: str) -> str:
-    """The package's prefix, installed first if need be. `what` names it for the user, who could also do `remedy`."""
+def install(package: str, what: str, remedy: str, platform: str = "") -> str:
+    """The package's prefix, installed first if need be. `what` names it for the user, who could also do `remedy`.
+
+    `platform` is conda's name for one other than this machine's.
+    """
 
     def fill(folder: str) -> None:
         lack = f"{what} in the cache is damaged" if os.path.exists(prefix) else f"{what} was not found"
@@ -42,10 +46,11 @@ def install(package: str, what: str, remedy: str) -> str:
         try:
             from mewc.toolchain.downloads import download
 
-            download(f"{package} {_VERSIONS[package]}", folder, prefix)
+            download(f"{package} {_VERSIONS[package]}", folder, prefix, platform)
         except Exception as error:  # rattler's exceptions have no base class in common.
             cause = " ".join(str(error).split())
             raise MewError(f"{what} could not be installed ({cause}): try again, or {remedy}") from error
 
-    prefix = package_prefix(package)
-    return stored_folder("packages", package, fill, _UNSEALED)
+    key = f"{package}-{platform}" if platform else package
+    prefix = package_prefix(key)
+    return stored_folder("packages", key, fill, _UNSEALED, _KEPT_PACKAGES)

@@ -12,7 +12,7 @@ from dncil.cil.body.reader import read_method_body_from_bytes
 from harness.platforms import IS_WINDOWS
 from mewc.toolchain.dotnet import find_dotnet
 
-_HARMLESS_WARNINGS = ("AddressOfEntryPoint", "Byte 0x00 makes up")  # No native stub, and a tiny file's padding.
+_HARMLESS_WARNINGS = ("Byte 0x00 makes up",)  # A tiny file's padding.
 _checked = set()
 
 

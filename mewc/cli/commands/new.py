@@ -5,11 +5,14 @@ import re
 import shlex
 import subprocess
 import sys
+from pathlib import Path
 
 from mewc.cli.arguments import Arguments
-from mewc.driver.loading import is_reserved
+from mewc.driver.naming import is_reserved
 from mewc.errors import MewError
 from mewc.syntax.tokens import KEYWORDS
+from mewc.toolchain.dotnet import FRAMEWORK_MONIKER
+from mewc.toolchain.locations import RUNTIME_FOLDER
 
 _GREETING = """\
 /// What to say to `name`.
@@ -21,6 +24,14 @@ pub fn greeting(name: string) -> string {
 fn greets_by_name() {
     assert(greeting("Mew") == "Hello, Mew!");
 }
+"""
+_PROJECT = f"""\
+<Project Sdk="Microsoft.NET.Sdk">
+  <PropertyGroup>
+    <TargetFramework>{FRAMEWORK_MONIKER}</TargetFramework>
+    <LanguageTargets>$(MSBuildThisFileDirectory)Mew.targets</LanguageTargets>
+  </PropertyGroup>
+</Project>
 """
 
 
@@ -35,7 +46,13 @@ def execute(arguments: Arguments) -> int:
         name = re.sub(r"\W+", "_", os.path.basename(os.path.abspath(folder))).strip("_")
         if not name[:1].isalpha() or name in KEYWORDS or name == "std" or is_reserved(name):
             name = f"lib_{name}"
-        files["lib.mew"] = f'#name "{name}"\n\nnamespace {name};\n\n{_GREETING}'
+        directives = f'#name "{name}"\n#version "0.1.0"\n'
+        if arguments.msbuild:
+            directives += f'#reference "project:{name}.mewproj"\n'
+            files[f"{name}.mewproj"] = _PROJECT
+            files["Mew.targets"] = Path(RUNTIME_FOLDER, "msbuild", "Mew.targets").read_text("utf-8")
+            files[".gitignore"] += "bin/\nobj/\n"
+        files["lib.mew"] = f"{directives}\nnamespace {name};\n\n{_GREETING}"
     else:
         files["main.mew"] = f'println(greeting("world"));\n\n{_GREETING}'
     os.makedirs(folder, exist_ok=True)

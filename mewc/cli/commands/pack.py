@@ -1,0 +1,9 @@
+"""`mew pack`."""
+
+from mewc.cli.arguments import Arguments
+from mewc.cli.terminal import in_session
+from mewc.driver.packing import pack
+
+
+def execute(arguments: Arguments) -> int:
+    return in_session(arguments, lambda session: print(pack(session, arguments.tool)))
