@@ -15,9 +15,23 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.command.build_py import build_py
 
-STAGES = ["diagnostics", "syntax", "symbols", "hir", "interop", "mir", "lir", "cil", "closed", "native"]
+STAGES = [
+    "diagnostics",
+    "syntax",
+    "symbols",
+    "hir",
+    "interop",
+    "mir",
+    "lir",
+    "cil",
+    "closed",
+    "native",
+    "flat",
+    "x64",
+    "llvm",
+]
 # These wrap untyped libraries or run once for a cache, so compiling them would gain nothing.
-LEFT_AS_PYTHON = ["cil/ecma/layouts.py"]
+LEFT_AS_PYTHON = ["x64/layouts.py", "llvm/target.py", "cil/ecma/layouts.py"]
 
 # Module bodies and the wrappers for calls from Python are two fifths of the C, and not worth cc's time.
 RUNS_ONCE = re.compile(r"^(char CPyDef_\w+_top_level__|PyObject \*CPy(Py|Init)_\w+)\(.*\)( \{|\n\{)$", re.MULTILINE)

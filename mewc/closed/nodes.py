@@ -26,6 +26,7 @@ READS_MEMORY: Final = 2
 CALLS: Final = 3
 
 MAX_PARTS: Final = 16  # Of one CONCAT, WRITE or APPEND.
+_LONGEST_INLINE: Final = 24  # In statements. Mew code is full of small functions, made larger by their checks.
 
 
 class Expression:
@@ -420,6 +421,9 @@ class Function:
         self.callees: dict[Function, None] = {}  # Those that it calls by name.
         self.can_fail = False  # Apart from running out of memory or stack.
         self.needs_location = False  # It can fail at the empty location.
+
+    def is_worth_inlining(self) -> bool:
+        return not self.is_cold and (self.role is Role.DISPATCHER or self.size <= _LONGEST_INLINE)
 
 
 @final

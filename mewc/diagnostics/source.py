@@ -63,6 +63,9 @@ class SourceFile:
         line = bisect_right(starts, offset)
         return line, offset - starts[line - 1] + 1
 
+    def line_of(self, offset: int) -> int:
+        return bisect_right(self.line_starts(), offset)
+
     def line_text(self, line: int) -> str:
         starts = self.line_starts()
         end = starts[line] if line < len(starts) else len(self.text)

@@ -13,11 +13,10 @@ from pathlib import Path
 from typing import Final
 
 from mewc.errors import MewError
-from mewc.toolchain.locations import RUNTIME_FOLDER, digest
+from mewc.native.headers import SOURCES
+from mewc.toolchain.locations import digest
 from mewc.toolchain.packages import install
 from mewc.toolchain.store import stored_folder
-
-SOURCES: Final = os.path.join(RUNTIME_FOLDER, "c")
 
 # What C leaves open and Mew defines: integers wrap, floats never fuse, and an endless loop or recursion stays one.
 _MEANING: Final = ["-std=c11", "-fwrapv", "-ffp-contract=off", "-fno-finite-loops", "-fno-optimize-sibling-calls"]
@@ -43,34 +42,48 @@ def find_compiler() -> list[str]:
     if chosen:
         raise MewError(f"the C compiler '{chosen[0]}', which CC names, was not found")
     raise MewError(
-        "--target native needs a C compiler, and none was found: install gcc or clang (on Debian or Ubuntu,"
+        "a native executable needs a C compiler, and none was found: install gcc or clang (on Debian or Ubuntu,"
         " `apt install build-essential`), or name one in CC"
     )
 
 
-def build_executable(inputs: dict[str, bytes], name: str, is_debug: bool) -> dict[str, bytes]:
-    """From C or object files, by name. With the executable come the shared libraries that belong beside it."""
+def compile_c(text: bytes, name: str, is_debug: bool) -> dict[str, bytes]:
+    options = [*_MEANING, *(["-O0", "-g"] if is_debug else _SPEED), "-pipe", "-I", SOURCES]
+    return _link("program.c", text, name, options, ["runtime.o"])
+
+
+def object_obstacle(target: str) -> str:
+    """Why an object that follows the conventions of Linux on x86-64 cannot run here, if it cannot."""
+    if sys.platform == "linux" and platform.machine() == "x86_64" and sys.maxsize > 1 << 32:
+        return ""
+    other = "the default target" if sys.platform == "win32" else "--target native"
+    machine = f"{platform.system()} on {platform.machine()}"
+    return f"--target {target} is for Linux on x86-64, and this is {machine}; use {other}"
+
+
+def link_object(target: str, data: bytes, name: str) -> dict[str, bytes]:
+    if obstacle := object_obstacle(target):
+        raise MewError(obstacle)
+    options = ["-fuse-ld=gold"] if shutil.which("ld.gold") else []  # It takes two thirds of the usual linker's time.
+    return _link("program.o", data, name, options, ["runtime.o", "inline.o"])
+
+
+def _link(file_name: str, data: bytes, name: str, options: list[str], objects: list[str]) -> dict[str, bytes]:
+    """The executable, and the shared libraries that belong beside it."""
     compiler = find_compiler()
     extra = _words_of("CFLAGS")
     runtime = _runtime(compiler, extra)
-    with open(os.path.join(runtime, "collector-flags")) as file:
-        collector = file.read().split()
-    beside: list[str] = []
+    collector = Path(runtime, "collector-flags").read_text().split()
+    files: dict[str, bytes] = {}
     if not collector:  # conda-forge has no static library, and the cache may be deleted.
-        beside = [os.path.join(_installed_collector(), "lib", "libgc.so.1")]
-        collector = [*beside, "-Wl,-rpath,$ORIGIN"]
-    options = [*_MEANING, *(["-O0", "-g"] if is_debug else _SPEED), "-pipe", "-I", SOURCES, *extra]
-    libraries = [os.path.join(runtime, "runtime.o"), *collector, *_LIBRARIES]
+        library = Path(_installed_collector(), "lib", "libgc.so.1")
+        files[library.name], collector = library.read_bytes(), [str(library), "-Wl,-rpath,$ORIGIN"]
     with tempfile.TemporaryDirectory(prefix="mew-") as folder:
-        for each, data in inputs.items():
-            Path(folder, each).write_bytes(data)
-        executable = os.path.join(folder, "program")
-        _run(
-            [*compiler, *options, "-o", executable, *[os.path.join(folder, each) for each in inputs], *libraries], None
-        )
-        return {os.path.basename(path): Path(path).read_bytes() for path in beside} | {
-            name: Path(executable).read_bytes()
-        }
+        source, executable = Path(folder, file_name), Path(folder, "program")
+        source.write_bytes(data)
+        inputs = [str(source), *[os.path.join(runtime, each) for each in objects], *collector, *_LIBRARIES]
+        _run([*compiler, *options, *extra, "-o", str(executable), *inputs], None)
+        return files | {name: executable.read_bytes()}
 
 
 def describe_toolchain() -> list[tuple[str, str]]:
@@ -124,5 +137,21 @@ def _runtime(compiler: list[str], extra: list[str]) -> str:
         with open(os.path.join(folder, "runtime.c"), "w") as file:
             file.writelines([f'#include "{name}"\n' for name in names if name.endswith(".c")])
         _run([*compiler, *options, *headers, "-c", "runtime.c"], folder)
+        # For code that cannot include the headers, their inline functions as ordinary ones.
+        _run(
+            [
+                *compiler,
+                *options,
+                "-Dstatic=extern",
+                "-w",
+                "-x",
+                "c",
+                "-c",
+                os.path.join(SOURCES, "mew.h"),
+                "-o",
+                "inline.o",
+            ],
+            folder,
+        )
 
     return stored_folder("c-runtime", digest(b"\0".join(facts)), fill)

@@ -16,7 +16,6 @@ from mewc.native.expressions import POSTFIX, PREFIX, Expressions
 from mewc.native.literals import quoted
 from mewc.native.names import variable_name
 
-_LONGEST_INLINE: Final = 24  # In statements. Mew code is full of small functions, made larger by their checks.
 _INDENT: Final = "    "
 
 
@@ -28,8 +27,7 @@ def _specifiers(function: closed.Function) -> str:
         return "static MEW_APART " + cold
     if function.never_returns:
         return "static _Noreturn " + cold
-    is_small = function.role is Role.DISPATCHER or function.size <= _LONGEST_INLINE
-    return "static inline " if is_small and not cold else "static " + cold
+    return "static inline " if function.is_worth_inlining() else "static " + cold
 
 
 def _location(location: str) -> str:
@@ -52,7 +50,7 @@ class FunctionPrinter:
         )
         self.prototypes = [self.heading + ";"]
         self.prologue: list[str] = []
-        is_called = function.role is Role.INSTANCE and not function.never_returns and function.size > _LONGEST_INLINE
+        is_called = function.role is Role.INSTANCE and not function.never_returns and not function.is_worth_inlining()
         if is_called and not declarations.program.is_debug:
             if any([is_spread(each.layout) for each in function.parameters]):
                 spreading = Spreading(declarations, {each: variables[each] for each in function.parameters}, names)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from mewc.closed.listing import Listing
 from mewc.closed.nodes import Program
 from mewc.diagnostics.model import Diagnostics
-from mewc.native.building import build_executable, describe_toolchain
+from mewc.native.building import compile_c, describe_toolchain
 from mewc.native.generation import print_c
 
 
@@ -18,7 +18,7 @@ def translate(program: Program, diagnostics: Diagnostics) -> bytes:
 
 
 def finish(program: Program, translated: bytes, name: str) -> dict[str, bytes]:
-    return build_executable({"program.c": translated}, name, program.is_debug)
+    return compile_c(translated, name, program.is_debug)
 
 
 def describe() -> list[tuple[str, str]]:

@@ -1,0 +1,163 @@
+"""All that the flat program knows of the inside of `runtime/c/`. Each piece mirrors an inline function of its headers.
+
+Every other routine is a call to `mew_NAME`, since each inline function is also compiled out of line.
+"""
+
+from __future__ import annotations
+
+from typing import Final
+
+import mewc.flat.nodes as flat
+from mewc.closed.layouts import WORD, Layout
+from mewc.flat.builder import NULL, Builder, indexed, load, narrowed, plus, test
+from mewc.flat.nodes import F64, I32, I64, POINTER, Binary, Constant, Load, Piece, Slot, Unary, Value
+from mewc.flat.pieces import ADDRESS
+
+_GRANULE: Final = 16
+_SMALL_GRANULES: Final = 24
+_BYTE: Final = Piece(0, I32, 1)
+_SIZE: Final = Piece(0, I64, WORD)
+_FIRST_WIDE: Final = Constant(I32, 0x80)
+_MATHEMATICS: Final = {
+    "math_sqrt": flat.SQUARE_ROOT,
+    "math_abs": flat.ABSOLUTE,
+    "math_round": flat.ROUND,
+    "math_floor": flat.FLOOR,
+    "math_ceil": flat.CEILING,
+}
+
+_TAKE_BUFFER_TEXT: Final = {
+    "buffer_text": "",
+    "buffer_finish": "",
+    "buffer_append_finished": "buffer_append",
+    "write_finished": "write",
+}
+MACROS: Final = {*_MATHEMATICS, *_TAKE_BUFFER_TEXT}  # Only these routines may be macros, which have no copy to call.
+
+
+def _global(builder: Builder, name: str, offset: int = 0) -> Load:
+    return Load(ADDRESS, plus(builder.symbols.external(name), offset), name)
+
+
+def set_location(builder: Builder, location: str) -> None:
+    builder.store(_global(builder, "mew_place"), builder.location(location))
+
+
+def enter_frame(builder: Builder, name: str) -> Slot:
+    frame, frames = builder.slot(3 * WORD), _global(builder, "mew_frames")
+    fields: list[Value] = [frames, builder.symbols.text(name), _global(builder, "mew_place")]
+    for index, value in enumerate(fields):
+        builder.store(load(ADDRESS, plus(frame, index * WORD), None), value)
+    builder.store(frames, frame)
+    return frame
+
+
+def leave_frame(builder: Builder, frame: Slot) -> None:
+    builder.store(_global(builder, "mew_frames"), load(ADDRESS, frame, None))
+    builder.store(_global(builder, "mew_place"), load(ADDRESS, plus(frame, 2 * WORD), None))
+
+
+def content(holds_pointers: bool) -> Value:
+    return Constant(I32, 1 if holds_pointers else 0)
+
+
+def allocate(builder: Builder, layout: Layout) -> Value:
+    record = layout.inside()
+    granules, kind = -(-record.size // _GRANULE), content(record.holds_pointers)
+    if not builder.inlines or granules > _SMALL_GRANULES:
+        return builder.call("mew_allocate", [Constant(I64, record.size), kind], POINTER)
+    row = _SMALL_GRANULES + 1 if record.holds_pointers else 0
+    free_list = _global(builder, "mew_free_lists", (row + granules) * WORD)
+    made, empty, ready = builder.saved(free_list), builder.label(True), builder.label()
+    builder.branch(test(flat.EQUAL, made, NULL), empty)
+    builder.jump(ready)
+    builder.place(empty)
+    builder.assign(made, builder.call("mew_refill", [Constant(I64, granules), kind], POINTER))
+    builder.place(ready)
+    builder.store(free_list, load(ADDRESS, made, None))
+    made = builder.saved(Binary(flat.AFTER, POINTER, made, free_list))  # Another thread's collection may walk the list.
+    if record.holds_pointers and record.fields[0].layout.alignment < WORD:  # Or the first field replaces the link.
+        builder.store(load(ADDRESS, made, None), NULL)
+    return made
+
+
+def routine(builder: Builder, name: str, arguments: list[list[Value]], result: Layout) -> list[Value]:
+    if name == "text_size":
+        return [Unary(flat.TRUNCATE, I32, arguments[0][1])]
+    if name == "text_slice":
+        start = builder.held(arguments[1][0])
+        size = Unary(flat.EXTEND_UNSIGNED, I64, Binary(flat.SUBTRACT, I32, arguments[2][0], start))
+        return [indexed(arguments[0][0], start, 1), size]
+    if name == "text_char":
+        return [_text_char(builder, indexed(arguments[0][0], arguments[1][0], 1))]
+    if name == "char_size":
+        return [_char_size(builder.held(arguments[0][0]))]
+    if name in _MATHEMATICS:
+        return [Unary(_MATHEMATICS[name], F64, arguments[0][0])]
+    if name in _TAKE_BUFFER_TEXT:
+        text = _buffer_text(builder.held(arguments[-1][0]))
+        taker = _TAKE_BUFFER_TEXT[name]
+        return routine(builder, taker, arguments[:-1] + [text], result) if taker else text
+    if builder.inlines:
+        if name == "text_equal":
+            return [_text_equal(builder, arguments[0], arguments[1])]
+        if name == "text_matches":
+            part = [builder.held(word) for word in arguments[2]]
+            return [_text_equal(builder, [indexed(arguments[0][0], arguments[1][0], 1), part[1]], part)]
+        if name == "buffer_append_char":
+            _append_char(builder, [builder.held(word) for word in arguments[0]], builder.held(arguments[1][0]))
+            return []
+    return builder.call_c(builder.symbols.external("mew_" + name), arguments, result, False)
+
+
+def _text_char(builder: Builder, address: Value) -> Value:
+    address, wide, done = builder.held(address), builder.label(True), builder.label()
+    result = builder.saved(load(_BYTE, address, "bytes"))
+    builder.branch(test(flat.ABOVE_EQUAL, result, _FIRST_WIDE), wide)
+    builder.jump(done)
+    builder.place(wide)
+    builder.assign(result, builder.call("mew_wide_char", [address], I32))
+    builder.place(done)
+    return result
+
+
+def _char_size(char: Value) -> Value:
+    size: Value = Constant(I32, 1)
+    for first in (0x80, 0x800, 0x10000):
+        size = Binary(flat.ADD, I32, size, test(flat.ABOVE_EQUAL, char, Constant(I32, first)))
+    return size
+
+
+def _text_equal(builder: Builder, left: list[Value], right: list[Value]) -> Value:
+    a, a_size, b, b_size = [builder.held(word) for word in left + right]
+    result, done = builder.saved(Constant(I32, 0)), builder.label()
+    builder.branch(test(flat.NOT_EQUAL, a_size, b_size), done)
+    builder.assign(result, test(flat.EQUAL, test(flat.EQUAL, a, NULL), test(flat.EQUAL, b, NULL)))
+    builder.branch(test(flat.EQUAL, a_size, Constant(I64, 0)), done)
+    if isinstance(b_size, Constant):
+        builder.assign(result, test(flat.EQUAL, builder.call("memcmp", [a, b, b_size], I32), Constant(I32, 0)))
+    else:
+        builder.assign(result, test(flat.EQUAL, a, b))
+        builder.branch(result, done)
+        builder.branch(test(flat.NOT_EQUAL, load(_BYTE, a, "bytes"), load(_BYTE, b, "bytes")), done)
+        builder.assign(result, narrowed(builder.call("mew_same_bytes", [a, b, b_size], I32), _BYTE))
+    builder.place(done)
+    return result
+
+
+def _buffer_text(buffer: Value) -> list[Value]:
+    return [load(ADDRESS, buffer, "buffer"), load(_SIZE, plus(buffer, WORD), "size")]
+
+
+def _append_char(builder: Builder, buffer: list[Value], char: Value) -> None:
+    size_field, other, done = load(_SIZE, plus(buffer[0], WORD), "size"), builder.label(True), builder.label()
+    size = builder.saved(size_field)
+    builder.branch(test(flat.ABOVE_EQUAL, char, _FIRST_WIDE), other)
+    builder.branch(test(flat.ABOVE_EQUAL, size, load(_SIZE, plus(buffer[0], 2 * WORD), "capacity")), other)
+    end = indexed(load(ADDRESS, buffer[0], "buffer"), Unary(flat.TRUNCATE, I32, size), 1)
+    builder.store(load(_BYTE, end, "bytes"), char)
+    builder.store(size_field, Binary(flat.ADD, I64, size, Constant(I64, 1)))
+    builder.jump(done)
+    builder.place(other)
+    builder.add(flat.Call(builder.symbols.external("mew_buffer_append_any_char"), [*buffer, char], [], True))
+    builder.place(done)

@@ -1,0 +1,266 @@
+"""Expressions as words. Calls are added as statements at once, and all else waits in the trees that are given back.
+
+That changes nothing, since the operands of a closed statement may be evaluated in any order.
+"""
+
+from __future__ import annotations
+
+from typing import final
+
+import mewc.closed.nodes as closed
+import mewc.flat.nodes as flat
+import mewc.flat.numbers as numbers
+import mewc.flat.runtime as runtime
+from mewc.closed.layouts import Layout, Shape
+from mewc.closed.nodes import Expression, Operator
+from mewc.flat.builder import NULL, Builder, indexed, load, opposite, plus, test
+from mewc.flat.nodes import I32, I64, POINTER, Binary, Constant, Local, Piece, Unary, Value
+from mewc.flat.pieces import number
+from mewc.native.literals import format_of
+
+
+@final
+class _Write:
+    """Of a piece; or without one, of `size` bytes from the address `value`, or of zeroes."""
+
+    def __init__(self, offset: int, piece: Piece | None, region: object, value: Value | None, size: int) -> None:
+        self.offset = offset
+        self.piece = piece
+        self.region = region
+        self.value = value
+        self.size = size
+
+
+def region_of(place: Expression) -> object:
+    """An address that is no struct's may be of anything."""
+    if isinstance(place, closed.Member):
+        return place.field
+    return place.layout if isinstance(place, closed.Element) else None
+
+
+@final
+class Values:
+    def __init__(self, builder: Builder) -> None:
+        self.builder = builder
+        self.symbols = builder.symbols
+        self.cuts = builder.symbols.cuts
+        # Each variable is in one of these.
+        self.locals: dict[Expression, list[Local]] = {}
+        self.addresses: dict[Expression, Value] = {}
+
+    def is_in_memory(self, node: Expression) -> bool:
+        if isinstance(node, closed.Variable):
+            return node in self.addresses
+        if isinstance(node, closed.Member):
+            layout = node.holder.layout
+            return layout.shape is Shape.OBJECT or self.cuts.of(layout).is_large or self.is_in_memory(node.holder)
+        return isinstance(node, (closed.Element, closed.Dereference))
+
+    def address(self, node: Expression) -> Value:
+        """Of a place in memory, or of a large value."""
+        if isinstance(node, closed.Member):
+            holder = node.holder
+            return plus(
+                self.word(holder) if holder.layout.shape is Shape.OBJECT else self.address(holder), node.field.offset
+            )
+        if isinstance(node, closed.Element):
+            return indexed(self.word(node.array), self.word(node.index), node.layout.size)
+        if isinstance(node, closed.Variable):
+            return self.addresses[node]
+        if isinstance(node, closed.Dereference):
+            return self.word(node.address)
+        return self._copy_of(node)
+
+    def _copy_of(self, node: Expression) -> Value:
+        slot = self.builder.temporary(node.layout)
+        self.put(node, slot)
+        return slot
+
+    def put(self, node: Expression, target: Value) -> None:
+        """Writes a large value to memory that it does not read."""
+        if is_call(node):
+            self.call(node, [], target)
+        else:
+            writes: list[_Write] = []
+            self._prepare(node, 0, None, writes)
+            self._write(writes, target)
+
+    def _prepare(self, node: Expression, offset: int, region: object, writes: list[_Write]) -> None:
+        cut = self.cuts.of(node.layout)
+        if not cut.is_large:
+            for index, word in enumerate(self.words(node)):
+                writes.append(_Write(offset, cut.pieces[index], region, word, 0))
+        elif isinstance(node, closed.New):
+            self._prepare_fields(node, offset, writes)
+        else:
+            source = None if isinstance(node, closed.Constant) else self.address(node)
+            writes.append(_Write(offset, None, None, source, node.layout.size))
+
+    def _prepare_fields(self, node: Expression, offset: int, writes: list[_Write]) -> None:
+        for index, field in enumerate(node.layout.inside().fields):
+            self._prepare(node.operands[index], offset + field.offset, field, writes)
+
+    def _write(self, writes: list[_Write], target: Value) -> None:
+        for each in writes:
+            if each.piece is None or each.value is None:
+                self.builder.copy(plus(target, each.offset), each.value, each.size)
+            else:
+                self.builder.store(load(each.piece, plus(target, each.offset), each.region), each.value)
+
+    def word(self, node: Expression, index: int = 0) -> Value:
+        """The first is null when the value is."""
+        if isinstance(node, closed.Variable):
+            locals = self.locals.get(node)
+            if locals is not None:
+                return locals[index]
+        elif isinstance(node, closed.Operation):
+            single = self._single(node)
+            if single is not None:
+                return single
+        if self.is_in_memory(node):
+            return load(self.cuts.of(node.layout).pieces[index], self.address(node), region_of(node))
+        return self.words(node)[index]
+
+    def words(self, node: Expression) -> list[Value]:
+        """Of a value that is not large."""
+        builder = self.builder
+        if isinstance(node, closed.Constant):
+            return self.symbols.constant(node)
+        if isinstance(node, closed.Operation):
+            single = self._single(node)
+            return self._operation(node) if single is None else [single]
+        if self.is_in_memory(node):
+            pieces, address, region = self.cuts.of(node.layout).pieces, self.address(node), region_of(node)
+            if len(pieces) > 1:
+                address = builder.held(address)
+            return [load(piece, address, region) for piece in pieces]
+        if isinstance(node, closed.Variable):
+            return [local for local in self.locals[node]]
+        if isinstance(node, closed.Member):
+            start = self.cuts.of(node.holder.layout).starts[node.field]
+            return self.words(node.holder)[start : start + len(self.cuts.of(node.layout).pieces)]
+        if isinstance(node, closed.Call):
+            return self._results(node)
+        if isinstance(node, closed.RoutineCall):
+            return runtime.routine(builder, node.routine.name, self._each(node.operands), node.layout)
+        if isinstance(node, closed.New):
+            if node.layout.shape is Shape.STRUCT:
+                return [word for operand in node.operands for word in self.words(operand)]
+            writes: list[_Write] = []
+            self._prepare_fields(node, 0, writes)
+            made = runtime.allocate(builder, node.layout)
+            self._write(writes, made)
+            return [made]
+        if isinstance(node, closed.AddressOf):
+            return [self.address(node.place)]
+        if isinstance(node, closed.Shared):
+            return [self.symbols.shared(node.value)]
+        if isinstance(node, closed.FunctionValue):
+            return [self.symbols.function(node.function), self.word(node.captures)]
+        assert isinstance(node, closed.ForeignCall)
+        arguments = self._each(node.operands)
+        code = builder.call("mew_enter_foreign", [self.symbols.foreign(node.function)], POINTER)
+        return builder.call_c(code, arguments, node.layout, True)
+
+    def _each(self, nodes: list[Expression]) -> list[list[Value]]:
+        return [self.words(node) for node in nodes]
+
+    def _results(self, node: Expression) -> list[Value]:
+        results = [self.builder.local(kind) for kind in self.cuts.of(node.layout).kinds]
+        self.call(node, results, None)
+        return [local for local in results]
+
+    def call(self, node: Expression, results: list[Local], large_result: Value | None) -> None:
+        """To a Mew function. The words of a function value are its code and its first argument."""
+        words: list[Value] = []
+        for operand in node.operands:
+            if self.cuts.of(operand.layout).is_large:
+                words.append(self._copy_of(operand))
+            else:
+                words.extend(self.words(operand))
+        target = self.symbols.function(node.function) if isinstance(node, closed.Call) else words.pop(0)
+        if large_result is not None:
+            words.append(large_result)
+        self.builder.add(flat.Call(target, words, results, False))
+
+    def _single(self, node: closed.Operation) -> Value | None:
+        """For an operator that always gives one word."""
+        operator, operands = node.operator, node.operands
+        first = operands[0]
+        if first.layout.shape is Shape.SCALAR and node.layout.shape is Shape.SCALAR:
+            value = self.word(first)
+            if len(operands) == 2:
+                return numbers.binary(self.builder, operator, first.layout, value, self.word(operands[1]))
+            if operator is Operator.CONVERT:
+                return numbers.convert(self.builder, value, first.layout, node.layout)
+            if operator is Operator.NOT:
+                return opposite(value)
+            if operator is Operator.COMPLEMENT:
+                return numbers.complement(value)
+            return (
+                Unary(flat.NEGATE, value.kind, value) if operator is Operator.NEGATE else Unary(flat.BITS, I64, value)
+            )
+        if operator is Operator.LENGTH:
+            return self.word(first, 1)
+        if operator is Operator.IS_NULL:
+            return test(flat.EQUAL, self.word(first), NULL)
+        if operator is Operator.UNERASE or operator is Operator.ELEMENTS:
+            return self.word(first)
+        if operator is Operator.TYPE_NUMBER:
+            return Unary(flat.TRUNCATE, I32, self.word(first, 1))
+        if operator is Operator.IDENTICAL or operator is Operator.IDENTITY:
+            return self._identity(operands)
+        return None
+
+    def _identity(self, operands: list[Expression]) -> Value:
+        values = self._each(operands)
+        parts: list[Value] = [
+            test(flat.EQUAL, values[0][index], values[1][index])
+            if len(values) == 2
+            else Unary(flat.BITS, I64, values[0][index])
+            for index in range(2 if operands[0].layout.shape is Shape.FUNCTION else 1)
+        ]
+        return (
+            parts[0]
+            if len(parts) == 1
+            else Binary(flat.AND if len(values) == 2 else flat.XOR, parts[0].kind, parts[0], parts[1])
+        )
+
+    def _operation(self, node: closed.Operation) -> list[Value]:
+        builder, operator, operands = self.builder, node.operator, node.operands
+        first = operands[0]
+        if operator is Operator.RETYPE:
+            return self.words(first)
+        if operator is Operator.INVOKE:
+            return self._results(node)
+        if operator is Operator.ERASE:
+            erased, type = builder.held(self.word(first)), self.word(operands[1])
+            if not isinstance(first, (closed.New, closed.Shared)):
+                type = Binary(flat.MULTIPLY, I32, test(flat.NOT_EQUAL, erased, NULL), type)
+            return [erased, Unary(flat.EXTEND_UNSIGNED, I64, type)]
+        if operator is Operator.NEW_ARRAY:
+            count, element = builder.held(self.word(first)), node.layout.parts[0]
+            words = [count, Constant(I64, element.size), runtime.content(element.holds_pointers)]
+            return [builder.call("mew_new_items", words, POINTER), count]
+        if operator is Operator.COPY_ELEMENTS:
+            source, target = closed.Element(first, operands[1]), closed.Element(operands[2], operands[3])
+            count = Unary(flat.EXTEND_UNSIGNED, I64, self.word(operands[4]))
+            size = Binary(flat.MULTIPLY, I64, count, number(I64, source.layout.size))
+            builder.call("memmove", [self.address(target), self.address(source), size], POINTER)
+            return []
+        if operator is Operator.APPEND:
+            return self._formatted("mew_append", [self.words(first)], operands[1:], node.layout)
+        assert operator is Operator.CONCAT or operator is Operator.WRITE
+        return self._formatted("mew_format" if operator is Operator.CONCAT else "mew_print", [], operands, node.layout)
+
+    def _formatted(
+        self, name: str, arguments: list[list[Value]], parts: list[Expression], result: Layout
+    ) -> list[Value]:
+        format, holes = format_of(parts)
+        arguments.append([self.symbols.text(format)])
+        arguments.extend([[numbers.as_double(word) for word in self.words(hole)] for hole in holes])
+        return self.builder.call_c(self.symbols.external(name), arguments, result, True)
+
+
+def is_call(node: Expression) -> bool:
+    return isinstance(node, closed.Call) or (isinstance(node, closed.Operation) and node.operator is Operator.INVOKE)

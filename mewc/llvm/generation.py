@@ -1,0 +1,35 @@
+"""Prints a closed program as one LLVM module."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mewc.closed.listing import Listing
+from mewc.closed.nodes import Program
+from mewc.diagnostics.source import NO_SPAN
+from mewc.flat.flattening import flatten
+from mewc.llvm.functions import FunctionPrinter
+from mewc.llvm.module import Module, data_line
+
+TRIPLE: Final = "x86_64-unknown-linux-gnu"
+_OPENING: Final = [
+    'target datalayout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128"',
+    f'target triple = "{TRIPLE}"',
+    "",
+    "; An endless recursion stays one, and the runtime counts its frames by the unwind tables.",
+    'attributes #0 = { nounwind uwtable "disable-tail-calls"="true" "target-features"="+sse4.1" "tune-cpu"="generic" }',
+    "",
+]
+
+
+def print_llvm(source: Program) -> Listing:
+    program, listing = flatten(source, not source.is_debug), Listing()
+    module = Module(program)
+    listing.lines.extend([(text, NO_SPAN) for text in [*_OPENING, *map(data_line, program.data), ""]])
+    for function in program.functions:
+        lines = FunctionPrinter(module, function).print()
+        listing.lines.extend([*lines, ("", NO_SPAN)])
+        if function.source is not None:
+            listing.functions.append((function.source, lines))
+    listing.lines.extend([(text, NO_SPAN) for text in module.closing_lines()])
+    return listing
