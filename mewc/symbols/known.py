@@ -163,6 +163,14 @@ FORMAT_UNSIGNED: Final = KnownFunction("std", "format_unsigned")
 FORMAT_FIXED: Final = KnownFunction("std", "format_fixed")
 FORMAT_NUMBER_TEXT: Final = KnownFunction("std", "format_number_text")
 
+# Where a lambda may assign what it captures.
+
+LOCK_WITH: Final = KnownFunction(KnownType("Lock", "std.parallel"), "with")
+PARALLEL_MAP: Final = KnownFunction("std.parallel", "parallel_map")
+PARALLEL_FOR: Final = KnownFunction("std.parallel", "parallel_for")
+BACKGROUND: Final = KnownFunction("std.parallel", "background")
+ON_OTHER_THREADS: Final = [PARALLEL_MAP, PARALLEL_FOR, BACKGROUND]
+
 # Sequences that the optimiser turns into plain loops.
 
 LIST: Final = KnownType("List", "std.collections")

@@ -18,7 +18,8 @@ void mew_init_lock(pthread_mutex_t *lock) {
 
 int32_t mew_core_count(void) {
     cpu_set_t allowed;
-    long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : sysconf(_SC_NPROCESSORS_ONLN);
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) return CPU_COUNT(&allowed);
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count > 1 ? (int32_t)count : 1;
 }
 

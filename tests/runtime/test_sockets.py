@@ -11,6 +11,7 @@ import pytest
 
 import mewc
 from harness.platforms import TARGETS
+from harness.projects import ROOT
 
 SERVER = """
 use std.futures;
@@ -122,3 +123,18 @@ def test_cancelling_leaks_no_socket(server):
         with contextlib.suppress(FileNotFoundError):
             links.append(os.readlink(entry))
     assert sum(link.startswith("socket:") for link in links) < 10
+
+
+def test_the_chat_sample_sends_away_the_silent_and_the_endless(tmp_path):
+    command = mewc.build(ROOT / "samples/chat", output=tmp_path).command()
+    with subprocess.Popen([*command, "0", "1500"], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            place = ("127.0.0.1", int(process.stdout.readline().rpartition(":")[2]))
+            for sent, reason in [("", "you have been silent too long"), ("x" * 1001, "longer than 1000 bytes")]:
+                with socket.create_connection(place, timeout=60) as guest, guest.makefile(encoding="utf-8") as heard:
+                    guest.sendall(f"Zoë\r\nhello\n{sent}".encode())
+                    *lines, goodbye = heard.read().splitlines()
+                assert lines == ["* Your name?", "* Zoë has joined", "Zoë: hello"]
+                assert goodbye.startswith("* Goodbye: ") and goodbye.endswith(reason)
+        finally:
+            process.kill()

@@ -173,7 +173,7 @@ def test_thread_sanitizer_sees_no_race(tmp_path, monkeypatch):
     for words in (["allocate", "8"], ["print", "2000"], ["read"], ["files", "100"], ["exit"]):
         ended = run(command, tmp_path, *words, input="line\n" * 5000)
         assert "ThreadSanitizer" not in ended.stdout and ended.returncode in (0, 7), ended.stdout[-3000:]
-    for name in ["parallel"]:
+    for name in ["parallel", "background", "net"]:
         start = ROOT / f"tests/programs/std/{name}.mew"
         ended = mewc.run(start, target="native", output=tmp_path / name)
         assert (ended.stderr, ended.stdout) == ("", start.with_suffix(".out").read_text(encoding="utf-8"))

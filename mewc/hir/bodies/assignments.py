@@ -125,6 +125,8 @@ def check_writable(b: Binder, place: hir.Expression, span: int) -> None:
 
 def check_mutable(b: Binder, variable: Variable, span: int, why: str) -> None:
     if variable.is_mutable:
+        if variable in b.frame.captured:
+            b.captured_writes[span] = variable
         return
     name = variable.name
     if variable.is_parameter:

@@ -14,6 +14,7 @@ import mewc.hir.bodies.inference as inference
 import mewc.hir.bodies.limits as limits
 import mewc.hir.bodies.names as names
 import mewc.hir.bodies.overloads as overloads
+import mewc.hir.bodies.parallel as parallel
 import mewc.hir.bodies.pending as pending
 import mewc.hir.bodies.propagation as propagation
 import mewc.hir.bodies.unwinding as unwinding
@@ -192,6 +193,8 @@ def make_call(
             return generic_operators.compare(b, span, receiver, values[0])
     if kind is FunctionKind.HOST and not b.world.is_dotnet and b.function.library.kind is not LibraryKind.STD:
         lookup.report_needs_dotnet(b.world, span, f"`{function.name}`")
+    if b.captured_writes:
+        parallel.check_call(b, function, values)
     result = function.result
     if function.is_noreturn and result is VOID:
         result = NEVER

@@ -67,6 +67,7 @@ class Binder:
         self.initialized: Let | None = None  # The `let` whose value is being bound.
         self.bound_without_let: set[Variable] = set()  # By `for` and patterns, where `mut` cannot be written.
         self.long_literals: dict[Variable, Number] = {}  # See `narrowing`.
+        self.captured_writes: dict[int, Variable] = {}  # By span. See `parallel`.
         self.may_lack_locals = False  # A syntax error may have swallowed a `let`.
 
     def enter(self) -> Local | None:
