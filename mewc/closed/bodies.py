@@ -27,7 +27,7 @@ _SHORTEST_FILL: Final = 8
 _SHORTEST_SWITCH: Final = 3
 
 
-def close_function(reach: Reach, instance: Instance, largest: int, saves_stack: bool) -> int:
+def close_function(reach: Reach, instance: Instance, largest: int | None, saves_stack: bool) -> int:
     """Gives about how many bytes of stack it takes."""
     symbol = instance.symbol
     reach.span = symbol.span if reach.is_users(symbol.span) else instance.origin
@@ -36,7 +36,7 @@ def close_function(reach: Reach, instance: Instance, largest: int, saves_stack: 
         share_slots(method, False)
     body = Body(reach, instance)
     # Unoptimised C has a slot for every intermediate struct. Of the parts' slots, only one part's are in use.
-    is_split = weight(reach, method) > largest or (saves_stack and reach.program.is_debug)
+    is_split = largest is not None and (weight(reach, method) > largest or (saves_stack and reach.program.is_debug))
     splitter = Splitter(body) if is_split else None
     _Translator(body, method).run()
     for block in body.blocks:

@@ -44,6 +44,11 @@ def _call(body: Body, call: lir.Call, types: tuple[Type, ...]) -> None:
     result = body.close(call.type)
     if (plain := reach.source.instance(symbol, types)) is not None:
         symbol, types = plain, ()
+        code = reach.source.method(plain).instructions
+        if count == 0 and len(code) == 2 and isinstance(answer := code[0], lir.Constant):
+            # A question about a type. With it goes the branch not taken, so that an address has one kind of place.
+            body.push(reach.constant(result, answer.value))
+            return
     if symbol.kind is FunctionKind.HOST:
         raise NeedsDotnet(symbol.full_name())
     if symbol.kind is FunctionKind.INTRINSIC:

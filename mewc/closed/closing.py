@@ -17,14 +17,15 @@ LARGEST_FUNCTION: Final = 12_000  # By `splitting.weight`.
 _LARGEST_FRAME: Final = 4_000  # In bytes. A recursion 100,000 deep must fit the stack, with room for what is inlined.
 
 
-def close(source: lir.Program, library: Library, largest: int = LARGEST_FUNCTION) -> Program:
+def close(source: lir.Program, library: Library, splits: bool = True, largest: int = LARGEST_FUNCTION) -> Program:
     """All that the entry reaches; for a library, all that its functions without generics reach.
 
-    A function of a weight above `largest` is cut into parts. The result is empty if it was refused, which has
-    then been reported to `source.diagnostics`.
+    With `splits`, a function of a weight above `largest` is cut into parts. The result is empty if it was
+    refused, which has then been reported to `source.diagnostics`.
     """
     reach = Reach(source, library)
     program = reach.program
+    limit = largest if splits else None
     bulky: list[Instance] = []
     try:
         if library.entry is not None:
@@ -36,7 +37,7 @@ def close(source: lir.Program, library: Library, largest: int = LARGEST_FUNCTION
         # Newest first, so that a generic that grows in two ways at once reaches the limit before it has filled memory.
         while reach.waiting:
             instance = reach.waiting.pop()
-            if close_function(reach, instance, largest, False) > _LARGEST_FRAME:
+            if close_function(reach, instance, limit, False) > _LARGEST_FRAME:
                 bulky.append(instance)
     except Endless as endless:
         source.diagnostics.error(
@@ -54,7 +55,7 @@ def close(source: lir.Program, library: Library, largest: int = LARGEST_FUNCTION
         outdated = {part for instance in recursive for part in instance.parts}
         program.functions = [function for function in program.functions if function not in outdated]
         for instance in recursive:
-            close_function(reach, instance, largest, True)
+            close_function(reach, instance, limit, True)
         find_failures(program)
     program.layouts, program.records = list(reach.layouts.by_type.values()), reach.layouts.records
     if source.verify:

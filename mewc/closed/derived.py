@@ -143,6 +143,7 @@ def _write_hash(reach: Reach, function: Function) -> None:
     elif layout.shape is Shape.SCALAR:
         bits = converted(value, reach.layouts.of(U64))
     else:
+        layout.is_hashed = True
         bits = reach.apply(U64, Operator.IDENTITY, value)
     mixed = reach.apply(U64, Operator.MULTIPLY, bits, reach.constant(U64, _GOLDEN_RATIO))
     function.body.append(closed.Return([converted(reach.apply(U64, Operator.SHIFT_RIGHT, mixed, half), zero.layout)]))

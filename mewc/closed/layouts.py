@@ -96,6 +96,7 @@ class Layout:
         # None for a struct or an object whose inside the program never needs: it is only named, or always null.
         self.record: Record | None = None
         self.number = 0  # From 1 on, for a type that is erased or tested for. Null has 0.
+        self.is_hashed = False  # IDENTITY is applied to it, so a collector that moves it must remember something.
         self.members: list[Layout] = []  # For `any` or an interface, the types that can be behind it.
 
     def inside(self) -> Record:

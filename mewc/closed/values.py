@@ -23,6 +23,8 @@ def is_float(layout: Layout) -> bool:
 
 
 def negated(condition: Expression) -> Expression:
+    if isinstance(condition, Constant):
+        return Constant(condition.layout, not condition.value)
     if isinstance(condition, Operation):
         if condition.operator is Operator.NOT:
             return condition.operands[0]

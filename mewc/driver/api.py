@@ -25,9 +25,9 @@ from mewc.errors import MewError
 
 T = TypeVar("T")
 StrPath = str | os.PathLike[str]
-BuiltTarget = Literal["dotnet", "native"]
+BuiltTarget = Literal["dotnet", "native", "wasm"]
 Target = BuiltTarget | Literal["mir"]
-Stage = Literal["ast", "hir", "mir", "lir", "il", "closed", "c", "remarks"]
+Stage = Literal["ast", "hir", "mir", "lir", "il", "closed", "c", "wat", "remarks"]
 
 
 @dataclass(frozen=True)

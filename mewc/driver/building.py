@@ -144,7 +144,7 @@ def _translate(session: Session, compilation: Compilation) -> tuple[Program, obj
     from mewc.closed.closing import close
 
     target, source = TARGETS[session.options.target], compilation.lower()
-    program = close(source, compilation.library)
+    program = close(source, compilation.library, target.splits)
     session.timings.lap("lir and closed")
     session.stop_on_errors()
     translated = target.back_end().translate(program, source.diagnostics)

@@ -158,10 +158,8 @@ def _closed(compilation: Compilation, names: list[str]) -> str:
 def _printed(compilation: Compilation, names: list[str], stage: str) -> str:
     from mewc.closed.closing import close
 
-    source = compilation.lower()
-    listing: Listing = (
-        TARGETS[PRINTED_BY[stage]].back_end().listing(close(source, compilation.library), source.diagnostics)
-    )
+    source, target = compilation.lower(), TARGETS[PRINTED_BY[stage]]
+    listing: Listing = target.back_end().listing(close(source, compilation.library, target.splits), source.diagnostics)
     return _instances(compilation, names, listing.functions) if names else listing.text()
 
 

@@ -15,11 +15,12 @@ class Target:
     - `command(product)` starts a product that has a suffix. One without is an executable
     """
 
-    def __init__(self, summary: str, stage: str, suffix: str = "", module: str = "") -> None:
+    def __init__(self, summary: str, stage: str, suffix: str = "", module: str = "", splits: bool = True) -> None:
         self.summary = summary
         self.stage = stage
         self.suffix = suffix
         self.module = module
+        self.splits = splits  # It wants a huge function in parts.
         self.is_executable = bool(module) and not suffix
 
     def back_end(self) -> "ModuleType":
@@ -29,6 +30,7 @@ class Target:
 TARGETS = {
     "dotnet": Target("default", "il", ".dll"),
     "native": Target("through C", "c", module="mewc.native.target"),
+    "wasm": Target("WebAssembly", "wat", ".wasm", "mewc.wasm.target", splits=False),
     "mir": Target("the reference executor", "mir"),
 }
 PRINTED_BY = {target.stage: name for name, target in TARGETS.items() if target.module}

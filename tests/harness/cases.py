@@ -6,7 +6,7 @@ import shlex
 
 from mewc.driver.options import TARGETS
 
-_HEADER = re.compile(r"^// (exit|error|targets|args|stdin|system):[ ]?(.*?)\r?$", re.MULTILINE)
+_HEADER = re.compile(r"^// (exit|error|targets|except|args|stdin|system):[ ]?(.*?)\r?$", re.MULTILINE)
 
 
 def starting_files(folder):
@@ -38,6 +38,7 @@ class Headers:
         self.error = values.get("error")
         self.exit = int(values.get("exit", 0 if self.error is None else 1))
         self.targets = values.get("targets", " ".join(TARGETS)).replace(",", " ").split()
+        self.targets = [name for name in self.targets if name != values.get("except")]
         self.suits_system = values.get("system", os.name) == os.name  # `posix` or `nt`.
         self.args = shlex.split(values.get("args", ""))
         self.stdin = "".join(f"{line}\n" for name, line in found if name == "stdin")

@@ -10,6 +10,7 @@ import pytest
 import mewc
 from harness.platforms import IS_WINDOWS, NO_NATIVE_TARGET
 from mewc.driver.options import TARGETS
+from mewc.toolchain.node import installed_node
 
 _STRICT = "-Wall -Wextra -Werror"
 
@@ -28,6 +29,8 @@ class Route:
         """Compiles with the verifiers on. An assembly is also read and JIT-compiled in full."""
         if TARGETS[self.target].is_executable and IS_WINDOWS:
             pytest.skip(NO_NATIVE_TARGET)
+        if self.target == "wasm" and IS_WINDOWS and not installed_node():
+            pytest.skip("Node is not installed, and Wine cannot download it")
         if (compiler := self.variables.get("CC")) and not shutil.which(compiler):
             pytest.skip(f"{compiler} is not installed")
         options = {"target": self.target, "debug": self.debug, "ssa": self.ssa, "output": output, "verify": True}
@@ -48,6 +51,8 @@ ROUTES = {
         Route("native", "native", variables={"CFLAGS": _STRICT}),
         Route("ubsan", "native", True, variables={"CFLAGS": f"{_STRICT} -fsanitize=undefined -fno-sanitize-recover"}),
         Route("clang", "native", variables={"CC": "clang", "CFLAGS": _STRICT}, one_in=6, thorough_one_in=6),
+        Route("wasm", "wasm", one_in=10),
+        Route("wasm-debug", "wasm", debug=True, one_in=30, thorough_one_in=4),
         Route("mir", "mir", debug=True),
         Route("ssa", "mir", ssa=True),
     ]

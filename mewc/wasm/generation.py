@@ -1,0 +1,63 @@
+"""Prints a closed program as a module: the entry, and each function as it is first named."""
+
+from __future__ import annotations
+
+from typing import Final
+
+from mewc.closed.layouts import Shape
+from mewc.closed.nodes import Program, Role
+from mewc.diagnostics.model import Diagnostics
+from mewc.diagnostics.source import NO_SPAN
+from mewc.wasm import codes
+from mewc.wasm.context import Context
+from mewc.wasm.module import Function, Global
+from mewc.wasm.statements import FunctionPrinter
+
+# The limits that all hosts share, from the specification of WebAssembly's JavaScript interface.
+_MOST_PASSED: Final = 1_000
+_MOST_LOCALS: Final = 50_000
+_MOST_FIELDS: Final = 10_000
+_SLOTS_HINT: Final = "Each field of a struct counts. Make a large struct an ordinary type, or use another target."
+
+
+def generate(program: Program, diagnostics: Diagnostics) -> Context:
+    context = Context(program, diagnostics)
+    module = context.module
+    if parts := [each for each in program.functions if each.role is Role.PART and each.symbol is not None]:
+        assert parts[0].symbol is not None
+        context.origin = parts[0].symbol.span
+        context.refuse(codes.TOO_LARGE_FOR_WEBASSEMBLY, "A function was cut into parts for another target", "")
+        return context
+    if program.entry is None:
+        for each in program.functions:
+            if all([parameter.layout.shape is not Shape.ADDRESS for parameter in each.parameters]):
+                context.function(each, [])
+    else:
+        main = Function("$.main")
+        main.results, main.code = ["i32"], ["call " + context.function(program.entry, [])]
+        module.add(main)
+        module.exports.append(("func", main.name))
+    done = 0
+    while done < len(context.copies):
+        function = FunctionPrinter(context, context.copies[done]).print()
+        _check_size(context, function)
+        module.add(function)
+        done += 1
+    context.slots.finish()
+    if large := [each.name[1:] for each in module.recursive_types if len(each.members) > _MOST_FIELDS]:
+        context.origin = NO_SPAN
+        context.refuse(codes.TOO_LARGE_FOR_WEBASSEMBLY, f"`{large[0]}` has over {_MOST_FIELDS} fields", _SLOTS_HINT)
+    context.runtime.start()
+    locations = "global.get " + module.text("/".join(context.locations))
+    module.globals.append(Global("$.locations", "externref", False, [locations]))
+    module.exports.append(("global", "$.locations"))
+    return context
+
+
+def _check_size(context: Context, function: Function) -> None:
+    if max(len(function.parameters), len(function.results)) > _MOST_PASSED:
+        title = f"A WebAssembly function can take or give at most {_MOST_PASSED} values"
+        context.refuse(codes.TOO_LARGE_FOR_WEBASSEMBLY, title, _SLOTS_HINT)
+    elif len(function.parameters) + len(function.locals) > _MOST_LOCALS:
+        title = f"A WebAssembly function can have at most {_MOST_LOCALS} variables"
+        context.refuse(codes.TOO_LARGE_FOR_WEBASSEMBLY, title, _SLOTS_HINT)
