@@ -13,6 +13,7 @@ from mewc.cil.ecma.code import Label
 from mewc.cil.emitter import Emitter
 from mewc.diagnostics.model import InternalError
 from mewc.lir.model import Conversion, FunctionValue, Implements, Instruction, Op
+from mewc.symbols.host import is_host
 from mewc.symbols.model import TypeKind
 from mewc.symbols.types import ANY, BOOL, CHAR, I32, STRING, NamedType, Primitive, Type, TypeParameter
 
@@ -84,7 +85,7 @@ def test_unboxed(e: Emitter, box: Conversion, test: Instruction) -> bool:
     """Emits a BOX together with a test that follows it, if it can be done so that the JIT allocates nothing."""
     if box.op is not Op.BOX or e.is_runtime:
         return False
-    if test.op is Op.IS_NULL:
+    if test.op is Op.IS_NULL and not is_host(box.source):  # An empty Nullable becomes null in a box.
         call_by_storage(e, "is_null", box.source, 1, sig.BOOL, [])
         return True
     tested = test.type

@@ -35,6 +35,9 @@ def new_case(code: Code, span: int, layout: UnionLayout, union: NamedType, case:
             field = layout.fields[index]
             if given < len(payload) and payload[given] is field:
                 values.load(given)
+                if field.type is not case.payload[given]:
+                    op = Op.UPCAST if field.type is ANY else Op.CONVERT
+                    code.convert(op, span, union.specialize(case.payload[given]), field.type)
                 given += 1
             else:
                 code.plain(Op.ZERO, span, union.specialize(field.type))
@@ -57,7 +60,10 @@ def load_payload(code: Code, span: int, layout: UnionLayout, union: NamedType, c
     if not layout.is_struct:
         holder = layout.class_of(union, case_index)
         code.convert(Op.CAST, span, union, holder)
-    code.load_field(span, holder, layout.payloads[case_index][index])
+    field, declared = layout.payloads[case_index][index], layout.symbol.cases[case_index].payload[index]
+    code.load_field(span, holder, field)
+    if field.type is not declared:
+        code.convert(Op.CAST if field.type is ANY else Op.CONVERT, span, field.type, union.specialize(declared))
 
 
 class Values:
@@ -101,14 +107,15 @@ class Derived:
         raise NotImplementedError
 
     def load_part(self, code: Code, argument: int, case_index: int, field: FieldSymbol) -> Type:
-        """A field of the type itself, or of the class of a case if `case_index` is not negative."""
+        """A field of the type itself, or the value that it holds for a case if `case_index` is not negative."""
         code.load_argument(0, argument)
         layout = self.layout
-        if layout is None or layout.is_struct or case_index < 0:
+        if layout is None or case_index < 0:
             code.load_field(0, self.type, field)
-        else:
-            load_payload(code, 0, layout, self.type, case_index, field.index)
-        return self.type.specialize(field.type)
+            return self.type.specialize(field.type)
+        index = layout.payloads[case_index].index(field)
+        load_payload(code, 0, layout, self.type, case_index, index)
+        return self.type.specialize(layout.symbol.cases[case_index].payload[index])
 
     def switch_on_case(self, code: Code, layout: UnionLayout, otherwise: int, with_empty_cases: bool) -> list[int]:
         """Gives each case's label, and falls into `otherwise`."""

@@ -27,7 +27,7 @@ class LoweredProgram(Program):
     def __init__(self, mir: mewc.mir.program.Program, verify: bool = False) -> None:
         super().__init__(mir.world.sources, mir.world.diagnostics, not mir.optimize, verify or mir.verify)
         self.mir = mir
-        self.unions = Unions()
+        self.unions = Unions(mir.optimize and mir.world.is_dotnet)
         self.companions = Companions()
         self.derived: dict[FunctionSymbol, Derived] = {}
         self.appenders: dict[TypeSymbol, FunctionSymbol] = {}  # They add a recursive union's text to a buffer.

@@ -3,6 +3,9 @@
 A small union that does not contain itself is a struct: a tag, and fields that its cases share where their types agree.
 Any other is an abstract class that holds the tag, with a class for each case. The tag is the case's index plus one, so
 the zeroes of an unwritten array element are no case.
+
+Nothing is compiled against a program, so on .NET the cases of its own unions also share a field where their types only
+have one form: any references, or any `char`s and integers of 32 bits.
 """
 
 from __future__ import annotations
@@ -10,8 +13,8 @@ from __future__ import annotations
 from typing import Final, final
 
 from mewc.lir.made import add_field, make_type
-from mewc.symbols.model import CaseSymbol, FieldSymbol, TypeKind, TypeSymbol
-from mewc.symbols.types import I32, NamedType, Primitive, Type
+from mewc.symbols.model import CaseSymbol, FieldSymbol, LibraryKind, TypeKind, TypeSymbol
+from mewc.symbols.types import ANY, CHAR, I32, NamedType, Primitive, Type
 
 MAX_STRUCT_BYTES: Final = 32  # Past this, copying costs more than allocating saves.
 _WORD: Final = 8
@@ -36,7 +39,8 @@ class UnionLayout:
 
 @final
 class Unions:
-    def __init__(self) -> None:
+    def __init__(self, packs: bool) -> None:
+        self._packs = packs
         self._layouts: dict[TypeSymbol, UnionLayout] = {}
         self.case_classes: dict[TypeSymbol, tuple[UnionLayout, int]] = {}
         self._sizes: dict[Type, int] = {}
@@ -69,10 +73,13 @@ class Unions:
         fields = layout.fields
         own_type = layout.symbol.own_type()
         size = 4
+        is_packed = self._packs and layout.symbol.library.kind is LibraryKind.PROGRAM
+        forms = _shared_forms(layout.symbol) if is_packed else []
         for case in layout.symbol.cases:
             payload: list[FieldSymbol] = []
             index = 1
-            for type in case.payload:
+            for declared in case.payload:
+                type = _form(declared) if _form(declared) in forms else declared
                 while index < len(fields) and fields[index].type is not type:
                     index += 1
                 if index == len(fields):
@@ -136,6 +143,25 @@ class Unions:
                 self._positions[self._path.pop()] = _SETTLED
             return position
         return lowest
+
+
+def _form(type: Type) -> Type:
+    """A type that can stand for it in a field."""
+    if type.is_nullable:
+        return ANY
+    return I32 if type is CHAR or (isinstance(type, Primitive) and type.is_integer and type.bits == 32) else type
+
+
+def _shared_forms(union: TypeSymbol) -> list[Type]:
+    """Those that need fewer fields than their types would."""
+    shared: list[Type] = []
+    for form in [ANY, I32]:
+        cases = [[type for type in case.payload if _form(type) is form] for case in union.cases]
+        types = {type for case in cases for type in case}
+        apart = sum([max([case.count(type) for case in cases]) for type in types])
+        if types and max([len(case) for case in cases]) < apart:
+            shared.append(form)
+    return shared
 
 
 def _payload_name(case: CaseSymbol, index: int) -> str:
