@@ -17,6 +17,7 @@ from mewc.symbols.model import FunctionSymbol, LibraryKind, TypeSymbol
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.world import World
+    from mewc.mir.analysis.repetition import Repetition
     from mewc.symbols.vectors import Vectors
 
 _MAX_WAITING: Final = 50
@@ -41,6 +42,7 @@ class Program:
         self._lowered: dict[FunctionSymbol, Function] = {}
         self._is_finished: dict[FunctionSymbol, bool] = {}  # False while its passes run.
         self._implementers: dict[TypeSymbol, list[TypeSymbol]] = {}
+        self._repetition: Repetition | None = None
         self._vectors: Vectors | None = None
         self._waiting = 0
         self._timed = 0.0
@@ -82,6 +84,15 @@ class Program:
         function = run_dotnet_passes(self, function)
         self._running.pop()
         return function
+
+    def is_repeated(self, function: FunctionSymbol) -> bool:
+        from mewc.mir.analysis.repetition import Repetition
+
+        if function.library.kind is not LibraryKind.PROGRAM:
+            return True
+        if self._repetition is None:
+            self._repetition = Repetition(self, function.library)
+        return self._repetition.is_repeated(function)
 
     def vectors(self) -> Vectors:
         from mewc.symbols.vectors import Vectors

@@ -5,10 +5,12 @@ from pathlib import Path
 import pytest
 
 import mewc
+from mewc.mir.dotnet.table import DOTNET_PASSES
 from mewc.mir.manager import LOWER
 from mewc.mir.passes.table import PASS_NAMES
 
 HERE = Path(__file__).parent
+STEPS = [LOWER, *PASS_NAMES, *DOTNET_PASSES]
 
 
 def dump(path, after, **options):
@@ -26,10 +28,10 @@ def test_lowering(path, snapshot):
     snapshot(path.with_suffix(".mir"), dump(path, LOWER, origins=path.stem == "origins"))
 
 
-@pytest.mark.parametrize("name", PASS_NAMES)
+@pytest.mark.parametrize("name", STEPS[1:])
 def test_pass(name, snapshot):
     path = HERE / "passes" / f"{name}.mew"
-    before = dump(path, [LOWER, *PASS_NAMES][PASS_NAMES.index(name)])
+    before = dump(path, STEPS[STEPS.index(name) - 1])
     after = dump(path, name)
     assert before != after
     snapshot(path.with_suffix(".mir"), f"// Before\n{before}\n// After\n{after}")
@@ -69,6 +71,43 @@ def test_a_chain_leaves_no_call_closure_or_object(project):
 def test_bounds_are_proven_only_where_they_hold(project, loop, is_proven):
     project.write(f"fn example(a: i32[], b: i32[], n: i32) {{ {loop} {{ a[i] = 0; {'}' * (loop.count('{') + 1)} }}")
     assert ("proven: bounds" in dump("main.mew", None)) == is_proven
+
+
+@pytest.mark.parametrize(
+    ("body", "verdict"),
+    [
+        ("a[i] = a[i + 1] * n;", "runs on vectors"),
+        ("if a[i] > n { n = a[i]; }", "runs on vectors"),
+        ("if a[i] == n { break; }", "runs on vectors"),
+        ("a[i] = a[i - 1] * n;", "what the one before has stored"),
+        ("a[i] = a[0];", "an element that every round reads"),
+        ("a[i * 2] = 0;", "does not move in step"),
+        ("if a[i] < 0 { a[i] = 0; }", "in some rounds only"),
+        ("a[i] = 100 / a[i];", "a division may fail"),
+        ("n = n * 31 + a[i];", "a value from the round before"),
+        ("n += a[i]; a[i] = n;", "a value from the round before"),
+        ("n = a[i] - n;", "a value from the round before"),
+        ("x += f[i];", "would round differently"),
+    ],
+)
+def test_only_independent_rounds_run_on_vectors(project, body, verdict):
+    head = "fn example(a: i32[], f: f32[], mut n: i32, mut x: f32) -> f32"
+    project.write(f"{head} {{ for i in 0..100 {{ {body} }} return x + n as f32; }}")
+    assert verdict in mewc.emit("remarks", "main.mew", function="example", verify=True)
+
+
+@pytest.mark.parametrize(
+    ("rest", "is_repeated"),
+    [
+        ("outer(); outer();", False),
+        ("for i in 0..9 { outer(); }", True),
+        ("fn again(n: i32) { outer(); if n > 0 { again(n - 1); } } again(9);", True),
+    ],
+)
+def test_a_loop_that_runs_once_is_not_vectorised(project, rest, is_repeated):
+    loop = "fn example(a: i32[]) { for i in 0..a.count { a[i] += 1; } }"
+    project.write(f"{loop} fn outer() {{ example(new i32[99]); }} {rest}")
+    assert ("runs on vectors" in mewc.emit("remarks", "main.mew", function="example")) == is_repeated
 
 
 def test_remarks(snapshot):

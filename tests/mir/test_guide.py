@@ -6,9 +6,11 @@ import pytest
 
 import mewc
 from harness.projects import ROOT
+from mewc.mir.dotnet.table import DOTNET_PASSES
 from mewc.mir.manager import LOWER
 from mewc.mir.passes.table import PASS_NAMES
 
+STEPS = [LOWER, *PASS_NAMES, *DOTNET_PASSES]
 GUIDE = (ROOT / "docs/passes.md").read_text(encoding="utf-8")
 EXAMPLES = re.findall(r"^```mew\n(.*?)^```\n\n```diff (\S+)\n(.*?)^```$", GUIDE, re.MULTILINE | re.DOTALL)
 
@@ -21,13 +23,13 @@ def shows(dump, excerpt):
 
 
 def test_every_pass_has_an_example():
-    assert [name for _, name, _ in EXAMPLES] == ["ssa", *PASS_NAMES]
+    assert [name for _, name, _ in EXAMPLES] == ["ssa", *STEPS[1:]]
 
 
 @pytest.mark.parametrize(("source", "name", "diff"), EXAMPLES, ids=[name for _, name, _ in EXAMPLES])
 def test_example(project, source, name, diff):
     project.write(source)
-    earlier = LOWER if name == "ssa" else [LOWER, *PASS_NAMES][PASS_NAMES.index(name)]
+    earlier = LOWER if name == "ssa" else STEPS[STEPS.index(name) - 1]
     before = mewc.emit("mir", function="example", after=earlier)
     after = mewc.emit("mir", function="example", after=LOWER if name == "ssa" else name, ssa=name == "ssa")
     old = [line for line in diff.splitlines() if line[0] != "+"]

@@ -283,6 +283,43 @@ def _index_characters(w: Writer, nesting: int) -> list[str]:
     return [start, *statements.braced(header, loop)] if w.chance(0.3) else statements.braced(header, [start, *loop])
 
 
+def _vector_loop(w: Writer, nesting: int) -> list[str]:
+    """Over two arrays that may be one, with rounds that may depend on each other, leave early or pass the end."""
+    one, other, total, i, by = w.fresh("v"), w.fresh("v"), w.fresh("t"), w.fresh("i"), w.fresh("n")
+    element = w.pick(["i32", "i32", "u32", "i64", "u8", "i16", "f64", "f32"])
+    gathered = w.pick(["i32", "i64", "u32"])
+    is_float = element[0] == "f"
+
+    def place() -> str:
+        return f"{w.pick([one, other])}[{i}{w.pick(['', '', ' + 1', ' - 1', ' - 8', f' + {by}'])}]"
+
+    def value() -> str:
+        bits = [] if is_float else [f"{place()} >> 3", f"{place()} << {by}", f"{place()} ^ {place()}"]
+        choice = f"if {test()} {{ {place()} }} else {{ {place()} }}"
+        return w.pick([place(), f"{place()} / 4", f"{place()} {w.pick('+-*')} {place()}", choice, *bits])
+
+    def test() -> str:
+        return f"{place()} {w.pick(['<', '>=', '==', '!='])} {w.pick([place(), '7'])}"
+
+    def statement() -> str:
+        term = f"({i if is_float else value()}) as {gathered}"
+        gathers = [f"{total} {w.pick('+-^|')}= {term};", f"if {test()} {{ {total} += 2; }}"]
+        gathers.append(f"if ({term}) {w.pick('<>')} {total} {{ {total} = {term}; }}")
+        leaves = f"if {place()} == {w.pick([40, 99])} {{ {w.pick(['break', 'continue'])}; }}"
+        return w.pick([f"{place()} = ({value()}) as {element};"] * 3 + [*gathers, leaves])
+
+    made = f"(0..70).map(|n| (n * n * 37 % 251 - 90) as {element}).to_array()"
+    end = w.pick(["55", "60", f"{one}.count - 9", f"45 + {by}"] + ["71"] * w.chance(0.2))
+    loop = statements.braced(f"for {i} in 9..{end}", [statement() for _ in range(w.random.randint(1, 3))])
+    return [
+        f"let {one} = {made};",
+        f"let {other} = through_array({w.pick([one, made])});",
+        f"let mut {total}: {gathered} = 1;",
+        *statements.braced(f"for {by} in {w.pick(['-1..1', '0..2', '8..9'])}", loop),
+        f'println($"{{{one}}} {{{other}}} {{{total}}}");',
+    ]
+
+
 _HAZARDS: list[Callable[[Writer, int], list[str]]] = [
     *[_build_string, _walk_array] * 2,
     *[_fill_builder, _index_near_the_ends, _walk_characters, _change_list_while_walking, _walk_stored_chain],
@@ -295,6 +332,7 @@ _HAZARDS: list[Callable[[Writer, int], list[str]]] = [
         _index_characters,
         _read_then_write_keys,
     ],
+    *[_vector_loop] * 2,
 ]
 
 

@@ -11,6 +11,16 @@ from typing import final
 from mewc.mir.nodes import Function
 
 
+def stretches_of_loops(function: Function) -> dict[int, int]:
+    """From each block that a jump leads back to, to the last such jump. A rough picture of the loops, but a cheap one."""
+    ends: dict[int, int] = {}
+    for block in function.blocks:
+        for target in block.terminator.successors():
+            if target.index <= block.index:
+                ends[target.index] = block.index
+    return ends
+
+
 @final
 class Graph:
     def __init__(self, function: Function) -> None:

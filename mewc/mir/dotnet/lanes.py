@@ -153,8 +153,6 @@ class Lanes:
             return [self._shift(part, operator is Binary.SHIFT_LEFT, self.scalar(second)) for part in left]
         if operator is Binary.DIVIDE and not type.is_float:
             return [self._halve(part, second) for part in left]
-        if operator is Binary.REMAINDER:
-            raise Refusal("vectors have no remainder")
         operands = [left, self._resize(self.of(second), type)]
         if operator not in _COMPARISONS:
             return self._each("Divide" if operator is Binary.DIVIDE else _ARITHMETIC[operator], operands)

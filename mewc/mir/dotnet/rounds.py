@@ -203,7 +203,10 @@ class Round:
         if isinstance(node, mir.BinaryOperation) and (is_number(node.left.type) or node.left.type is BOOL):
             if division_check(node.operator, type, node.right) is Check.REQUIRED:
                 raise Refusal("a division may fail")
-            return self.term(Kind.BINARY, type, node.operator, [self.value(node.left), self.value(node.right)])
+            result = self.term(Kind.BINARY, type, node.operator, [self.value(node.left), self.value(node.right)])
+            if result.varies and node.operator is Binary.REMAINDER:
+                raise Refusal("vectors have no remainder")
+            return result
         if isinstance(node, mir.UnaryOperation):
             return self.term(Kind.UNARY, type, node.operator, [self.value(node.operand)])
         if isinstance(node, mir.Convert) and node.conversion is Conversion.NUMERIC and type is not CHAR:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final
 
 from mewc.mir.analysis.cache import Analyses
-from mewc.mir.analysis.graph import Loop
+from mewc.mir.analysis.graph import Loop, stretches_of_loops
 from mewc.mir.builder import Builder, new_block
 from mewc.mir.dotnet.rounds import Kind, Refusal, Round, Term
 from mewc.mir.dotnet.twins import retargeted, set_blocks, twin_of
@@ -21,10 +21,15 @@ _MOST_LOOPS: Final = 16  # In one function. Past that, the JIT would run out of 
 
 
 def vectorize(program: Program, function: Function) -> Function:
+    stretches = stretches_of_loops(function)
+    if not stretches or not (
+        _overlap(stretches) or program.is_repeated(function.symbol) or program.remarks is not None
+    ):
+        return function
     analyses = program.analyses(function)
     twin = function
     preludes: dict[int, tuple[list[Block], list[Block]]] = {}  # By header: the new blocks, and those of the loop.
-    for blocks in _innermost_loops(analyses):
+    for loop, blocks in _innermost_loops(analyses).items():
         header = blocks[0]
         end = header.terminator
         test = end.condition if isinstance(end, Branch) and end.then in blocks and not header.statements else None
@@ -32,6 +37,9 @@ def vectorize(program: Program, function: Function) -> Function:
             continue
         known_count = test.right.value if isinstance(test.right, Constant) else None
         if isinstance(known_count, int) and known_count < _FEWEST_ROUNDS:
+            continue
+        if loop.parent is None and not program.is_repeated(function.symbol):
+            program.remark(end.span, "the loop is not vectorised: it runs once, which takes less than compiling would")
             continue
         try:
             round, bound = _follow(blocks, test)
@@ -51,15 +59,18 @@ def vectorize(program: Program, function: Function) -> Function:
     return twin
 
 
-def _innermost_loops(analyses: Analyses) -> list[list[Block]]:
-    if not analyses.graph().has_cycles:
-        return []
+def _overlap(stretches: dict[int, int]) -> bool:
+    starts = sorted(stretches)
+    return any([starts[at] <= stretches[starts[at - 1]] for at in range(1, len(starts))])
+
+
+def _innermost_loops(analyses: Analyses) -> dict[Loop, list[Block]]:
     members: dict[Loop, list[Block]] = {}
     for index, loop in enumerate(analyses.loops().innermost):
         if loop is not None:
             members.setdefault(loop, []).append(analyses.function.blocks[index])
     outer = {loop.parent for loop in members}
-    return [blocks for loop, blocks in members.items() if loop not in outer]
+    return {loop: blocks for loop, blocks in members.items() if loop not in outer}
 
 
 def _follow(blocks: list[Block], test: BinaryOperation) -> tuple[Round, Term]:
