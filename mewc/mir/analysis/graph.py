@@ -12,7 +12,7 @@ from mewc.mir.nodes import Function
 
 
 def stretches_of_loops(function: Function) -> dict[int, int]:
-    """From each block that a jump leads back to, to the last such jump. A rough picture of the loops, but a cheap one."""
+    """From each block that a jump leads back to, to the last such jump. A rough but cheap view of loops."""
     ends: dict[int, int] = {}
     for block in function.blocks:
         for target in block.terminator.successors():
