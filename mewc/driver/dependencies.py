@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from mewc.cache import load_value, save_value, write_atomically
 from mewc.diagnostics.model import Diagnostics
 from mewc.driver import codes
+from mewc.driver.assets import output_files
 from mewc.driver.lock_file import (
     FORMAT,
     PACKAGE_NAME,
@@ -134,6 +135,7 @@ class Dependencies:
             return None
         pinned = self._old.packages if self._old.requested == self.lock.requested else {}
         packages = _remembered(pinned) if pinned else None
+        is_new = packages is None
         if packages is None:
             if not self._allows_fetching(self._span_for("")):
                 return None
@@ -146,7 +148,7 @@ class Dependencies:
         self.lock.packages = _pins(packages)
         if not all(map(self._is_as_pinned, packages)):
             return None
-        if self._may_fetch:
+        if is_new:
             _remember(packages)
         return packages
 
@@ -215,4 +217,5 @@ def _remembered(pins: dict[str, dict[str, str]]) -> list[Package] | None:
     from mewc.toolchain.nuget import Package
 
     packages = [Package(*fields) for fields in load_value(_place(pins)) or []]
-    return packages if packages and all(os.path.isdir(package.folder) for package in packages) else None
+    paths = [path for package in packages for path in [package.folder, *output_files(package).values()]]
+    return packages if packages and all(map(os.path.exists, paths)) else None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import os
+import sys
 from contextlib import suppress
 
 from mewc.cache import holds, write_atomically
@@ -26,10 +27,11 @@ class Part:
 
 
 def write_output(parts: dict[str, Part], product: str, record: Record) -> None:
-    record.files = {name: data for part in parts.values() for name, data in part.files.items()}
-    record.parts = {
-        name: (part.key, {name: digest(data) for name, data in part.files.items()}) for name, part in parts.items()
-    }
+    record.files, record.parts = {}, {}
+    for name, part in parts.items():
+        if used := {file: data for file, data in part.files.items() if not _is_for_another_system(file)}:
+            record.files |= used
+            record.parts[name] = part.key, {file: digest(data) for file, data in used.items()}
     try:
         _write(parts, product, record, record.asked_folder)
     except OSError as error:
@@ -40,20 +42,34 @@ def write_output(parts: dict[str, Part], product: str, record: Record) -> None:
             _write(parts, product, record, record.spare_folder)
 
 
+def _is_for_another_system(file: str) -> bool:
+    """Errs towards no, since it is .NET that chooses among the folders of `runtimes/`."""
+    if not file.startswith("runtimes/"):
+        return False
+    system, *rest = file.split("/")[1].split("-")
+    if sys.platform == "win32":
+        return not system.startswith(("win", "any"))
+    is_other_processor = os.uname().machine == "x86_64" and bool({"arm", "arm64", "ppc64le", "s390x"} & set(rest))
+    others = ("win", "android", "ios", "tvos", "maccatalyst", "browser", "linux" if sys.platform == "darwin" else "osx")
+    return is_other_processor or system.startswith(others)
+
+
 def _write(parts: dict[str, Part], product: str, record: Record, folder: str) -> None:
     with FolderLock(folder):
-        changed = [  # Even what was found to be current, if another build has come between.
-            name
+        changed = {  # Even what was found to be current, if another build has come between.
+            name: data
             for part in parts.values()
             for name, data in part.files.items()
             if part.is_new or not holds(os.path.join(folder, name), data)
-        ]
+        }
         for leftover in os.listdir(folder):  # Of a build that was killed, or that replaced a file in use.
             if leftover.endswith(".partial") and leftover[: -len(".01234567.partial")] in record.files:
                 with suppress(PermissionError):
                     os.remove(os.path.join(folder, leftover))
-        write_files(folder, {name: record.files[name] for name in changed}, record.inputs, record.mode)
+        write_files(folder, changed, record.inputs, record.mode)
         record.folder, record.product = folder, os.path.join(folder, product)
+        idle = [name for part in parts.values() for name in part.files if name not in record.files]
+        record.idle = {name: record.stamp_of(name) for name in idle}
         record.save()
 
 

@@ -50,6 +50,8 @@ class Record:
         # For each separately built part: a digest of all that it was made from, and its files' digests by name.
         self.parts: dict[str, tuple[str, dict[str, str]]] = {}
         self.files: dict[str, bytes] = {}  # The whole output by name, once it is built or found to be current.
+        # But for what packages have for other systems, which can be far larger. Only its sizes and times are checked.
+        self.idle: dict[str, tuple[int, int, int]] = {}
 
         self.dotnet = installed_dotnet() if options.target == "dotnet" else None
         self._settings = [compiler_fingerprint(), str(options.debug)]
@@ -60,18 +62,25 @@ class Record:
         settings, folder, *contents = load_value(stored_path("builds", self.key)) or (None, None)
         if settings == self._settings and folder in (self.folder, self.spare_folder):
             self.folder = folder
-            self.inputs.files, self.inputs.searches, self.product, self.parts = contents
+            self.inputs.files, self.inputs.searches, self.product, self.parts, self.idle = contents
 
     def is_current(self) -> bool:
         if not os.access(self.product, os.X_OK if self.is_executable else os.R_OK):
             return False
-        if not self.inputs.are_unchanged():
+        if not self.inputs.are_unchanged() or any(self.stamp_of(name) != stamp for name, stamp in self.idle.items()):
             return False
         for part in self.parts:
             if not (files := self.files_of(part)):
                 return False
             self.files |= files
         return True
+
+    def stamp_of(self, name: str) -> tuple[int, int, int]:
+        try:
+            status = os.stat(os.path.join(self.folder, name))
+        except OSError:
+            return -1, 0, 0
+        return status.st_size, status.st_mtime_ns, status.st_ctime_ns
 
     def files_of(self, part: str) -> dict[str, bytes]:
         """Nothing, unless all of them are as they were written."""
@@ -89,7 +98,7 @@ class Record:
         with FolderLock(os.path.dirname(path)):
             if self.key.startswith("00"):  # Listing the folder is too slow to do for every build.
                 prune(os.path.dirname(path), _KEPT_RECORDS)
-            save_value(path, contents)
+            save_value(path, [*contents, self.idle])
 
 
 def output_folder(start: str, options: Options) -> str:

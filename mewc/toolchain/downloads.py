@@ -19,7 +19,7 @@ _SYSTEMS = {"win-64": {"__win": "10"}, "linux-64": {"__unix": "0", "__linux": "5
 def download(spec: str, folder: str, final_prefix: str, platform: str = "") -> None:
     """Installs into `folder`, which will be moved to `final_prefix`."""
     downloads = Path(folder, "downloads")
-    subfolder = rattler.Platform(platform) if platform else rattler.Platform.current()
+    subfolder = rattler.Subdir(platform) if platform else rattler.Subdir.current()
     system = [
         rattler.GenericVirtualPackage(rattler.PackageName(name), rattler.Version(version), BuildString("0"))
         for name, version in _SYSTEMS.get(platform, {}).items()

@@ -95,6 +95,8 @@ def test_a_package_from_its_first_restore_to_another_machine(feed, tmp_path):
     assert not list(tmp_path.rglob("ran"))
 
     output = project.folder / ".mew"
+    (output / "runtimes/win-x64/native/answer.dll").write_text("damaged")
+    project.output("compile", env=env)
     assert (output / "runtimes/win-x64/native/answer.dll").read_text() == "for Windows"
     assert (output / "de/Acme.Words.resources.dll").read_text() == "German"
     moved = shutil.copytree(output, tmp_path / "moved")
@@ -104,7 +106,8 @@ def test_a_package_from_its_first_restore_to_another_machine(feed, tmp_path):
     pinned = lock.read_text()
     versions = {name: pin["version"] for name, pin in json.loads(pinned)["packages"].items()}
     assert versions == {"Acme.Greeter": "1.0.0", "Acme.Words": "1.5.0"}
-    edited = project.write(PROGRAM + 'println("more");').mew("run", env=env)
+    own_call = '[ffi("answer")] static external fn answer() -> i32;\nif answer() == 42 { println("more"); }'
+    edited = project.write(PROGRAM + own_call).mew("run", env=env)
     assert (edited.stdout, edited.stderr) == ("unix, unix 42\nmore\n", "")
     assert offline_problems(project) == []
 
