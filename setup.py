@@ -29,9 +29,10 @@ STAGES = [
     "flat",
     "x64",
     "llvm",
+    "wasm",
 ]
 # These wrap untyped libraries or run once for a cache, so compiling them would gain nothing.
-LEFT_AS_PYTHON = ["x64/layouts.py", "llvm/target.py", "cil/ecma/layouts.py"]
+LEFT_AS_PYTHON = ["x64/layouts.py", "llvm/target.py", "wasm/layouts.py", "wasm/target.py", "cil/ecma/layouts.py"]
 
 # Module bodies and the wrappers for calls from Python are two fifths of the C, and not worth cc's time.
 RUNS_ONCE = re.compile(r"^(char CPyDef_\w+_top_level__|PyObject \*CPy(Py|Init)_\w+)\(.*\)( \{|\n\{)$", re.MULTILINE)

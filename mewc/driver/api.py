@@ -25,9 +25,9 @@ from mewc.errors import MewError
 
 T = TypeVar("T")
 StrPath = str | os.PathLike[str]
-BuiltTarget = Literal["dotnet", "native", "wasm"]
+BuiltTarget = Literal["dotnet", "native", "x64", "llvm", "wasm"]
 Target = BuiltTarget | Literal["mir"]
-Stage = Literal["ast", "hir", "mir", "lir", "il", "closed", "c", "wat", "remarks"]
+Stage = Literal["ast", "hir", "mir", "lir", "il", "closed", "c", "asm", "llvm", "wat", "remarks"]
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,8 @@ class Target:
 TARGETS = {
     "dotnet": Target("default", "il", ".dll"),
     "native": Target("through C", "c", module="mewc.native.target"),
+    "x64": Target("quick native builds", "asm", module="mewc.x64.target"),
+    "llvm": Target("through LLVM", "llvm", module="mewc.llvm.target"),
     "wasm": Target("WebAssembly", "wat", ".wasm", "mewc.wasm.target", splits=False),
     "mir": Target("the reference executor", "mir"),
 }

@@ -179,4 +179,6 @@ COLUMNS = [
     Column("IL", "read back from the assembly", "instruction", 270, 1, _il),
     Column("Closed", "without type parameters", "statement", 350, 8, _closed),
     Column("C", "for the native target", "statement", 330, 5, _printed("native")),
+    Column("x86-64", "for the x64 target", "instruction", 330, 9, _printed("x64")),
+    Column("LLVM", "before it is optimised", "instruction", 420, 10, _printed("llvm")),
 ]

@@ -9,7 +9,6 @@ import mewc.flat.nodes as flat
 import mewc.flat.runtime as runtime
 from mewc.closed.layouts import Shape
 from mewc.closed.nodes import Expression, Failure, Statement
-from mewc.diagnostics.source import NO_SPAN
 from mewc.flat.builder import NULL, Builder, load, opposite, plus, test
 from mewc.flat.nodes import I32, I64, POINTER, Binary, Constant, Label, Local, Slot, Value
 from mewc.flat.symbols import Symbols
@@ -59,7 +58,6 @@ class _Flattener:
 
     def run(self, function: closed.Function) -> None:
         builder, symbol = self.builder, function.symbol
-        builder.span = NO_SPAN if symbol is None else symbol.span
         for parameter in function.parameters:
             self._receive(parameter)
         result = self.cuts.of(function.result)

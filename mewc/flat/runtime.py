@@ -8,7 +8,7 @@ from __future__ import annotations
 from typing import Final
 
 import mewc.flat.nodes as flat
-from mewc.closed.layouts import WORD, Layout
+from mewc.closed.layouts import WORD, Layout, Record
 from mewc.flat.builder import NULL, Builder, indexed, load, narrowed, plus, test
 from mewc.flat.nodes import F64, I32, I64, POINTER, Binary, Constant, Load, Piece, Slot, Unary, Value
 from mewc.flat.pieces import ADDRESS
@@ -57,16 +57,29 @@ def leave_frame(builder: Builder, frame: Slot) -> None:
     builder.store(_global(builder, "mew_place"), load(ADDRESS, plus(frame, 2 * WORD), None))
 
 
-def content(holds_pointers: bool) -> Value:
+def _content(holds_pointers: bool) -> Value:
     return Constant(I32, 1 if holds_pointers else 0)
 
 
-def allocate(builder: Builder, layout: Layout) -> Value:
-    record = layout.inside()
-    granules, kind = -(-record.size // _GRANULE), content(record.holds_pointers)
+def new_object(builder: Builder, record: Record) -> Value:
+    """Each field is about to be written, and a first one of a whole word replaces the link of the free list."""
+    clears = record.holds_pointers and record.fields[0].layout.alignment < WORD
+    return _allocate(builder, record.size, record.holds_pointers, clears)
+
+
+def new_items(builder: Builder, count: Value, element: Layout) -> Value:
+    if element.holds_pointers and isinstance(count, Constant) and count.bits > 0:
+        return _allocate(builder, count.bits * element.size, True, True)
+    return builder.call(
+        "mew_new_items", [count, Constant(I64, element.size), _content(element.holds_pointers)], POINTER
+    )
+
+
+def _allocate(builder: Builder, size: int, holds_pointers: bool, clears_link: bool) -> Value:
+    granules, kind = -(-size // _GRANULE), _content(holds_pointers)
     if not builder.inlines or granules > _SMALL_GRANULES:
-        return builder.call("mew_allocate", [Constant(I64, record.size), kind], POINTER)
-    row = _SMALL_GRANULES + 1 if record.holds_pointers else 0
+        return builder.call("mew_allocate", [Constant(I64, size), kind], POINTER)
+    row = _SMALL_GRANULES + 1 if holds_pointers else 0
     free_list = _global(builder, "mew_free_lists", (row + granules) * WORD)
     made, empty, ready = builder.saved(free_list), builder.label(True), builder.label()
     builder.branch(test(flat.EQUAL, made, NULL), empty)
@@ -76,7 +89,7 @@ def allocate(builder: Builder, layout: Layout) -> Value:
     builder.place(ready)
     builder.store(free_list, load(ADDRESS, made, None))
     made = builder.saved(Binary(flat.AFTER, POINTER, made, free_list))  # Another thread's collection may walk the list.
-    if record.holds_pointers and record.fields[0].layout.alignment < WORD:  # Or the first field replaces the link.
+    if clears_link:
         builder.store(load(ADDRESS, made, None), NULL)
     return made
 
@@ -91,7 +104,7 @@ def routine(builder: Builder, name: str, arguments: list[list[Value]], result: L
     if name == "text_char":
         return [_text_char(builder, indexed(arguments[0][0], arguments[1][0], 1))]
     if name == "char_size":
-        return [_char_size(builder.held(arguments[0][0]))]
+        return [_char_size(builder, builder.held(arguments[0][0]))]
     if name in _MATHEMATICS:
         return [Unary(_MATHEMATICS[name], F64, arguments[0][0])]
     if name in _TAKE_BUFFER_TEXT:
@@ -121,10 +134,15 @@ def _text_char(builder: Builder, address: Value) -> Value:
     return result
 
 
-def _char_size(char: Value) -> Value:
-    size: Value = Constant(I32, 1)
-    for first in (0x80, 0x800, 0x10000):
-        size = Binary(flat.ADD, I32, size, test(flat.ABOVE_EQUAL, char, Constant(I32, first)))
+def _char_size(builder: Builder, char: Value) -> Value:
+    """With a branch, so that a walk over ASCII need not wait for each byte to learn where the next is."""
+    size, wide, done = builder.saved(Constant(I32, 1)), builder.label(True), builder.label()
+    builder.branch(test(flat.ABOVE_EQUAL, char, _FIRST_WIDE), wide)
+    builder.jump(done)
+    builder.place(wide)
+    builder.assign(size, Binary(flat.ADD, I32, test(flat.ABOVE_EQUAL, char, Constant(I32, 0x800)), Constant(I32, 2)))
+    builder.assign(size, Binary(flat.ADD, I32, size, test(flat.ABOVE_EQUAL, char, Constant(I32, 0x10000))))
+    builder.place(done)
     return size
 
 

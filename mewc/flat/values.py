@@ -14,7 +14,7 @@ import mewc.flat.runtime as runtime
 from mewc.closed.layouts import Layout, Shape
 from mewc.closed.nodes import Expression, Operator
 from mewc.flat.builder import NULL, Builder, indexed, load, opposite, plus, test
-from mewc.flat.nodes import I32, I64, POINTER, Binary, Constant, Local, Piece, Unary, Value
+from mewc.flat.nodes import I32, I64, POINTER, Binary, Local, Piece, Unary, Value
 from mewc.flat.pieces import number
 from mewc.native.literals import format_of
 
@@ -148,7 +148,7 @@ class Values:
                 return [word for operand in node.operands for word in self.words(operand)]
             writes: list[_Write] = []
             self._prepare_fields(node, 0, writes)
-            made = runtime.allocate(builder, node.layout)
+            made = runtime.new_object(builder, node.layout.inside())
             self._write(writes, made)
             return [made]
         if isinstance(node, closed.AddressOf):
@@ -239,9 +239,8 @@ class Values:
                 type = Binary(flat.MULTIPLY, I32, test(flat.NOT_EQUAL, erased, NULL), type)
             return [erased, Unary(flat.EXTEND_UNSIGNED, I64, type)]
         if operator is Operator.NEW_ARRAY:
-            count, element = builder.held(self.word(first)), node.layout.parts[0]
-            words = [count, Constant(I64, element.size), runtime.content(element.holds_pointers)]
-            return [builder.call("mew_new_items", words, POINTER), count]
+            count = builder.held(self.word(first))
+            return [runtime.new_items(builder, count, node.layout.parts[0]), count]
         if operator is Operator.COPY_ELEMENTS:
             source, target = closed.Element(first, operands[1]), closed.Element(operands[2], operands[3])
             count = Unary(flat.EXTEND_UNSIGNED, I64, self.word(operands[4]))

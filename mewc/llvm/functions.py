@@ -114,7 +114,6 @@ class FunctionPrinter:
         )
         for each in function.parameters:
             self._assign(each, _name(each) + ".in")
-        self._credit(self.span)
         for statement in function.body:
             if isinstance(statement, flat.Label):
                 self._begin(f"L{statement.index}")
@@ -208,6 +207,7 @@ class FunctionPrinter:
         self._end(f"ret {type} {whole}")
 
     def _call(self, node: flat.Call) -> None:
+        self._credit(self.span)  # LLVM insists on a line for each call.
         target, results = node.target, node.results
         type = result_type([each.kind for each in results])
         if isinstance(target, flat.Symbol) and target.is_external:

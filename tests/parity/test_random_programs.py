@@ -14,9 +14,17 @@ def programs(seeds):
     return {seed: generate(seed) for seed in seeds}
 
 
-@pytest.mark.parametrize("first", [0, 12])
-def test_all_routes_agree(tmp_path, first):
-    results, differences = compare(tmp_path, programs(range(first, first + 12)), list(ROUTES))
+@pytest.mark.parametrize(
+    ("first", "left_out"),
+    [
+        (0, {"x64-debug", "llvm", "wasm"}),
+        (12, {"x64", "x64-debug", "llvm"}),
+        pytest.param(24, set(), marks=pytest.mark.thorough),
+    ],
+)
+def test_all_routes_agree(tmp_path, first, left_out):
+    routes = [route for route in ROUTES if route not in left_out]
+    results, differences = compare(tmp_path, programs(range(first, first + 12)), routes)
     assert not differences, "\n".join(map(str, differences))
     assert len(set(results.values())) == 12
 

@@ -7,7 +7,17 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-from benchmarks import build_files, compiling, concurrency, dotnet_calls, everyday, json_parsing, running, streaming
+from benchmarks import (
+    build_files,
+    compiling,
+    concurrency,
+    dotnet_calls,
+    everyday,
+    json_parsing,
+    running,
+    streaming,
+    targets,
+)
 from benchmarks.measuring import MEW, print_table
 from mewc.toolchain.dotnet import find_csc, find_dotnet
 
@@ -26,6 +36,7 @@ def main() -> None:
         "scale": compiling.scaling,
         "start": compiling.starting,
         "run": lambda work: running.against_twins(work, options.only, options.rounds),
+        "targets": lambda work: targets.measure(work, options.only, options.rounds),
         "words": lambda work: running.word_frequency(work, options.rounds),
         "json": lambda work: json_parsing.measure(work, options.rounds),
         "lines": lambda work: streaming.measure(work, options.rounds),
@@ -38,7 +49,7 @@ def main() -> None:
     }
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(sections)} (default: all)")
-    parser.add_argument("--only", default="", metavar="TEXT", help="in `run`, only where `group/name` contains this")
+    parser.add_argument("--only", default="", metavar="TEXT", help="only the programs whose `group/name` contains this")
     parser.add_argument("--rounds", type=int, default=7, help="how often a program runs (default: 7)")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(sections):

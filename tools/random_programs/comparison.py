@@ -30,6 +30,10 @@ ROUTES: dict[str, tuple[Target, bool]] = {  # The target, and whether it is `--d
     "debug": ("dotnet", True),
     "native": ("native", False),
     "native-debug": ("native", True),
+    "x64": ("x64", False),
+    "x64-debug": ("x64", True),
+    "llvm": ("llvm", False),
+    "wasm": ("wasm", False),
     WRITTEN_OUT: ("mir", True),
 }
 if sys.platform == "win32":
