@@ -12,6 +12,7 @@ import mewc.lir.model as lir
 from mewc.lir.made import add_parameter, make_function
 from mewc.lir.model import Call, Instruction, Method, Op, Slot, SlotAccess, is_derived
 from mewc.symbols import known
+from mewc.symbols.conformance import find_method
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Library, LibraryKind, Visibility
 from mewc.symbols.types import NamedType, Type, TypeParameter, substitute_all
 
@@ -37,8 +38,8 @@ class Copies:
         """The method, or a twin whose calls go to copies."""
         targets: dict[Instruction, FunctionSymbol] = {}
         for instruction in method.instructions:
-            if isinstance(instruction, Call) and instruction.types and instruction.op is Op.CALL:
-                copy = self._copy(instruction.function, instruction.types)
+            if isinstance(instruction, Call) and instruction.types:
+                copy = self._target(instruction)
                 if copy is not None:
                     targets[instruction] = copy
         if not targets:
@@ -52,7 +53,7 @@ class Copies:
                 twin.instructions.append(instruction)
                 continue
             start = len(twin.instructions)
-            if instruction.is_checked:
+            if instruction.is_checked and instruction.op is Op.CALL:
                 _check_receiver(twin, instruction.span, target, spare)
             twin.instructions.append(Call(Op.CALL, instruction.span, instruction.type, target, ()))
             twin.instructions[start].statement = instruction.statement
@@ -66,6 +67,15 @@ class Copies:
         method.locals = _close_slots(template.locals, generics, types)
         method.instructions = [_close(instruction, generics, types) for instruction in template.instructions]
         return method
+
+    def _target(self, call: Call) -> FunctionSymbol | None:
+        if call.op is Op.CALL:
+            return self._copy(call.function, call.types)
+        receiver = call.constraint
+        if receiver is None or not receiver.is_struct or call.function.kind is FunctionKind.SUPPLIED:
+            return None
+        found = find_method(receiver, call.function, call.types)
+        return None if found is None else self._copy(found[0], found[1])
 
     def _copy(self, function: FunctionSymbol, types: tuple[Type, ...]) -> FunctionSymbol | None:
         key = (function, types)

@@ -1,10 +1,19 @@
 /* Searching, comparing and hashing strings, and text buffers. */
 #include "short_text.h"
 
+enum { MOST_FALSE_STARTS = 8 };
+
 static int32_t offset_of(const char *found, mew_string text) { return found ? (int32_t)(found - text.bytes) : -1; }
 
+/* memmem takes a while to get going, so it gets only the texts in which the first byte misleads again and again. */
 int32_t mew_text_find(mew_string text, mew_string part, int32_t start) {
-    return offset_of(memmem(text.bytes + start, text.size - (size_t)start, part.bytes, part.size), text);
+    const char *at = text.bytes + start, *end = text.bytes + text.size;
+    for (int tries = 0; tries < MOST_FALSE_STARTS; tries++, at++) {
+        at = memchr(at, part.bytes[0], (size_t)(end - at));
+        if (!at || part.size > (size_t)(end - at)) return -1;
+        if (mew_same_bytes(at, part.bytes, part.size)) return offset_of(at, text);
+    }
+    return offset_of(memmem(at, (size_t)(end - at), part.bytes, part.size), text);
 }
 
 int32_t mew_text_find_char(mew_string text, mew_char c, int32_t start) {
