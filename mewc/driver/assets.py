@@ -8,7 +8,7 @@ import posixpath
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from mewc.toolchain.dotnet import OLDEST_VERSION, find_dotnet
+from mewc.toolchain.dotnet import OLDEST_VERSION, find_framework
 
 if TYPE_CHECKING:
     from mewc.toolchain.nuget import Package
@@ -25,8 +25,11 @@ def reached_from(names: list[str], packages: list[Package]) -> list[Package]:
     return reached
 
 
-def assemblies_of(package: Package) -> list[str]:
-    return [_source(package, path) for path in package.compiled_against if posixpath.basename(path) not in _OWN_FILES]
+def assemblies_of(packages: list[Package], frameworks: list[str]) -> list[str]:
+    """What to compile against. An assembly that one of the shared frameworks has is taken from there."""
+    given = {*_OWN_FILES, *[file for name in frameworks for file in os.listdir(find_framework(name)[1])]}
+    paths = [_source(package, path) for package in packages for path in package.compiled_against]
+    return [path for path in paths if os.path.basename(path) not in given]
 
 
 def output_files(package: Package) -> dict[str, str]:
@@ -48,10 +51,7 @@ def manifest(name: str, assemblies: list[str], packages: list[Package]) -> bytes
     entries: dict[str, Any] = {f"{name}/0.0.0": {"runtime": {file: {} for file in assemblies}}}
     for package in packages:
         entries[f"{package.name}/{package.version}"] = {
-            group: {
-                _output_name(group, path, facts): facts | _rank(_source(package, path))
-                for path, facts in assets.items()
-            }
+            group: {_output_name(group, path, facts): facts for path, facts in assets.items()}
             for group, assets in package.assets.items()
         }
     target = f".NETCoreApp,Version=v{OLDEST_VERSION}.0"
@@ -66,15 +66,3 @@ def _source(package: Package, path: str) -> str:
 
 def _output_name(group: str, path: str, facts: dict[str, str]) -> str:
     return path if group == "runtimeTargets" else posixpath.join(facts.get("locale", ""), posixpath.basename(path))
-
-
-def _rank(path: str) -> dict[str, str]:
-    """An assembly takes the place of .NET's own of that name only if it is listed with a later version."""
-    name = os.path.basename(path)
-    if not name.startswith(("System.", "Microsoft.")) or not name.endswith(".dll"):
-        return {}
-    if not os.path.exists(os.path.join(find_dotnet().framework, name)):
-        return {}
-    from mewc.interop.scanning import Scanner
-
-    return {"assemblyVersion": ".".join(map(str, Scanner(path).identity[1]))}

@@ -106,7 +106,7 @@ class Unit:
             return self.assemblies
         from mewc.driver.assets import assemblies_of
 
-        return self.assemblies + [path for package in self.packages for path in assemblies_of(package)]
+        return self.assemblies + assemblies_of(self.packages, self.frameworks)
 
 
 class Project:

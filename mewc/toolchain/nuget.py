@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree import ElementTree
 
-from mewc.toolchain.dotnet import FRAMEWORK_MONIKER, find_sdk
+from mewc.toolchain.dotnet import FRAMEWORK_MONIKER, OLDEST_VERSION, find_sdk
 from mewc.toolchain.fetching import Cause, FetchError
 from mewc.toolchain.packages import is_offline
 
@@ -66,6 +66,8 @@ class Package(NamedTuple):
 
 def restore(versions: dict[str, str], home: str) -> list[Package]:
     """Exactly these versions, and all that they need. The nuget.config files are those that apply in `home`."""
+    if ";" in home:
+        raise FetchError(Cause.OTHER, "NuGet cannot work in a folder that has a `;` in its path.")
     dotnet, sdk = find_sdk()
     command = [dotnet.host, os.path.join(sdk, "dotnet.dll")]
     print(f"mew: restoring {', '.join(map(' '.join, versions.items()))}", file=sys.stderr, flush=True)
@@ -83,7 +85,7 @@ def restore(versions: dict[str, str], home: str) -> list[Package]:
     if ended.returncode:
         raise _failure(assets.get("logs", []), ended.stdout)
     (target,) = assets["targets"].values()
-    return [_package(key, entry, assets) for key, entry in target.items()]
+    return [_package(key, entry, assets, set(os.listdir(dotnet.framework))) for key, entry in target.items()]
 
 
 def _run(command: list[str], folder: str) -> subprocess.CompletedProcess[str]:
@@ -130,12 +132,21 @@ def _failure(logs: list[dict[str, Any]], output: str) -> FetchError:
     return FetchError(_CAUSES.get(code, Cause.OTHER), " ".join(re.sub(advice, " ", message).split()))
 
 
-def _package(key: str, entry: dict[str, Any], assets: dict[str, Any]) -> Package:
+def _package(key: str, entry: dict[str, Any], assets: dict[str, Any], of_dotnet: set[str]) -> Package:
+    """An assembly that .NET has too is left out, unless it is for a later version. Listed as such, it wins."""
+
     def files(group: str, *kept: str) -> dict[str, dict[str, str]]:
-        listed = entry.get(group, {}).items()
-        return {path: {name: facts[name] for name in kept} for path, facts in listed if not path.endswith("/_._")}
+        found = {}
+        for path, facts in entry.get(group, {}).items():
+            file = path.rpartition("/")[2]
+            is_twin = file in of_dotnet and file.endswith(".dll") and facts.get("assetType") != "native"
+            if file != "_._" and (not is_twin or major > OLDEST_VERSION):
+                rank = {"assemblyVersion": f"{major}.0.0.0"} if is_twin else {}
+                found[path] = {fact: facts[fact] for fact in kept} | rank
+        return found
 
     name, _, version = key.partition("/")
+    major = int(version.partition(".")[0])
     library = assets["libraries"][key]
     folders = [os.path.normpath(os.path.join(root, library["path"])) for root in assets["packageFolders"]]
     return Package(

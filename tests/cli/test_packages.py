@@ -142,6 +142,21 @@ def test_a_failed_restore_is_one_message(project, feed, reference, code, words):
 
 
 @pytest.mark.thorough
+def test_a_package_that_dotnet_has_taken_in_gives_way_to_it(project):
+    write_package(project.folder / "feed", "System.Text.Json", "8.0.5", {"lib/net8.0/System.Text.Json.dll": "older"})
+    program = '#reference "nuget:System.Text.Json@8.0.5"\nprintln(System.Text.Json.JsonSerializer::Serialize(1));'
+    project.write({"main.mew": program, "nuget.config": nuget_config("feed")})
+    assert project.output("run", env=own_home(project.folder)) == "1\n"
+    assert offline_problems(project) == []
+
+
+def test_a_folder_that_nuget_cannot_work_in_is_named_as_the_cause(project):
+    project.write({"a;b/main.mew": PROGRAM, "nuget.config": nuget_config()})
+    (problem,) = mewc.check("a;b")
+    assert "`;`" in problem.hint
+
+
+@pytest.mark.thorough
 @pytest.mark.parametrize(("offline", "words"), [(None, "out of reach"), ("1", "MEW_OFFLINE")])
 def test_being_offline_is_one_message(project, offline, words):
     with socket.socket() as unanswered:  # Bound and not listening, so it refuses at once.
