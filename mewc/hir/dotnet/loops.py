@@ -94,13 +94,15 @@ def _disposal(b: Binder, enumerator: hir.Let) -> hir.Statement | None:
     span, type = enumerator.span, enumerator.variable.type
     disposable = host.core_type("System.IDisposable")
     held = building.read(enumerator)
-    if relations.meets(host, type, disposable):
+    # A call through the interface is bracketed for output, which keeps the JIT from holding the struct in registers.
+    is_plain = type.is_struct and isinstance(type, NamedType) and type.symbol.namespace == "System.Collections.Generic"
+    if relations.meets(host, type, disposable) and not is_plain:
         disposal: hir.Statement = hir.Evaluate(span, building.call(b, disposable, "Dispose", held, [], span))
         if not type.is_nullable:
             return disposal
         is_present = hir.UnaryOperation(BOOL, span, Unary.NOT, hir.IsNull(span, building.read(enumerator)))
         return hir.If(span, is_present, hir.Block(span, [disposal]), None)
-    if is_stack_only(type):
+    if is_plain or is_stack_only(type):
         call = _call(b, held, "Dispose")
         return None if call is None else hir.Evaluate(span, call)
     if not isinstance(type, NamedType) or host.records[type.symbol].flags & records.SEALED:
