@@ -1,16 +1,17 @@
 """Which methods the JIT optimises at their first call. The rest start unoptimised, and are compiled again when hot.
 
 A long call is then replaced in mid-loop, which suits one loop. Nested ones come out up to three times slower, so a
-function that has them is optimised at once, whatever else it does. There are two exceptions:
+function that has them is optimised at once, whatever else it does. There are three exceptions:
 
 - An inner loop calls through an interface or a function value. Only a profile lets the JIT inline that.
+- An inner loop calls .NET, beyond the numbers and spans of `System`. Its libraries are written to be profiled.
 - The function is part of `std` or the runtime library, whose calls are mostly short, and would slow every start.
 """
 
 from __future__ import annotations
 
 from mewc.cil.emitter import Emitter
-from mewc.lir.model import Jump, Label, Method, Op
+from mewc.lir.model import Call, Jump, Label, Method, Op
 from mewc.symbols.model import LibraryKind
 
 
@@ -32,6 +33,9 @@ def is_optimized_at_once(e: Emitter, method: Method) -> bool:
             for instruction in method.instructions[max(start, inner_end) : ends[start]]:
                 kind = instruction.op
                 if kind is Op.INVOKE or kind is Op.CALL_VIRTUAL or kind is Op.CALL_CONSTRAINED:
+                    return False
+                host = instruction.function.host if isinstance(instruction, Call) else None
+                if host is not None and host.declaring_type.namespace != "System":
                     return False
             inner_end = max(inner_end, ends[start])
         outer_end = max(outer_end, ends[start])

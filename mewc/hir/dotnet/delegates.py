@@ -163,6 +163,12 @@ def convert(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
         assert isinstance(value, pending.Lambda)
         made = _close(b, value, wanted)
     function = made.value if isinstance(made, hir.BlockExpression) else made
+    if isinstance(value, pending.Group) and isinstance(function, hir.Lambda) and isinstance(made.type, FunctionType):
+        returned = function.function.body.statements[0]
+        if made.type.parameters == wanted.parameters and isinstance(returned, hir.Return) and returned.value:
+            if made.type is not wanted and wanted.result is not VOID:  # As in C#, the delegate is of the wanted type.
+                returned.value = conversions.convert(b, returned.value, wanted.result)
+                function.function.symbol.result, made.type = wanted.result, wanted
     if made.type is wanted and isinstance(function, hir.Lambda):
         made.type = function.type = target
     return conversions.convert(b, made, target)
