@@ -152,10 +152,10 @@ def _fits(b: Binder, candidate: Candidate, arguments: Arguments, index: int, is_
         given = conversions.counterpart(b, value.type)
         if value.type is type or given is type:
             return True
-        is_inherited = conversions.is_inherited(b, nullable_of(given) or given, type) or conversions.is_inherited(
-            b, value.type, type
+        boxed = (nullable_of(given) if type.is_nullable else None) or given
+        return passing is Passing.VALUE and any(
+            [conversions.is_inherited(b, each, type) for each in (boxed, value.type)]
         )
-        return passing is Passing.VALUE and is_inherited
     if passing is Passing.OUT or passing is Passing.REF:
         return False
     return value.type is type or conversions.accepts(b, value, type, is_lenient)
