@@ -25,7 +25,7 @@ import mewc.cil.writing as writing
 from mewc.cil.ecma.code import Label
 from mewc.cil.emitter import Emitter
 from mewc.lir.model import Literal, Storage, TypeDefinition
-from mewc.symbols import known
+from mewc.symbols import known, known_futures
 from mewc.symbols.host import host_name
 from mewc.symbols.model import (
     Declared,
@@ -269,6 +269,12 @@ def _add_overrides(e: Emitter, definition: TypeDefinition, token: int) -> dict[F
         e.module.add_interface(token, equatable)
         equals = sig.method(True, 0, sig.BOOL, [framework.FIRST_TYPE_ARGUMENT])
         slots.append((definition.same, e.module.member_ref(equatable, "Equals", equals)))
+    if known_futures.AWAITER.is_symbol(definition.symbol):
+        notifier = "System.Runtime.CompilerServices.INotifyCompletion"
+        e.module.add_interface(token, framework.framework_type(e, notifier))
+        (method,) = [each for each in definition.methods if known_futures.ON_COMPLETED.matches(each)]
+        action = framework.framework_class(e, "System.Action")
+        slots.append((method, framework.framework_method(e, notifier, method.name, True, sig.VOID, [action])))
     if definition.symbol.is_union:
         e.module.add_interface(token, framework.runtime_type(e, "Union"))
     for method, declaration in slots:

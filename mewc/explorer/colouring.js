@@ -1,6 +1,6 @@
 // Colours one line of any stage. They look enough alike for one pattern.
 
-const KEYWORDS = `as break case class const continue default defer do else external fail false field fn for goto if impl in
+const KEYWORDS = `as async await break case class const continue default defer do else external fail false field fn for goto if impl in
   inline interface internal is let loop match mut namespace new null pub resume return self static struct switch
   true try type union unreachable use void while`.split(/\s+/);
 

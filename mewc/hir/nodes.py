@@ -329,6 +329,11 @@ class Await(Expression):
 
 
 @final
+class IsInAsync(Expression):
+    """Whether the function that this ends up in is `async`. A lambda's results are converted from outside it."""
+
+
+@final
 class BlockExpression(Expression):
     """Statements and then a value, if there is one: a block as a branch, or temporaries that the binder needs.
 

@@ -262,6 +262,8 @@ class _Printer:
             )
         elif isinstance(node, hir.Try):
             self.around("try (", node.operand, ")")
+        elif isinstance(node, hir.IsInAsync):
+            self.write("<is in async>")
         elif isinstance(node, hir.Await):
             self.around("await (", node.operand, ")")
         elif isinstance(node, hir.BlockExpression):

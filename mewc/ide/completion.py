@@ -66,6 +66,8 @@ def complete(analysis: Analysis, cursor: Cursor) -> tuple[list[Symbol], list[str
         own = [member for member in own if has_self or member.is_static]
     return [*_variables(analysis, cursor, function, place), *own, *top_level, *types], [
         *KEYWORDS,
+        "async",
+        "await",
         "const",
         "defer",
         "try",

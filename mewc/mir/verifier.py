@@ -5,15 +5,30 @@ from __future__ import annotations
 from typing import final
 
 import mewc.mir.nodes as mir
+import mewc.symbols.known_futures as futures
 from mewc.diagnostics.model import InternalError
 from mewc.mir.analysis.cache import Analyses
+from mewc.mir.analysis.uses import Uses
 from mewc.mir.nodes import Check
 from mewc.mir.printer import Printer, label
 from mewc.mir.values import can_change_in_place, division_check, holding_local, is_place, is_union, joins_directly
 from mewc.symbols.arithmetic import is_ordering
+from mewc.symbols.host import is_stack_only
 from mewc.symbols.model import FunctionKind
 from mewc.symbols.operators import Binary, Conversion
-from mewc.symbols.types import BOOL, CHAR, I32, STRING, VOID, ArrayType, FunctionType, NamedType, Primitive, Type
+from mewc.symbols.types import (
+    BOOL,
+    CHAR,
+    I32,
+    STRING,
+    VOID,
+    ArrayType,
+    FunctionType,
+    NamedType,
+    Primitive,
+    RefType,
+    Type,
+)
 
 
 def verify(function: mir.Function, stage: str) -> None:
@@ -68,6 +83,18 @@ class _Verifier(mir.Rewriter):
         is_exact = len(self.lambdas) == len(function.lambdas) and self.lambdas == set(function.lambdas)
         self.require(is_exact, "the list of lambdas does not match the closures")
         self.flow(Analyses(function))
+        if function.suspends and self.stage == "async":
+            self.machine()
+
+    def machine(self) -> None:
+        """Once the `async` pass has run, no wait is left, and the frame holds nothing that belongs on the stack."""
+        for function in [self.function, *self.function.lambdas]:
+            uses = Uses(function)
+            for entry in (futures.SUSPEND, futures.IS_CANCELLED, futures.END_CANCELLED):
+                self.require(not any([entry.matches(call.function) for call in uses.calls]), "a wait is left")
+            for local in function.captures:
+                self.require(not isinstance(local.type, RefType), "a frame holds an address")
+                self.require(not is_stack_only(local.type), "a frame holds a `ref struct`")
 
     def flow(self, analyses: Analyses) -> None:
         blocks = self.function.blocks

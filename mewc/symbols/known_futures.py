@@ -13,6 +13,8 @@ FUTURE_VALUE: Final = KnownField(FUTURE, "value")
 IS_DONE: Final = KnownFunction(FUTURE, "is_done")
 OUTCOME: Final = KnownFunction(FUTURE, "outcome")
 AWAIT_HERE: Final = KnownFunction(FUTURE, "await_here")
+AWAITER: Final = KnownType("FutureAwaiter", _FUTURES)
+ON_COMPLETED: Final = KnownFunction(AWAITER, "OnCompleted")
 END_FUTURES: Final = KnownFunction(_FUTURES, "end_futures")
 
 # Lowering writes these, and the `async` pass replaces them.

@@ -162,6 +162,7 @@ def try_expression(stack: Stack) -> object:
 
 
 def await_expression(stack: Stack) -> object:
+    stack.tree.has_await = True
     stack.awaits.append(stack.start)
     return _prefixed(stack, Await)
 

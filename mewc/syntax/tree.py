@@ -42,6 +42,7 @@ class SyntaxTree(Node):
         self.statements: list[Statement] = []
         self.diagnostics: list[Diagnostic] = []
         self.is_damaged = False
+        self.has_await = False
         self.has_try = False  # The word stands in it, so it may catch a failure.
         self.garbled: list[tuple[int, int]] = []
         self.guesses: list[int] = []  # Where on the garbled lines the guessing began.

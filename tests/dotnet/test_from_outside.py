@@ -50,6 +50,8 @@ def test_from_csharp(output, tmp_path):
         "Ada True {a: 1, b: 2, 0: 7} some(ring) 3",
         "The union Offer has no JSON form",
         "NotNull True",
+        "after 2 after 1 after 2",
+        "lost in the post",
     ], ended.stderr
 
 

@@ -64,9 +64,18 @@ def test_a_web_service_answers_itself(project):
         let app = builder.Build();
         app.Urls.Add("http://127.0.0.1:0");
         app.MapGet("/double/{n}", |n: i32| n * 2);
+        app.MapGet("/slow/{n}", slow);
+        app.MapGet("/sum/{n}", |n: i32| await slow(n) + await slow(1));
+        async fn slow(n: i32) -> i32 {
+            await std.futures.delay(1);
+            await System.Threading.Tasks.Task::Delay(1);
+            return n;
+        }
         app.StartAsync().Wait();
         let client = HttpClient::new(new HttpClientHandler { UseProxy: false });
         println(client.GetStringAsync($"{app.Urls.First()}/double/21").Result);
-        app.StopAsync().Wait();
+        println(client.GetStringAsync($"{app.Urls.First()}/slow/7").Result);
+        println(await client.GetStringAsync($"{app.Urls.First()}/sum/7"));
+        await app.StopAsync();
     """)
-    assert project.output("run") == "42\n"
+    assert project.output("run") == "42\n7\n8\n"

@@ -12,6 +12,7 @@ from mewc.driver.session import Session
 _KEYWORDS = "fn let mut if else while loop for in match return break continue goto switch new as is type union struct"
 _KEYWORDS += (
     " class interface field impl const static pub case default void typedef fail unreachable phi defer try resume"
+    " async await"
 )
 _TOKENS = r"""
     (?P<comment>//.*|/\*.*?\*/)

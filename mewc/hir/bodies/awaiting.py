@@ -10,6 +10,7 @@ import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
+from mewc.symbols.host import is_host
 from mewc.symbols.known_futures import FUTURE, future_value
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.types import ArrayType, FunctionType, Type
@@ -37,6 +38,12 @@ def bind_await(b: Binder, node: ast.Await, expected: Type | None) -> hir.Express
     value = future_value(operand.type)
     if value is not None:
         return hir.Await(value, span, operand)
+    if is_host(operand.type):
+        from mewc.hir.dotnet.awaitables import bind_awaitable
+
+        awaited = bind_awaitable(b, span, operand)
+        if awaited is not None:
+            return awaited
     b.error(codes.NOT_AWAITABLE, operand.span, f"`await` takes a `Future`, not `{operand.type}`", _hint(operand.type))
     return hir.Invalid(span, [operand])
 

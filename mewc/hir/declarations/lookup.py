@@ -38,6 +38,8 @@ _WELL_KNOWN_TYPES: Final = {
     for name in names.split()
 }
 
+BRIDGE: Final = "dotnet_bridge"  # The part of `std` that names .NET types, and is compiled into its user.
+
 
 def find(world: World, scope: Scope, name: str, span: int, wanted: int, arity: int = 0) -> list[Symbol] | None:
     """The symbols of the first step that has any. None if there are none; empty if that has been reported."""
@@ -145,7 +147,7 @@ def is_visible(scope: Scope, declared: Declared) -> bool:
     if declared.visibility is Visibility.PUBLIC:
         return can_see(library, declared.library)
     if declared.library is not library:
-        return False
+        return declared.library.kind is LibraryKind.STD and scope.file.namespace.full_name == BRIDGE
     if declared.visibility is Visibility.INTERNAL:
         return True
     if declared.owner is None:

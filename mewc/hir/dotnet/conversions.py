@@ -12,6 +12,7 @@ import mewc.hir.bodies.pending as pending
 import mewc.hir.dotnet.building as building
 import mewc.hir.dotnet.declared_conversions as declared_conversions
 import mewc.hir.dotnet.delegates as delegates
+import mewc.hir.dotnet.futures as futures
 import mewc.hir.dotnet.numbers as numbers
 import mewc.hir.dotnet.sequences as sequences
 import mewc.hir.nodes as hir
@@ -101,6 +102,8 @@ def _converts_by_parts(b: Binder, source: Type, target: Type) -> bool:
 def is_inherited(b: Binder, source: Type, target: Type) -> bool:
     """The conversions that the receiver of an extension method may have too."""
     if relations.is_a(b.world.host, source, target):
+        return True
+    if futures.converts(source, target):
         return True
     return is_span_conversion(b, source, target) or sequences.converts(b, source, target)
 
@@ -209,6 +212,8 @@ def convert(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
         return hir.Convert(target, span, Conversion.UPCAST, value)
     if isinstance(target, NamedType) and is_stack_only(target):
         return _to_span(b, value, target)
+    if futures.converts(source, target):
+        return futures.convert(b, value, target)
     if sequences.converts(b, source, target):
         return sequences.convert(b, value, target)
     return delegates.wrap(b, value, target) if is_host(target) else mew.coerce(b, value, target)

@@ -11,6 +11,7 @@ import mewc.hir.bodies.lambdas as lambdas
 import mewc.hir.bodies.pending as pending
 import mewc.hir.dotnet.building as building
 import mewc.hir.dotnet.conversions as conversions
+import mewc.hir.dotnet.futures as futures
 import mewc.hir.nodes as hir
 import mewc.interop.host_members as host_members
 import mewc.interop.relations as relations
@@ -20,6 +21,7 @@ from mewc.hir.bodies.state import Binder
 from mewc.hir.dotnet import codes
 from mewc.interop.importer import DELEGATE
 from mewc.symbols.host import HostAccess, is_delegate
+from mewc.symbols.known_futures import FUTURE
 from mewc.symbols.model import FunctionSymbol
 from mewc.symbols.types import ERROR, F64, NEVER, VOID, FunctionType, NamedType, RefType, Type, function_type
 
@@ -63,6 +65,8 @@ def try_body(b: Binder, value: pending.Lambda, types: tuple[Type, ...], hint: Ty
         reported, errors, recorded = len(diagnostics.items), diagnostics.error_count, len(references or [])
         opened, statements = value.opened, value.statements
         frame = lambdas.open(b, value, types, hint)
+        if value.syntax.has_await and not _keeps_future(value, hint):
+            _convert_returns(b, frame.returns, futures.as_task(b, lambdas.results(value)[0].type))
         trial = Trial(frame, value.statements, lambdas.results(value), diagnostics.error_count == errors)
         value.trials[types, hint] = trial
         value.opened, value.statements = opened, statements
@@ -73,6 +77,19 @@ def try_body(b: Binder, value: pending.Lambda, types: tuple[Type, ...], hint: Ty
             trial.references = references[recorded:]
             del references[recorded:]
     return trial
+
+
+def _keeps_future(value: pending.Lambda, result: Type | None) -> bool:
+    """To .NET's overloads, a lambda that awaits gives a `Task`, unless they want one of these."""
+    if not value.syntax.has_await or result is None:
+        return False
+    return result is VOID or FUTURE.matches(result) or futures.is_value_task(result)
+
+
+def _convert_returns(b: Binder, returns: list[hir.Return], result: Type) -> None:
+    for returned in returns:
+        if returned.value is not None:
+            returned.value = conversions.convert(b, returned.value, result)
 
 
 def adopt(b: Binder, value: pending.Lambda, trial: Trial) -> None:
@@ -95,14 +112,15 @@ def takes(value: pending.Lambda, types: tuple[Type, ...]) -> bool:
 
 def trial_for(b: Binder, value: pending.Lambda, wanted: FunctionType) -> Trial:
     """Most bodies need no expected type, so one trial serves all the overloads that differ in their results."""
-    trial = try_body(b, value, wanted.parameters, None)
+    trial = try_body(b, value, wanted.parameters, wanted.result if _keeps_future(value, wanted.result) else None)
     return trial if trial.is_sound or wanted.result is VOID else try_body(b, value, wanted.parameters, wanted.result)
 
 
 def own_type(b: Binder, value: hir.Expression) -> FunctionType | None:
     """The type of a lambda that writes its parameters' types, or of a function that is not overloaded."""
     if isinstance(value, pending.Group):
-        return function_values.natural_type(value)
+        own = function_values.natural_type(value)
+        return None if own is None else function_type(own.parameters, futures.as_task(b, own.result))
     assert isinstance(value, pending.Lambda)
     types = tuple([written for written in value.annotations if written is not None])
     if len(types) < len(value.annotations):
@@ -137,6 +155,9 @@ def _is_tree(type: Type) -> bool:
 
 
 def _function_for(b: Binder, group: pending.Group, wanted: FunctionType) -> FunctionType | None:
+    plain = function_values.natural_type(group)
+    if plain is not None and plain.parameters == wanted.parameters and futures.converts(plain.result, wanted.result):
+        return plain
     if function_values.match(b, group, wanted.parameters, wanted.result) is not None:
         return wanted
     instance = function_values.match(b, group, wanted.parameters, None)
@@ -159,6 +180,8 @@ def convert(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
     if isinstance(value, pending.Group):
         own = _function_for(b, value, wanted) or wanted
         made = mew.resolve(b, value, own)
+        if futures.converts(own.result, wanted.result):
+            _give_task(b, made, wanted)
     else:
         assert isinstance(value, pending.Lambda)
         made = _close(b, value, wanted)
@@ -174,15 +197,24 @@ def convert(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
     return conversions.convert(b, made, target)
 
 
+def _give_task(b: Binder, made: hir.Expression, wanted: FunctionType) -> None:
+    """`made` is the lambda that calls a function."""
+    calling = made.value if isinstance(made, hir.BlockExpression) else made
+    if isinstance(calling, hir.Lambda):
+        returns = [each for each in calling.function.body.statements if isinstance(each, hir.Return)]
+        _convert_returns(b, returns, wanted.result)
+        calling.function.symbol.result = wanted.result
+        made.type = calling.type = wanted
+
+
 def _close(b: Binder, value: pending.Lambda, wanted: FunctionType) -> hir.Expression:
     if value.opened is None and takes(value, wanted.parameters):
         trial = value.trials.get((wanted.parameters, None))
         # Arithmetic follows the type of its place.
         is_stale = trial is not None and wanted.result is F64 and any([r.type is not F64 for r in trial.results])
-        if trial is None or is_stale or not trial.is_sound:
+        if trial is None or is_stale or _keeps_future(value, wanted.result) or not trial.is_sound:
             trial = try_body(b, value, wanted.parameters, wanted.result)
         adopt(b, value, trial)
-        for returned in trial.frame.returns if wanted.result is not VOID else []:
-            if returned.value is not None:
-                returned.value = conversions.convert(b, returned.value, wanted.result)
+        if wanted.result is not VOID:
+            _convert_returns(b, trial.frame.returns, wanted.result)
     return lambdas.resolve(b, value, wanted)

@@ -10,12 +10,14 @@ import mewc.hir.bodies.function_values as function_values
 import mewc.hir.bodies.pending as pending
 import mewc.hir.dotnet.conversions as conversions
 import mewc.hir.dotnet.delegates as delegates
+import mewc.hir.dotnet.futures as futures
 import mewc.hir.dotnet.sequences as sequences
 import mewc.hir.nodes as hir
 import mewc.interop.relations as relations
 from mewc.hir.bodies.state import Binder
 from mewc.hir.dotnet.building import nullable_of
 from mewc.symbols.host import host_name
+from mewc.symbols.known_futures import FUTURE
 from mewc.symbols.tuples import tuple_parts
 from mewc.symbols.types import (
     CHAR,
@@ -126,7 +128,9 @@ class Inference:
         host = self.b.world.host
         view: Type = type
         if kind == _LOWER:
-            views = sequences.views(self.b, type, pattern.symbol)
+            views = sequences.views(
+                self.b, type if FUTURE.matches(pattern) else futures.as_task(self.b, type), pattern.symbol
+            )
             view = views[0] if len(views) == 1 else type
         elif kind == _UPPER and isinstance(type, NamedType):
             views = relations.views(host, pattern, type.symbol)

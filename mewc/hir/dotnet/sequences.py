@@ -11,6 +11,7 @@ import mewc.hir.declarations.declare as declare
 import mewc.hir.nodes as hir
 import mewc.interop.relations as relations
 from mewc.hir.bodies.state import Binder
+from mewc.hir.declarations.lookup import BRIDGE
 from mewc.symbols import known
 from mewc.symbols.host import host_name, is_host, is_stack_only
 from mewc.symbols.model import FunctionSymbol, TypeSymbol
@@ -20,7 +21,6 @@ from mewc.syntax.parser import parse
 from mewc.toolchain.locations import PACKAGE_FOLDER
 
 SEQUENCE: Final = "System.Collections.Generic.IEnumerable`1"
-_BRIDGE: Final = "dotnet_bridge"
 
 
 def element_of(b: Binder, type: Type) -> Type | None:
@@ -69,17 +69,17 @@ def convert(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
     return mew.coerce(b, hir.Call(adapted, span, function, adapted.arguments, None, [given]), target)
 
 
-def bridge_function(b: Binder, name: str) -> FunctionSymbol:
+def bridge_function(b: Binder, name: str, part: str = "bridge") -> FunctionSymbol:
     """The bridge joins a library when that first needs it. In `std` it would make every program open the index."""
     world, library = b.world, b.function.library
     for _ in ("as it is", "once declared"):
-        namespace = world.root.children.get(_BRIDGE)
+        namespace = world.root.children.get(BRIDGE)
         for function in [] if namespace is None else namespace.members.get(name, []):
             if function.library is library and isinstance(function, FunctionSymbol):
                 return function
-        path = os.path.join(PACKAGE_FOLDER, "hir", "dotnet", "bridge.mew")
+        path = os.path.join(PACKAGE_FOLDER, "hir", "dotnet", f"{part}.mew")
         with open(path, "rb") as source:
             data = source.read()
-        tree = parse(world.sources.add(f"{library.name}.bridge.mew", data.decode(), data))
+        tree = parse(world.sources.add(f"{library.name}.{part}.mew", data.decode(), data))
         declare.declare_files(world, library, [tree], [len(library.file_ids)])
     raise AssertionError(name)

@@ -95,6 +95,8 @@ def _lower_rare(state: Lowering, node: hir.Expression) -> Expression:
         return branches.lower_propagation(state, node)
     if isinstance(node, hir.Await):
         return awaits.lower_await(state, node)
+    if isinstance(node, hir.IsInAsync):
+        return Constant(node.type, node.span, state.is_async)
     if isinstance(node, hir.Try):
         return scopes.lower_try(state, node)
     if isinstance(node, hir.ArrayLiteral):

@@ -70,9 +70,7 @@ def _may_be_caught(state: Lowering) -> bool:
 
 
 def _has_async(world: World) -> bool:
-    return any(
-        ["await" in file.tree.file.text and file.library.kind is not LibraryKind.STD for file in world.files.values()]
-    )
+    return any([file.tree.has_await and file.library.kind is not LibraryKind.STD for file in world.files.values()])
 
 
 def leave_cancelled(state: Lowering) -> None:

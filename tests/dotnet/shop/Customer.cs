@@ -40,6 +40,9 @@ Console.WriteLine($"{back.customer} {back.parcels[0] == order.parcels[0]} {back.
 try { JsonSerializer.Serialize(offer); } catch (NotSupportedException error) { Console.WriteLine(error.Message[..32]); }
 var notNull = new System.Reflection.NullabilityInfoContext().Create(typeof(Order).GetField("customer")!).ReadState;
 Console.WriteLine($"{notNull} {typeof(Parcel).IsLayoutSequential}");
+var (slow, quick) = (Functions.deliver(2), Functions.deliver(1));
+Console.WriteLine($"{await slow} {await quick} {await slow}");
+try { await Functions.deliver(3); } catch (InvalidOperationException error) { Console.WriteLine(error.Message); }
 
 class Gift : Priced
 {
