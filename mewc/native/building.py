@@ -12,16 +12,20 @@ import tempfile
 from pathlib import Path
 from typing import Final
 
+from mewc.cache import cache_folder, load_value, save_value
 from mewc.errors import MewError
 from mewc.native.headers import SOURCES
 from mewc.toolchain.locations import digest
+from mewc.toolchain.locks import FolderLock
 from mewc.toolchain.packages import install
-from mewc.toolchain.store import stored_folder
+from mewc.toolchain.store import prune, stored_folder
 
 # What C leaves open and Mew defines: integers wrap, floats never fuse, and an endless loop or recursion stays one.
 _MEANING: Final = ["-std=c11", "-fwrapv", "-ffp-contract=off", "-fno-finite-loops", "-fno-optimize-sibling-calls"]
 _SPEED: Final = ["-O3", "-fno-math-errno", *(["-msse4.1"] if platform.machine() == "x86_64" else [])]
 _LIBRARIES: Final = ["-lm", "-ldl", "-pthread", "-Wl,--gc-sections,--as-needed"]
+SHARED: Final = "shared"  # Starts the name of a part whose code also runs on other types than its own.
+_KEPT_OBJECTS: Final = 2000
 _GC_PROBE: Final = "#include <gc/gc.h>\nint main(void) { GC_set_stackbottom(0, 0); }\n"
 
 
@@ -49,7 +53,7 @@ def find_compiler() -> list[str]:
 
 def compile_c(text: bytes, name: str, is_debug: bool) -> dict[str, bytes]:
     options = [*_MEANING, *(["-O0", "-g"] if is_debug else _SPEED), "-pipe", "-I", SOURCES]
-    return _link("program.c", text, name, options, ["runtime.o"])
+    return _link({"program.c": text}, name, options, ["runtime.o"])
 
 
 def object_obstacle(target: str) -> str:
@@ -65,10 +69,10 @@ def link_object(target: str, data: bytes, name: str) -> dict[str, bytes]:
     if obstacle := object_obstacle(target):
         raise MewError(obstacle)
     options = ["-fuse-ld=gold"] if shutil.which("ld.gold") else []  # It takes two thirds of the usual linker's time.
-    return _link("program.o", data, name, options, ["runtime.o", "inline.o"])
+    return _link({"program.o": data}, name, options, ["runtime.o", "inline.o"])
 
 
-def _link(file_name: str, data: bytes, name: str, options: list[str], objects: list[str]) -> dict[str, bytes]:
+def _link(given: dict[str, bytes], name: str, options: list[str], objects: list[str]) -> dict[str, bytes]:
     """The executable, and the shared libraries that belong beside it."""
     compiler = find_compiler()
     extra = _words_of("CFLAGS")
@@ -79,9 +83,11 @@ def _link(file_name: str, data: bytes, name: str, options: list[str], objects: l
         library = Path(_installed_collector(), "lib", "libgc.so.1")
         files[library.name], collector = library.read_bytes(), [str(library), "-Wl,-rpath,$ORIGIN"]
     with tempfile.TemporaryDirectory(prefix="mew-") as folder:
-        source, executable = Path(folder, file_name), Path(folder, "program")
-        source.write_bytes(data)
-        inputs = [str(source), *[os.path.join(runtime, each) for each in objects], *collector, *_LIBRARIES]
+        executable = Path(folder, "program")
+        for file_name, data in given.items():
+            Path(folder, file_name).write_bytes(data)
+        inputs = [os.path.join(folder, each) for each in given] + [os.path.join(runtime, each) for each in objects]
+        inputs += [*collector, *_LIBRARIES]
         _run([*compiler, *options, *extra, "-o", str(executable), *inputs], None)
         return files | {name: executable.read_bytes()}
 
@@ -155,3 +161,35 @@ def _runtime(compiler: list[str], extra: list[str]) -> str:
         )
 
     return stored_folder("c-runtime", digest(b"\0".join(facts)), fill)
+
+
+def compile_parts(parts: dict[str, str], program: str) -> dict[str, bytes]:
+    """Compiles on all cores, and links. A part whose text has been compiled before comes from the cache."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    compiler = find_compiler()
+    extra = _words_of("CFLAGS")
+    runtime = _runtime(compiler, extra)  # Its name stands for the compiler, its options and the headers.
+    cache = os.path.join(cache_folder(), "c-objects")
+    os.makedirs(cache, exist_ok=True)
+
+    def compile_part(name: str) -> bytes:
+        options = [*_MEANING, *_SPEED, *(["-fno-strict-aliasing"] if name.startswith(SHARED) else []), *extra]
+        path = os.path.join(cache, digest(os.fsencode("\0".join([runtime, *options, parts[name]]))))
+        data: bytes | None = load_value(path)
+        if data is not None:
+            os.utime(path)
+            return data
+        with tempfile.TemporaryDirectory(prefix="mew-") as folder:
+            Path(folder, "part.c").write_bytes(parts[name].encode())
+            _run([*compiler, *options, "-pipe", "-I", SOURCES, "-c", "part.c"], folder)
+            data = Path(folder, "part.o").read_bytes()
+        save_value(path, data)
+        return data
+
+    names = sorted(parts, key=lambda name: -len(parts[name]))
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        objects = dict(zip(names, pool.map(compile_part, names), strict=True))
+    with FolderLock(cache):
+        prune(cache, _KEPT_OBJECTS)
+    return _link({name.removesuffix(".c") + ".o": objects[name] for name in parts}, program, [], ["runtime.o"])

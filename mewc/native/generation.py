@@ -12,7 +12,7 @@ from mewc.native.declarations import Declarations
 from mewc.native.literals import quoted
 from mewc.native.statements import FunctionPrinter
 
-_OPENING: Final = [
+OPENING: Final = [
     "/* Made by mewc. Mew's integers wrap and its floats never fuse: compile with -fwrapv -ffp-contract=off. */",
     '#include "program.h"',
 ]
@@ -33,14 +33,9 @@ def print_c(program: Program) -> Listing:
                 (function.symbol, _with_line_marks(program.sources, lines) if program.is_debug else lines)
             )
     define_invokers(declarations)
-    if program.entry is not None:
-        made += [
-            "int main(int count, char **arguments) {",
-            f"    mew_start(count, arguments, fn_{program.entry.name});",
-            "}",
-        ]
+    made += main_function(program)
 
-    for section in (_OPENING, declarations.types, declarations.data, prototypes, declarations.helpers, made):
+    for section in (OPENING, declarations.types, declarations.data, prototypes, declarations.helpers, made):
         source.lines.extend([(line, NO_SPAN) for line in section])
         if section and section[-1]:
             source.lines.append(("", NO_SPAN))
@@ -48,6 +43,16 @@ def print_c(program: Program) -> Listing:
         source.lines.extend([*lines, ("", NO_SPAN)])
     source.lines.pop()
     return source
+
+
+def main_function(program: Program) -> list[str]:
+    if program.entry is None:
+        return []
+    return [
+        "int main(int count, char **arguments) {",
+        f"    mew_start(count, arguments, fn_{program.entry.name});",
+        "}",
+    ]
 
 
 def _with_line_marks(sources: SourceMap, lines: list[tuple[str, int]]) -> list[tuple[str, int]]:

@@ -30,6 +30,10 @@ def _specifiers(function: closed.Function) -> str:
     return "static inline " if function.is_worth_inlining() else "static " + cold
 
 
+def is_inline(function: closed.Function) -> bool:
+    return "inline" in _specifiers(function).lower()
+
+
 def _location(location: str) -> str:
     return quoted(location) if location else "MEW_CALLER"
 
@@ -48,6 +52,7 @@ class FunctionPrinter:
         self.heading = _specifiers(function) + declarations.declare(
             function.result, f"fn_{function.name}({parameters})"
         )
+        self.name = f"fn_{function.name}"  # Of the C function that has the body.
         self.prototypes = [self.heading + ";"]
         self.prologue: list[str] = []
         is_called = function.role is Role.INSTANCE and not function.never_returns and not function.is_worth_inlining()
@@ -62,7 +67,7 @@ class FunctionPrinter:
 
     def _spread(self, spreading: Spreading, whole_parameters: str) -> None:
         declarations, function = self.declarations, self.function
-        name = declarations.spread_name(function)
+        name = self.name = declarations.spread_name(function)
         heading = declarations.declare(function.result, f"{name}({parameter_list(spreading.parameters)})")
         helper = declarations.declare(function.result, f"fn_{function.name}({whole_parameters})")
         call = ("" if function.result.shape is Shape.VOID else "return ") + f"{name}({', '.join(spreading.arguments)})"

@@ -1,0 +1,152 @@
+"""Prints a large program as several C files, which compile side by side and mostly survive an edit unchanged.
+
+Each file has only the declarations that it needs, and its own copy of the small functions that it may inline.
+"""
+
+from __future__ import annotations
+
+import re
+from typing import Final, final
+from zlib import crc32
+
+import mewc.closed.nodes as closed
+from mewc.closed.twins import find_twins
+from mewc.diagnostics.source import NO_SPAN
+from mewc.native.building import SHARED
+from mewc.native.calling import define_invokers
+from mewc.native.declarations import Declarations
+from mewc.native.generation import OPENING, main_function
+from mewc.native.statements import FunctionPrinter, is_inline
+
+SMALLEST_SPLIT: Final = 6_000  # In statements. The C compiler optimises a program best when it sees all of it.
+_USUAL_PART: Final = 500  # In statements.
+_LONGEST_COPIED: Final = 12  # In statements, of a function that could be shared instead.
+_WORD: Final = re.compile(r"\b(?:fn_|[A-Z])\w*")  # What can be declared at the top level: see names.py.
+_ITEM: Final = re.compile(r"\n(?=[^ }\n])")
+_DECLARED: Final = re.compile(r"(?:typedef struct|MEW_ARRAY\(|struct|#define) ?(\w+)|.*?(\w+)(?:\(|\[\] =| =)")
+_HIDDEN: Final = '__attribute__((visibility("hidden"))) '
+
+
+def is_large(program: closed.Program) -> bool:
+    return not program.is_debug and sum([function.size for function in program.functions]) >= SMALLEST_SPLIT
+
+
+@final
+class _Item:
+    """A declaration. Items stand in a file in the order of their `rank`."""
+
+    def __init__(self, rank: int, text: str) -> None:
+        self.rank = rank
+        self.text = text
+        self.words = set(_WORD.findall(text))
+
+
+@final
+class _Splitter:
+    def __init__(self) -> None:
+        self.items: dict[str, list[_Item]] = {}
+        self.count = 0
+
+    def add(self, name: str, text: str) -> None:
+        self.count += 1
+        self.items.setdefault(name, []).append(_Item(self.count, text))
+
+    def add_all(self, lines: list[str]) -> list[str]:
+        """Gives the definitions of the objects that must exist only once."""
+        single = []
+        for text in _ITEM.split("\n".join([line for line in lines if line])) if lines else []:
+            if text.startswith("enum {"):
+                for member in text.split("\n")[1:-1]:
+                    self.add(member.split()[0], f"enum {{{member} }};")
+                continue
+            declared = _DECLARED.match(text)
+            assert declared is not None, text
+            name = declared[1] or declared[2]
+            if name.startswith("Shared_"):
+                single.append(text.removeprefix("static "))
+                text = f"extern {_HIDDEN}{single[-1].partition(' =')[0]};"
+            self.add(name, text)
+        return single
+
+    def file(self, definitions: list[str]) -> str:
+        own = "\n\n".join(definitions)
+        seen = set(_WORD.findall(own))
+        pending = list(seen)
+        needed: list[_Item] = []
+        while pending:
+            for item in self.items.get(pending.pop(), []):
+                needed.append(item)
+                pending += item.words - seen
+                seen |= item.words
+        needed.sort(key=lambda item: item.rank)
+        return "\n".join([*OPENING, *[item.text for item in needed], own, ""])
+
+
+def print_parts(program: closed.Program) -> dict[str, str]:
+    """By file name."""
+    declarations = Declarations(program)
+    printers = {function: FunctionPrinter(declarations, function) for function in program.functions}
+    texts = {function: "\n".join([line for line, _ in printer.print()]) for function, printer in printers.items()}
+    define_invokers(declarations)
+    # A function value is compared by its code's address, so such a function has no copies and no twins.
+    pointed_at = {each for targets in declarations.function_values.values() for each in targets}
+    twins = {
+        each: first
+        for each, first in find_twins(program).items()
+        if each not in pointed_at and (not is_inline(each) or each.size > _LONGEST_COPIED or _loops(each.body))
+    }
+    shared = dict.fromkeys(twins.values())
+    copied = {
+        each: None
+        for each in program.functions
+        if is_inline(each) and each not in pointed_at and each not in twins and each not in shared
+    }
+
+    splitter = _Splitter()
+    splitter.add_all(declarations.types)
+    single = splitter.add_all(declarations.data)
+    for function, printer in printers.items():
+        heading = printer.heading
+        if function not in copied:
+            texts[function] = _external(texts[function])
+            label = f' __asm__("{printers[twins[function]].name}")' if function in twins else ""
+            heading = _HIDDEN + _external(heading) + label
+        splitter.add(printer.name, heading + ";")
+        for helper in printer.prototypes[1:]:
+            if function in pointed_at:
+                single.append(_external(helper))
+                helper = f"{_HIDDEN}{single[-1].partition(' {')[0]};"
+            splitter.add(f"fn_{function.name}", helper)
+    splitter.add_all(declarations.helpers)
+    for function in copied:
+        splitter.add(printers[function].name, texts[function])
+
+    own = [each for each in program.functions if each not in copied and each not in twins and each not in shared]
+    files = {"main.c": splitter.file([*single, "\n".join(main_function(program))])}
+    for prefix, functions in (("part", own), (SHARED, list(shared))):
+        for number, group in enumerate(_groups(program, functions)):
+            files[f"{prefix}{number}.c"] = splitter.file([texts[function] for function in group])
+    return files
+
+
+def _external(definition: str) -> str:
+    return definition.removeprefix("static ").removeprefix("inline ").removeprefix("MEW_INLINE ")
+
+
+def _loops(statements: list[closed.Statement]) -> bool:
+    return any([isinstance(each, closed.Loop) or any(map(_loops, each.bodies())) for each in statements])
+
+
+def _groups(program: closed.Program, functions: list[closed.Function]) -> list[list[closed.Function]]:
+    """Neighbours in the source stay together. Each function alone decides if it ends a group, so edits stay local."""
+
+    def place(function: closed.Function) -> tuple[str, int, str]:
+        span = NO_SPAN if function.symbol is None or not function.is_users else function.symbol.span
+        return ("", 0, function.name) if span == NO_SPAN else (program.sources.file_of(span).path, span, function.name)
+
+    groups: list[list[closed.Function]] = [[]]
+    for function in sorted(functions, key=place):
+        groups[-1].append(function)
+        if crc32(function.name.encode()) % _USUAL_PART < function.size:
+            groups.append([])
+    return [group for group in groups if group]
