@@ -1,6 +1,7 @@
 """The settings that `dotnet` reads from NAME.runtimeconfig.json. They favour the time of the whole process.
 
 - Invariant: ICU is neither needed nor loaded. A program that calls .NET has cultures, as it would in C#.
+- OwnsSockets: no other code uses sockets, so Mew.Runtime may choose on which threads their calls complete.
 - CallCountingDelayMs: hot code is optimised after 5 ms, not after 100.
 - Concurrent: no thread for background collection has to start.
 - Gen0MaxBudget: without that thread, .NET would touch hundreds of megabytes of fresh memory between collections.
@@ -29,10 +30,10 @@ _TEMPLATE: Final = """\
   }
 }
 """
-_INVARIANT: Final = '\n      "System.Globalization.Invariant": true,'
+_WITHOUT_CALLS: Final = '\n      "System.Globalization.Invariant": true,\n      "Mew.OwnsSockets": true,'
 
 
 def runtime_config(frameworks: list[str], calls_dotnet: bool) -> str:
     """`frameworks` are the shared ones beside .NET's own."""
     entries = [f'{{ "name": "{name}", "version": "10.0.0" }}' for name in ["Microsoft.NETCore.App", *frameworks]]
-    return _TEMPLATE % (", ".join(entries), "" if calls_dotnet else _INVARIANT)
+    return _TEMPLATE % (", ".join(entries), "" if calls_dotnet else _WITHOUT_CALLS)

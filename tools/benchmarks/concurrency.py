@@ -46,6 +46,7 @@ def _serve(server: Command, load: Command, connections: int, requests: int) -> t
 
 def echo(work: Path, rounds: int) -> None:
     """The client is one native thread on the same machine, so it bounds the rate of the quickest servers."""
+    os.environ["CGO_ENABLED"] = "0"  # Else Go's `net` needs the C compiler that Go was built with.
     servers = peers.build_all(PROGRAMS / "echo", work / "echo")
     load = peers.build_mew(PROGRAMS / "echo_load", work / "echo_load")[peers.NATIVE]
 
