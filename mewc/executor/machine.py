@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import threading
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
@@ -41,7 +40,7 @@ class Machine:
         self.system = system
         self.form = form
         self.library_folder = library_folder
-        self.lock = threading.RLock()  # The compiler is used by one thread at a time.
+        self.lock = system.threads.compiling
         self.types = Types(self)
         self.sockets: Sockets | None = None
         # What generated code can name: the public helpers, then the functions and constants of the program.

@@ -57,6 +57,10 @@ class Socket:
         self.events.selector.register(self.inner, wanted, self)
         self.wanted = wanted
 
+    def raise_error(self) -> None:
+        if error := self.inner.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
+            raise OSError(error, os.strerror(error))
+
     def forget(self) -> None:
         if self.wanted:
             self.events.selector.unregister(self.inner)
@@ -149,8 +153,7 @@ class Sockets:
                 selector.register(own.inner, selectors.EVENT_WRITE)
                 if not selector.select(0):
                     raise BlockingIOError
-            if error := own.inner.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
-                raise OSError(error, os.strerror(error))
+            own.raise_error()
             return 0
 
         return self._try(own, selectors.EVENT_WRITE, check)
@@ -171,6 +174,8 @@ class Sockets:
     def socket_receive(self, own: Socket, data: list[int], start: int, count: int) -> int:
         def receive() -> int:
             received = own.inner.recv(min(count, _LARGEST_TRANSFER))
+            if not received:
+                own.raise_error()  # Under Wine, a reset that `select` has seen reads as the end.
             data[start : start + len(received)] = received
             return len(received)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import errno
 import os
+import threading
 import time
 from typing import BinaryIO, NoReturn
 
@@ -25,6 +26,7 @@ class System(Files):
         self._is_unbuffered = stdout.isatty() or IS_WINDOWS
         self._has_read = False
         self.threads = Threads()
+        self._writing = threading.RLock()  # Both streams may be one pipe.
         self.has_lost_output = False
 
     def ambient(self) -> object:
@@ -48,9 +50,10 @@ class System(Files):
         if self.has_lost_output:
             return
         try:
-            self._stdout.write(data)
-            if flushes:
-                self._stdout.flush()
+            with self._writing:
+                self._stdout.write(data)
+                if flushes:
+                    self._stdout.flush()
         except OSError as error:
             self.has_lost_output = True
             if error.errno == errno.EPIPE or (IS_WINDOWS and error.errno == errno.EINVAL):
@@ -59,9 +62,10 @@ class System(Files):
 
     def write_error(self, text: str | None) -> None:
         self.threads.stop_if_late()
-        self.flush()
-        self._stderr.write((text or "").encode())
-        self._stderr.flush()
+        with self._writing:
+            self.flush()
+            self._stderr.write((text or "").encode())
+            self._stderr.flush()
 
     def _start_of_input(self) -> bytes:
         """The first line, if nothing has been read yet."""

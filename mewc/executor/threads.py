@@ -22,6 +22,7 @@ class Threads:
 
     def __init__(self) -> None:
         self._has_ended = False
+        self.compiling = threading.RLock()  # One thread at a time uses the compiler, and none is stopped inside it.
         self._lock = threading.Lock()
         self._over = threading.Event()
         self._outcome: object = None
@@ -72,7 +73,7 @@ class Threads:
 
     def _stop_all(self) -> None:
         """The program may run inside a longer process, through the Python API."""
-        with self._lock:
+        with self.compiling, self._lock:
             if not self._running:
                 return
             import ctypes

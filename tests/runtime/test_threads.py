@@ -11,6 +11,8 @@ import pytest
 import mewc
 from harness.platforms import TARGETS, needs_posix
 from harness.projects import ROOT
+from mewc.cil.config import runtime_config
+from mewc.toolchain.dotnet import find_csc, find_dotnet
 
 COMPILED = [target for target in TARGETS if target != "mir"]
 
@@ -177,3 +179,39 @@ def test_thread_sanitizer_sees_no_race(tmp_path, monkeypatch):
         start = ROOT / f"tests/programs/std/{name}.mew"
         ended = mewc.run(start, target="native", output=tmp_path / name)
         assert (ended.stderr, ended.stdout) == ("", start.with_suffix(".out").read_text(encoding="utf-8"))
+
+
+@pytest.mark.thorough
+def test_in_another_languages_process_a_failure_is_thrown(project):
+    library = """
+        #name "work"
+        namespace work;
+        use std.parallel;
+        pub type Jobs {
+            pub static fn shares(parts: i32[]) -> i32[] { return parallel_map(parts, |part| 60 / part); }
+            pub static fn share(part: i32) -> i32 { return background(|| 60 / part).wait(); }
+        }
+    """
+    host = """
+        using System;
+        try { work.Jobs.shares([1, 2, 3, 0, 0, 5]); } catch (DivideByZeroException) { Console.Write("loop "); }
+        try { work.Jobs.share(0); } catch (DivideByZeroException) { Console.Write("background "); }
+        Console.Write($"{work.Jobs.shares([2, 3])[1]} {work.Jobs.share(4)}");
+    """
+    project.write({"lib.mew": library, "host.cs": host, "out/host.runtimeconfig.json": runtime_config([], True)})
+    mewc.build(output="out")
+    references = [f"-r:{path}" for path in project.folder.glob("out/*.dll")]
+    subprocess.run([*find_csc(), *references, "-out:out/host.dll", "host.cs"], check=True)
+    assert run([find_dotnet().host, "out/host.dll"], project.folder).stdout == "loop background 20 15"
+
+
+def test_a_try_around_a_loop_catches_nothing_but_one_inside_leaves_the_lock_free(project):
+    project.write("""
+        use std.parallel;
+        let lock = Lock::new();
+        println($"{parallel_map(new i32[] { 0, 0, 0, 2 }, |n| (try lock.with(|| 8 / n)).unwrap_or(-1))}");
+        let _ = try parallel_for(0..1, |n| panic("stop"));
+        println("went on");
+    """)
+    ended = mewc.run(timeout=120)
+    assert (ended.returncode, ended.stdout) == (1, "[-1, -1, -1, 4]\n")
