@@ -30,8 +30,10 @@ def test_the_service_survives_bad_requests_and_a_failing_handler(samples):
         "GET /items/glue/unit-price: 500",
         "GET /items/saw/unit-price: 500",
         "GET /items/nails/unit-price: 200 6",
+        "PUT /items/glue/count: 204",
+        'PUT /items/glue/count: 400 "A count is a whole number."',
         'GET /items/nails: 200 {"name":"nails","price":300,"count":50}',
-        'GET /items: 200 [{"name":"glue","price":700,"count":0},{"name":"nails","price":300,"count":50}]',
+        'GET /items: 200 [{"name":"glue","price":700,"count":2},{"name":"nails","price":300,"count":50}]',
     ]
 
 
