@@ -21,7 +21,7 @@ On an `external fn`:
   [catching]               Runs a `fn()`, and gives the exception that ended it, or null.
   [watching]               Runs a `fn()`, and shows a second function any exception before it catches it.
 
-On a function with a body: [inline] and [apart] ask the JIT always and never to inline it.
+On a function with a body: [inline] and [apart] ask the JIT always and never to inline it. `std` has these too.
 """
 
 from __future__ import annotations

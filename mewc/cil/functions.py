@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
+import mewc.cil.attributes as attributes
 import mewc.cil.debugging as debugging
 import mewc.cil.ecma.flags as flags
 import mewc.cil.framework as framework
@@ -30,6 +31,8 @@ def add_function(
             e.first_argument = 1 if function.receiver is None and not method_flags & flags.STATIC else 0
             instructions.translate(e, method)
         il = code.finish()
+        if function.attributes and not implementation:
+            implementation = attributes.inlining(function)
         if not implementation and is_optimized_at_once(e, method):
             implementation = flags.AGGRESSIVE_OPTIMIZATION
         locals = e.module.locals_signature(e.locals)

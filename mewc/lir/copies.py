@@ -101,6 +101,7 @@ class Copies:
         copy = make_function(name, self.library, Visibility.INTERNAL, result)
         copy.kind = FunctionKind.COPY
         copy.span = function.span
+        copy.attributes = function.attributes
         for slot in template.arguments:
             add_parameter(copy, slot.name, slot.type.substitute(generics, types))
         self.sources[copy] = (template, types)

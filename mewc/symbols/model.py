@@ -228,7 +228,7 @@ class FunctionSymbol(Declared):
         self.is_test = False
         self.accessor_of: PropertySymbol | FieldSymbol | None = None  # A field, where that meets a required property.
         self.is_replaced = False  # Some type in this compilation replaces this supplied member.
-        self.attributes: list[Attribute] | None = None  # Kept in the runtime library alone.
+        self.attributes: list[Attribute] | None = None  # Kept in the runtime library, and a few in `std`.
         self.host: HostMember | None = None
         self.foreign: ForeignFunction | None = None
 

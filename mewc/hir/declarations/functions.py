@@ -204,7 +204,7 @@ def _declare_parameters(
 
 def _apply_attributes(world: World, function: FunctionSymbol, declaration: syntax.FunctionDeclaration) -> None:
     modifiers.check_function_attributes(world, function.library, declaration)
-    if function.library.kind is LibraryKind.RUNTIME:
+    if modifiers.keeps_attributes(function.library, declaration):
         function.attributes = modifiers.kept_attributes(declaration)
     elif not declaration.modifiers & syntax.EXTERNAL:
         binding = modifiers.attribute(declaration, "ffi") or modifiers.attribute(declaration, "host")

@@ -57,9 +57,15 @@ def check_type(world: World, symbol: TypeSymbol, declaration: syntax.Declaration
         check_attributes(world, declaration, [] if symbol.is_union or symbol.is_interface else ["struct"], what)
 
 
+def keeps_attributes(library: Library, declaration: syntax.Declaration) -> bool:
+    """Of the runtime library's attributes, `std` has the two that advise the JIT."""
+    is_advised = has_attribute(declaration, "inline") or has_attribute(declaration, "apart")
+    return library.kind is LibraryKind.RUNTIME or (library.kind is LibraryKind.STD and is_advised)
+
+
 def check_function_attributes(world: World, library: Library, declaration: syntax.Declaration) -> None:
     is_intrinsic = library.kind is LibraryKind.STD and has_attribute(declaration, "intrinsic")
-    if library.kind is not LibraryKind.RUNTIME and not is_intrinsic:
+    if not keeps_attributes(library, declaration) and not is_intrinsic:
         check_attributes(world, declaration, _FOR_FUNCTIONS, "a function")
 
 
