@@ -16,7 +16,7 @@ import mewc.syntax.declarations as syntax
 from mewc.hir.declarations.host_types import can_be_stored
 from mewc.hir.declarations.scopes import Origin, Scope
 from mewc.symbols.known_futures import FUTURE
-from mewc.symbols.model import FunctionKind, FunctionSymbol, LibraryKind, Variable, Visibility
+from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable, Visibility
 from mewc.symbols.types import ERROR, UNIT, VOID, NamedType, Type, TypeParameter
 
 if TYPE_CHECKING:

@@ -1,0 +1,43 @@
+"""What a program gets on .NET below MIR: copies of generics, smaller unions, and advice for the JIT."""
+
+import pytest
+
+import mewc
+
+COUNTING = """
+    use std.collections;
+    pub fn example(words: Map<string, i32>, numbers: Map<i32, i32>, list: List<string>) {
+        words["a"] = 1;
+        numbers[1] = 1;
+        list.add("a");
+    }
+"""
+
+
+def test_only_shared_code_that_asks_about_its_type_is_copied(project):
+    project.write(COUNTING + "example(null, null, null);")
+    text = mewc.emit("il", "main.mew", verify=True)
+    assert "$<string, i32>" in text
+    assert "$<i32, i32>" not in text and "$<string>" not in text
+    assert "$<" not in mewc.emit("il", "main.mew", debug=True)
+
+
+@pytest.mark.parametrize(("debug", "count"), [(False, 3), (True, 5)])
+def test_the_cases_of_a_union_share_fields(project, debug, count):
+    project.write('union Token { name(string), list(i32[]), number(i32), symbol(char) } println("");')
+    assert mewc.emit("il", "main.mew", debug=debug).count(".field") == count
+
+
+@pytest.mark.parametrize(
+    ("body", "is_at_once"),
+    [
+        ("for i in 0..n { for j in 0..n { a[i] += j; } }", True),
+        ('for i in 0..n { for j in 0..n { if j < 0 { println("never"); } } }', True),
+        ("for i in 0..n { f(i); for j in 0..n { a[i] += j; } }", True),
+        ("for i in 0..n { for j in 0..n { f(j); } }", False),
+        ("for i in 0..n { a[i] = i; } for i in 0..n { a[i] += i; }", False),
+    ],
+)
+def test_nested_loops_are_optimised_at_once(project, body, is_at_once):
+    project.write(f'fn example(a: i32[], n: i32, f: fn(i32)) {{ {body} }} println("");')
+    assert ("aggressiveoptimization" in mewc.emit("il", "main.mew", function="example")) == is_at_once
