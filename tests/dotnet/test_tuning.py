@@ -1,8 +1,12 @@
 """What a program gets on .NET below MIR: copies of generics, smaller unions, and advice for the JIT."""
 
+from pathlib import Path
+
+import dnfile
 import pytest
 
 import mewc
+from mewc.cil.ecma.flags import AGGRESSIVE_OPTIMIZATION
 
 COUNTING = """
     use std.collections;
@@ -40,4 +44,7 @@ def test_the_cases_of_a_union_share_fields(project, debug, count):
 )
 def test_nested_loops_are_optimised_at_once(project, body, is_at_once):
     project.write(f'fn example(a: i32[], n: i32, f: fn(i32)) {{ {body} }} println("");')
-    assert ("aggressiveoptimization" in mewc.emit("il", "main.mew", function="example")) == is_at_once
+    mewc.build("main.mew", output="out")
+    tables = dnfile.dnPE(data=Path("out/main.dll").read_bytes()).net.mdtables
+    (example,) = [row for row in tables.MethodDef if row.Name == "example"]
+    assert bool(example.struct.ImplFlags & AGGRESSIVE_OPTIMIZATION) == is_at_once
