@@ -83,7 +83,11 @@ def _parameter(local: Local) -> str:
 
 @final
 class FunctionPrinter:
-    def __init__(self, module: Module, function: flat.Function) -> None:
+    """A recursive function may be printed again at each `level` below `levels`. Each calls the next, which is inlined."""
+
+    def __init__(self, module: Module, function: flat.Function, level: int, levels: int) -> None:
+        self.level = level
+        self.levels = levels
         self.module = module
         self.function = function
         self.lines: list[tuple[str, int]] = []
@@ -100,9 +104,8 @@ class FunctionPrinter:
     def print(self) -> list[tuple[str, int]]:
         function, lines = self.function, self.lines
         parameters = ", ".join([_parameter(each) for each in function.parameters])
-        heading = (
-            f"{result_type(function.results)} @{function.symbol.name}({parameters}){_attributes(function.origin)} #0"
-        )
+        attributes = " alwaysinline" if self.level else _attributes(function.origin)
+        heading = f"{result_type(function.results)} {self._copy_name(self.level)}({parameters}){attributes} #0"
         linkage, place = (
             "" if function.origin is None else "internal ",
             f" !dbg {self.subprogram}" if self.subprogram else "",
@@ -124,6 +127,9 @@ class FunctionPrinter:
                 self._statement(statement)
         lines.append(("}", NO_SPAN))
         return lines
+
+    def _copy_name(self, level: int) -> str:
+        return "@" + self.function.symbol.name + (f".level{level}" if level else "")
 
     def _credit(self, span: int) -> None:
         if span != NO_SPAN and self.subprogram:
@@ -214,7 +220,10 @@ class FunctionPrinter:
             parameters = "..." if node.may_be_variadic else ", ".join([TYPES[each.kind] for each in node.arguments])
             self.module.declare(target.name, type, parameters)
         arguments = ", ".join([self._typed(each) for each in node.arguments])
-        call = f"call {type}{' (...)' if node.may_be_variadic else ''} {self._value(target)}({arguments})"
+        name = (
+            self._copy_name((self.level + 1) % self.levels) if target is self.function.symbol else self._value(target)
+        )
+        call = f"call {type}{' (...)' if node.may_be_variadic else ''} {name}({arguments})"
         if not results:
             self._do(call)
             return

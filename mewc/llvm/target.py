@@ -29,6 +29,7 @@ def finish(program: Program, translated: str, name: str) -> dict[str, bytes]:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     llvm.initialize_native_asmparser()
+    llvm.set_option("mew", "-x86-cmov-converter=false")  # What was written without a branch, as sorting is, stays so.
     try:
         module = llvm.parse_assembly(translated, llvm.create_context())
         module.verify()
