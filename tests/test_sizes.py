@@ -3,6 +3,7 @@
 import pytest
 
 import mewc
+from harness.objects import thoroughly
 
 
 def repeat(count, template, separator=""):
@@ -50,7 +51,7 @@ PROGRAMS = {
 }
 
 
-@pytest.mark.parametrize("target", ["dotnet", "native", "mir"])
+@pytest.mark.parametrize("target", ["dotnet", "native", "mir", *thoroughly("x64")])
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_it_compiles_and_runs(project, name, target):
     write, expected = PROGRAMS[name]

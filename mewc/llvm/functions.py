@@ -83,7 +83,7 @@ def _parameter(local: Local) -> str:
 
 @final
 class FunctionPrinter:
-    """A recursive function may be printed again at each `level` below `levels`. Each calls the next, which is inlined."""
+    """A recursive function may be printed at several levels. Each calls the next, which is inlined."""
 
     def __init__(self, module: Module, function: flat.Function, level: int, levels: int) -> None:
         self.level = level

@@ -4,9 +4,10 @@ import subprocess
 
 import pytest
 
+from harness.objects import thoroughly
 from mewc.native.building import find_compiler
 
-pytestmark = pytest.mark.parametrize("target", ["dotnet", "native", "mir"])
+pytestmark = pytest.mark.parametrize("target", ["dotnet", "native", "mir", *thoroughly("x64", "llvm")])
 
 LIBRARY = r"""
 #include <stdbool.h>

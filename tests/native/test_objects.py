@@ -10,13 +10,14 @@ from unittest import mock
 import pytest
 
 import mewc
+from harness.objects import needs_x64
 from harness.projects import ROOT
 from mewc.errors import MewError
 from mewc.flat.runtime import MACROS
-from mewc.native.building import link_object, object_obstacle
+from mewc.native.building import link_object
 from mewc.native.headers import SOURCES
 
-pytestmark = pytest.mark.skipif(bool(object_obstacle("x64")), reason=object_obstacle("x64"))
+pytestmark = needs_x64
 both = pytest.mark.parametrize("target", ["x64", "llvm"])
 
 NUMBERS = ["i8", "u8", "i16", "u16", "i32", "u32", "i64", "u64", "f32", "f64"]

@@ -9,6 +9,7 @@ from collections import Counter
 import pytest
 
 import mewc
+from harness.objects import thoroughly
 from harness.platforms import TARGETS, needs_posix
 from harness.projects import ROOT
 from mewc.cil.config import runtime_config
@@ -85,7 +86,7 @@ needs_two_cores = pytest.mark.skipif(
 )
 
 
-@pytest.fixture(scope="module", params=COMPILED)
+@pytest.fixture(scope="module", params=[*COMPILED, *thoroughly("x64", "llvm")])
 def command(request, tmp_path_factory):
     return built(tmp_path_factory.mktemp("threads"), request.param)
 
