@@ -6,6 +6,7 @@ from mewc.lir import operators
 from mewc.lir.model import Op
 from mewc.symbols.operators import Binary
 from random_programs.comparison import CATCHING_REFERENCE, ROUTES, compare
+from random_programs.erasure import compare_erased
 from random_programs.programs import generate
 from random_programs.reduction import reduce
 
@@ -34,6 +35,15 @@ def test_the_optimiser_respects_handlers(tmp_path):
     results, differences = compare(tmp_path, batch, ["dotnet"], CATCHING_REFERENCE)
     assert not differences, "\n".join(map(str, differences))
     assert any("thrown" in result for result in results.values())
+
+
+@pytest.mark.thorough
+def test_state_machines_agree_with_each_other_and_with_plain_code(tmp_path):
+    batch = {seed: generate(seed, is_async=True) for seed in range(8)}
+    results, differences = compare(tmp_path, batch, ["ssa", "dotnet", "native"])
+    differences += compare_erased(tmp_path, batch, results)
+    assert not differences, "\n".join(map(str, differences))
+    assert len(set(results.values())) == 8
 
 
 def test_a_broken_lowering_is_noticed(tmp_path):

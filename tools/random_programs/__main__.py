@@ -8,6 +8,7 @@ import tempfile
 from pathlib import Path
 
 from random_programs.comparison import CATCHING_REFERENCE, REFERENCE, ROUTES, Difference, compare
+from random_programs.erasure import ERASED, compare_erased
 from random_programs.programs import generate, write_batch
 from random_programs.reduction import reduce
 
@@ -25,6 +26,7 @@ def main() -> int:
     parser.add_argument("--keep", type=Path, metavar="DIR", help="write each program that differs to DIR/SEED")
     parser.add_argument("--reduce", action="store_true", help="shrink each program that is kept")
     parser.add_argument("--try", dest="catches", action="store_true", help="write `try`, and compare .NET with --debug")
+    parser.add_argument("--async", dest="is_async", action="store_true", help="write `async`, `await` and `cancel`")
     options = parser.parse_args()
     reference, routes = (CATCHING_REFERENCE, ["dotnet"]) if options.catches else (REFERENCE, options.routes)
     seeds = range(options.first, options.first + options.count)
@@ -33,9 +35,11 @@ def main() -> int:
     for start in range(0, len(seeds), options.batch):
         if len(differing) >= options.limit:
             break
-        programs = {seed: generate(seed, options.catches) for seed in seeds[start : start + options.batch]}
+        programs = {seed: generate(seed, options.catches, options.is_async) for seed in seeds[start : start + options.batch]}
         with tempfile.TemporaryDirectory() as folder:
             results, differences = compare(Path(folder), programs, routes, reference)
+            if options.is_async:
+                differences += compare_erased(Path(folder), programs, results, reference)
         count += len(programs)
         lines += sum(text.count("\n") for text in programs.values())
         failures += sum("\nexit 1: " in result for result in results.values())
@@ -53,7 +57,7 @@ def main() -> int:
 
 
 def _reduced(text: str, original: Difference, reference: str) -> str:
-    if original.route == reference:
+    if original.route in (reference, ERASED):
         return text
     with tempfile.TemporaryDirectory() as folder:
 

@@ -45,7 +45,7 @@ def attempt(w: Writer, type: Type, depth: int) -> str | None:
 
 def deferred(w: Writer, nesting: int) -> list[str]:
     """It is one line if `nesting` is 0."""
-    with w.inside(scope=replace(w.scope, result=None, is_in_loop=False)):
+    with w.inside(scope=replace(w.scope, result=None, is_in_loop=False, may_await=False)):
         if nesting > 0:
             return statements.braced("defer", statements.sequence(w, 2, nesting))
         return [

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import random_programs.chains as chains
 import random_programs.control as control
+import random_programs.futures as futures
 import random_programs.generics as generics
 import random_programs.patterns as patterns
 import random_programs.statements as statements
@@ -40,6 +41,8 @@ Maker = Callable[[Writer, Type, int], str | None]
 
 
 def expression(w: Writer, type: Type, depth: int) -> str:
+    if w.scope.may_await and type.kind is not Kind.FUNCTION and w.chance(0.12):
+        return futures.awaited(w, type, depth)
     if depth > 0:
         makers = _COMMON + _BY_KIND.get(type.kind, [build, build])
         for _ in range(4):

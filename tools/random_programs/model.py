@@ -152,6 +152,7 @@ class Scope:
     result: Type | None = None  # Of the function or lambda, if it may return early.
     is_in_loop: bool = False
     repeats: int = 0  # How many loops and lambdas are around, which limits what may be called.
+    may_await: bool = False
 
 
 class Writer:
@@ -162,6 +163,7 @@ class Writer:
         self.types: list[Type] = []  # Those beyond the primitives that this program uses.
         self.shapes: list[Type] = []  # Those that implement `Shape`.
         self.functions: list[Function] = []  # Each calls only earlier ones, so every program ends.
+        self.async_functions: list[Function] = []
         self.scope = Scope()
         self._numbers = count(1)
         # Only a few, so that a variable of the type that is wanted is often at hand.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 import random_programs.expressions as expressions
+import random_programs.futures as futures
 import random_programs.receivers as receivers
 import random_programs.statements as statements
 from random_programs.model import (
@@ -29,9 +30,9 @@ from random_programs.model import (
 MARKER = "\n#### "  # With its seed, starts the output of each program.
 
 
-def generate(seed: int, may_catch: bool = False) -> str:
+def generate(seed: int, may_catch: bool = False, is_async: bool = False) -> str:
     w = Writer(seed, may_catch)
-    lines = [f"namespace p{seed};", "use shared;", "use std.collections;", "use std.text;", ""]
+    lines = [f"namespace p{seed};", "use shared;", "use std.collections;", "use std.text;", *["use std.futures;"] * is_async, ""]
     for _ in range(w.random.randint(3, 6)):
         lines += w.pick([_record, _record, _union, _union, _instance, _instance, _instance])(w)
     w.types += [ANY] * w.chance(0.4) + [SHAPE] * bool(w.shapes)
@@ -41,6 +42,8 @@ def generate(seed: int, may_catch: bool = False) -> str:
         w.types.append(w.functions[-1].result)
     if w.chance(0.5):
         lines += _generic_function(w)
+    if is_async:
+        return "\n".join([*lines, *futures.declarations(w), *futures.entry(w), ""])
     with w.inside(scope=Scope()):
         body = statements.sequence(w, w.random.randint(6, 9), 2)
         for function in w.functions[-3:]:
