@@ -10,7 +10,7 @@ from harness.projects import ROOT
 from harness.routes import ROUTES
 
 PAGES = [*sorted((ROOT / "docs").glob("language*.md")), ROOT / "docs/libraries.md", ROOT / "docs/build-files.md"]
-PAGES += [ROOT / "docs/threads.md"]
+PAGES += [ROOT / "docs/async.md", ROOT / "docs/threads.md"]
 BLOCK = re.compile(r"^```(mew|output) ?(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 

@@ -35,7 +35,9 @@ def main() -> int:
     for start in range(0, len(seeds), options.batch):
         if len(differing) >= options.limit:
             break
-        programs = {seed: generate(seed, options.catches, options.is_async) for seed in seeds[start : start + options.batch]}
+        programs = {
+            seed: generate(seed, options.catches, options.is_async) for seed in seeds[start : start + options.batch]
+        }
         with tempfile.TemporaryDirectory() as folder:
             results, differences = compare(Path(folder), programs, routes, reference)
             if options.is_async:

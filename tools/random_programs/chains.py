@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import random_programs.expressions as expressions
 from random_programs.model import BOOL, I32, PRIMITIVES, STRING, Kind, Type, Writer, array_of, option_of, result_of
 
@@ -48,7 +50,8 @@ def sequence(w: Writer, element: Type, depth: int, links: int) -> str:
         case "chain":
             argument = sequence(w, element, depth, 0)
         case "flat_map":
-            return f"{before}.flat_map<{element}>(|{w.fresh('a')}| {sequence(w, element, 0, 0)})"
+            with w.inside(scope=replace(w.scope, may_await=False)):
+                return f"{before}.flat_map<{element}>(|{w.fresh('a')}| {sequence(w, element, 0, 0)})"
         case "sorted_by":
             argument = expressions.lambda_of(w, [element, element], I32, 1)
         case "stored":

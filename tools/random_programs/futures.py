@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-
 import random_programs.expressions as expressions
 import random_programs.statements as statements
 from random_programs.model import Function, Kind, Scope, Type, Variable, Writer

@@ -32,7 +32,14 @@ MARKER = "\n#### "  # With its seed, starts the output of each program.
 
 def generate(seed: int, may_catch: bool = False, is_async: bool = False) -> str:
     w = Writer(seed, may_catch)
-    lines = [f"namespace p{seed};", "use shared;", "use std.collections;", "use std.text;", *["use std.futures;"] * is_async, ""]
+    lines = [
+        f"namespace p{seed};",
+        "use shared;",
+        "use std.collections;",
+        "use std.text;",
+        *["use std.futures;"] * is_async,
+        "",
+    ]
     for _ in range(w.random.randint(3, 6)):
         lines += w.pick([_record, _record, _union, _union, _instance, _instance, _instance])(w)
     w.types += [ANY] * w.chance(0.4) + [SHAPE] * bool(w.shapes)

@@ -1,0 +1,65 @@
+"""Futures where a test program cannot reach: in tests and tasks, at their failures, and in what they cost."""
+
+import pytest
+
+FAILURES = [
+    (
+        "async fn f(a: i32[]) {\n await delay(1);\n a[1] = 0;\n}\nf(new i32[1]);\nawait delay(50);",
+        "An index was out of range",
+        4,
+    ),
+    (
+        "async fn f(a: Future<()>) {\n await a;\n}\nlet a = delay(9);\nlet b = f(a);\na.cancel();\nawait b;",
+        "A cancelled future was awaited",
+        3,
+    ),
+    ("delay(1_000_000).cancel();\nawait Channel<i32>::new(1).receive();", "Nothing is left to wait for", 3),
+]
+
+
+@pytest.mark.parametrize("target", ["mir", "dotnet", pytest.param("native", marks=pytest.mark.thorough)])
+@pytest.mark.parametrize(("source", "reason", "line"), FAILURES, ids=[reason for _, reason, _ in FAILURES])
+def test_a_failure_names_its_line(project, target, source, reason, line):
+    ended = project.write(f"use std.futures;\n{source}").mew("run", "--debug", "--target", target)
+    assert ended.stderr == f"Unhandled error: {reason}\n  at main.mew:{line}\n"
+
+
+def test_tests_await(project):
+    project.write("""
+        async fn one() -> i32 { await std.futures.delay(1); return 1; }
+        [test] fn plain() { assert_eq(await one(), 1); }
+        [test] async fn declared() { assert_eq(await one(), 2); }
+    """)
+    ended = project.mew("test", "--target", "mir")
+    assert ended.returncode == 1 and "1 passed" in ended.stdout and "1 failed" in ended.stdout
+
+
+def test_tasks_await(project):
+    project.write({"build.mew": 'task default { await std.futures.delay(1); println("waited"); }'})
+    assert "waited" in project.output("build")
+
+
+def test_awaiting_a_finished_future_allocates_nothing(project):
+    project.write("""
+        async fn sum(finished: Future<i32>, count: i32) -> i64 {
+            await std.futures.delay(0);
+            let mut total = 0;
+            let before = System.GC::GetAllocatedBytesForCurrentThread();
+            for i in 0..count { total += await finished; }
+            return System.GC::GetAllocatedBytesForCurrentThread() - before + total;
+        }
+        async fn one() -> i32 { return 1; }
+        await sum(one(), 1);
+        println($"{await sum(one(), 1000)}");
+    """)
+    assert project.output("run") == "1000\n"
+
+
+def test_a_span_is_not_held_over_an_await(project):
+    project.write("""
+        use System;
+        async fn early(text: string) { let n = text.AsSpan().Length; await std.futures.delay(n); }
+        async fn held(text: string) -> i32 { let span = text.AsSpan(); await early(text); return span.Length; }
+    """)
+    ended = project.mew("check")
+    assert ended.stderr.count("cannot be held over an `await`") == 1 and "main.mew:4" in ended.stderr
