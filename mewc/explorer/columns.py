@@ -181,4 +181,5 @@ COLUMNS = [
     Column("C", "for the native target", "statement", 330, 5, _printed("native")),
     Column("x86-64", "for the x64 target", "instruction", 330, 9, _printed("x64")),
     Column("LLVM", "before it is optimised", "instruction", 420, 10, _printed("llvm")),
+    Column("Wasm", "as WebAssembly text", "instruction", 330, 11, _printed("wasm")),
 ]

@@ -6,12 +6,13 @@ import re
 import struct
 from typing import Final, final
 
-from mewc.wasm.module import TEXTS, Function, HeapType, Module, utf8
+from mewc.wasm.module import RARELY_IF, TEXTS, Function, HeapType, Module, utf8
 from mewc.wasm.opcodes import NO_RESULT, NOT_NULL, NULLABLE, OPCODES, TYPE_CODES
 
 _LOCAL_USES: Final = ("local.get", "local.set", "local.tee")
 _OPENERS: Final = ("block", "loop", "if")
 _JUMPS: Final = ("br", "br_if", "br_table")
+_NOT_TAKEN: Final = b"\x01\x00"
 _NAME: Final = re.compile(r"\$[^\s()]+")
 
 
@@ -45,16 +46,17 @@ class _Encoder:
             "global": _numbered(list(module.texts.values()) + [each.name for each in module.globals]),
             "memory": {"$.memory": 0},
         }
+        self._hints: list[tuple[int, bytes]] = []  # For each function that has any.
         self._known: dict[str, bytes] = {}  # The instructions that mean the same everywhere.
 
     def sections(self) -> dict[str, object]:
         module, functions = self.module, self.indexes["func"]
-        groups = [[self._subtype(each)] for each in module.plain_types]
+        types = [self._definition(each) for each in module.plain_types]
         if module.recursive_types:
-            groups.append([self._subtype(each) for each in module.recursive_types])
+            types.append(("group", [self._definition(each) for each in module.recursive_types]))
         for sides in module.signatures:
-            content = [[self._value_type(type) for type in side] for side in sides]
-            groups.append([("final", [], {"form": "func", "content": content})])
+            types.append(("func", [[self._value_type(type) for type in side] for side in sides]))
+        bodies = [self._body(each) for each in module.functions]
         imports: list[tuple[str, bytes, str, bytes]] = []
         for each in module.imports:
             assert each.source is not None
@@ -62,29 +64,30 @@ class _Encoder:
         imports += [(TEXTS, utf8(text), "global", TYPE_CODES["externref"] + b"\0") for text in module.texts]
         table_size, elements = len(module.table) + 1, [functions[name] for name in module.table]
         return {
-            "types": [(None, group) for group in groups],
+            "types": types,
             "imports": imports,
             "functions": [self.types[each.signature] for each in module.functions],
             "tables": [(TYPE_CODES["funcref"], None, table_size, table_size)],
             "memories": [(None, 1)] if module.has_memory else [],
             "globals": [
-                ((self._value_type(each.type), each.is_mutable), self._code(each.code, {})) for each in module.globals
+                ((self._value_type(each.type), each.is_mutable), self._constant(each.code)) for each in module.globals
             ],
             "exports": [(name[2:], kind, self.indexes[kind][name]) for kind, name in module.exports],
-            "elements": [(None, self._code(["i32.const 1"], {}), elements)] if elements else [],
+            "elements": [(None, self._constant(["i32.const 1"]), elements)] if elements else [],
             "data count": len(module.data),
-            "code": [self._body(each) for each in module.functions],
+            "hints": (None, self._hints) if self._hints else (),
+            "code": bodies,
             "data": [(None, data) for data in module.data],
             "names": (None, None, [(number, name[1:]) for name, number in functions.items()]),
         }
 
-    def _subtype(self, type: HeapType) -> tuple[str, list[int], dict[str, object]]:
+    def _definition(self, type: HeapType) -> tuple[str, object]:
         members = [(self._value_type(each.storage), each.is_mutable) for each in type.members]
-        return (
-            "final" if type.is_final else "open",
-            [self.types[type.base]] if type.base else [],
-            {"form": "array", "content": members[0]} if type.is_array else {"form": "struct", "content": members},
-        )
+        if type.is_array:
+            return "array", members[0]
+        if type.is_final and not type.base:
+            return "struct", members
+        return "final" if type.is_final else "open", ([self.types[type.base]] if type.base else [], ("struct", members))
 
     def _value_type(self, type: str) -> bytes:
         if type in TYPE_CODES:
@@ -105,9 +108,21 @@ class _Encoder:
                 types.append(type)
         runs = [_unsigned(count) + self._value_type(type) for count, type in zip(counts, types, strict=True)]
         variables = _numbered([name for name, _ in function.parameters + function.locals])
-        return _unsigned(len(runs)) + b"".join(runs) + self._code(function.code, variables)
+        head, pieces = _unsigned(len(runs)) + b"".join(runs), self._pieces(function.code, variables)
+        hints: list[bytes] = []
+        offset = len(head)
+        for line, piece in zip(function.code, pieces, strict=True):
+            if line == RARELY_IF:
+                hints.append(_unsigned(offset) + _NOT_TAKEN)
+            offset += len(piece)
+        if hints:
+            self._hints.append((self.indexes["func"][function.name], _unsigned(len(hints)) + b"".join(hints)))
+        return head + b"".join(pieces) + OPCODES["end"]
 
-    def _code(self, code: list[str], variables: dict[str, int]) -> bytes:
+    def _constant(self, code: list[str]) -> bytes:
+        return b"".join(self._pieces(code, {})) + OPCODES["end"]
+
+    def _pieces(self, code: list[str], variables: dict[str, int]) -> list[bytes]:
         pieces: list[bytes] = []
         own: dict[str, bytes] = {}
         levels: dict[str, int] = {}  # How many constructs enclose each label's inside.
@@ -115,7 +130,7 @@ class _Encoder:
         for line in code:
             piece = own.get(line) or self._known.get(line)
             if piece is None:
-                name, _, rest = line.partition(" ")
+                name, _, rest = ("if" if line == RARELY_IF else line).partition(" ")
                 piece = OPCODES[name]
                 if name in _LOCAL_USES:
                     piece = own[line] = piece + _unsigned(variables[rest])
@@ -130,7 +145,7 @@ class _Encoder:
                 else:
                     piece = self._known[line] = piece + self._immediates(name, rest)
             pieces.append(piece)
-        return b"".join(pieces) + OPCODES["end"]
+        return pieces
 
     def _immediates(self, name: str, rest: str) -> bytes:
         if not rest:

@@ -11,6 +11,7 @@ from mewc.symbols.model import FunctionSymbol
 
 TEXTS: Final = "text"  # An import from this module is the string that is its name.
 HOST: Final = "host"
+RARELY_IF: Final = '(@metadata.code.branch_hint "\\00") if'
 
 
 @final

@@ -12,7 +12,7 @@ from mewc.wasm import scalars
 from mewc.wasm.addresses import AddressVariables, Choices, addresses_in, united
 from mewc.wasm.context import Context, Copy
 from mewc.wasm.expressions import Expressions
-from mewc.wasm.module import Function
+from mewc.wasm.module import RARELY_IF, Function
 from mewc.wasm.places import Kind, Place
 
 _FEWEST_IN_TABLE: Final = 4
@@ -245,7 +245,9 @@ class FunctionPrinter:
         return switch.arms
 
     def _fail_if(self, reason: str, check: closed.Check) -> None:
-        self.code.extend(["if", self.context.location(check.location), self.context.call(reason), "unreachable", "end"])
+        self.code.extend(
+            [RARELY_IF, self.context.location(check.location), self.context.call(reason), "unreachable", "end"]
+        )
 
     def _check(self, node: closed.Check) -> None:
         code, values, failure, first = self.code, self.values, node.failure, node.operands[0]

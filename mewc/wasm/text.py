@@ -6,7 +6,7 @@ from typing import Final
 
 from mewc.closed.listing import Listing
 from mewc.diagnostics.source import NO_SPAN
-from mewc.wasm.module import TEXTS, Function, HeapType, Module, utf8
+from mewc.wasm.module import RARELY_IF, TEXTS, Function, HeapType, Module, utf8
 
 _OPENERS: Final = ("block", "loop", "if", "else")
 _DEEPEST_INDENT: Final = 20
@@ -84,6 +84,6 @@ def _function(function: Function, comments: dict[str, str]) -> list[tuple[str, i
             depth -= 1
         text = f"{line} ;; {comments[line]}" if line in comments else line
         lines.append(("  " * min(depth, _DEEPEST_INDENT) + text, NO_SPAN if line == "end" else span))
-        if line.partition(" ")[0] in _OPENERS:
+        if line == RARELY_IF or line.partition(" ")[0] in _OPENERS:
             depth += 1
     return [*lines, (")", NO_SPAN)]

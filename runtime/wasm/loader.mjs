@@ -3,6 +3,7 @@ const address = new URL(".//* NAME */", import.meta.url);
 const node = globalThis.process?.versions?.node && (await import("node:module")).createRequire(address);
 
 function instantiate(host) {
+"use strict";
 let wasm;
 /* PARTS */
 return async (bytes) => {
@@ -38,11 +39,11 @@ export async function run(options = {}) {
 const SINK = 65548;
 
 // The program runs on a thread with a deep stack, and this one writes what is buffered if that is cut short.
-function supervise({ Worker }) {
-  const fs = node("fs"), sinks = [], megabytes = node("os").totalmem() / 2 ** 20;
-  const resourceLimits = { stackSizeMb: 512, maxYoungGenerationSizeMb: 192, maxOldGenerationSizeMb: megabytes };
-  const worker = new Worker(new URL(import.meta.url), {
-    workerData: import.meta.url, argv: process.argv.slice(2), resourceLimits, stdout: true, stderr: true,
+function supervise() {
+  const { Worker } = node("worker_threads"), fs = node("fs"), sinks = [], megabytes = node("os").totalmem() / 2 ** 20;
+  const resourceLimits = { stackSizeMb: 256, maxYoungGenerationSizeMb: 192, maxOldGenerationSizeMb: megabytes };
+  const worker = new Worker(`(${work})(${instantiate}, ${SINK})`, {
+    eval: true, workerData: fs.readFileSync(address), argv: process.argv.slice(2), resourceLimits, stdout: true, stderr: true,
   });
   const save = async (memory) => {
     const state = new Int32Array(memory, 0, 3);
@@ -63,18 +64,16 @@ function supervise({ Worker }) {
   });
 }
 
-async function work({ parentPort }) {
-  const fs = node("fs"), never = new Int32Array(new SharedArrayBuffer(4));
+// It starts sooner from this text than from a module.
+async function work(instantiate, SINK) {
+  const { parentPort, workerData } = require("worker_threads"), fs = require("fs"), never = new Int32Array(new SharedArrayBuffer(4));
   parentPort.postMessage(await instantiate({
-    args: process.argv.slice(2), env: process.env, module: node, write: fs.writeSync, read: fs.readSync,
-    is_terminal: fs.fstatSync(1).isCharacterDevice() && node("tty").isatty(1),
+    args: process.argv.slice(2), env: process.env, module: require, write: fs.writeSync, read: fs.readSync,
+    is_terminal: fs.fstatSync(1).isCharacterDevice() && require("tty").isatty(1),
     memory: () => { const memory = new SharedArrayBuffer(SINK); parentPort.postMessage(memory); return memory; },
     wait: (ms) => Atomics.wait(never, 0, 0, ms),
-  })(fs.readFileSync(address)));
+  })(workerData));
 }
 
-if (node) {
-  const threads = node("worker_threads"), fs = node("fs"), script = process.argv[1] ?? "";
-  if (threads.workerData === import.meta.url) work(threads);
-  else if (fs.existsSync(script) && fs.realpathSync(script) == import.meta.filename) supervise(threads);
-}
+const script = node && process.argv[1];
+if (script && node("fs").existsSync(script) && node("fs").realpathSync(script) == import.meta.filename) supervise();

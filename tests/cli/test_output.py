@@ -6,11 +6,11 @@ import time
 
 import pytest
 
-from harness.platforms import TARGETS, needs_posix
+from harness.platforms import TARGETS, THOROUGH_TARGETS, needs_posix
 from harness.projects import MEW
 from harness.terminals import read_until, under_terminal
 
-pytestmark = pytest.mark.parametrize("target", TARGETS)
+pytestmark = pytest.mark.parametrize("target", TARGETS + THOROUGH_TARGETS)
 
 PROGRAM = """\
 use std.time;
@@ -56,13 +56,15 @@ PIPES = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subproce
 def folder(tmp_path_factory):
     folder = tmp_path_factory.mktemp("output")
     (folder / "main.mew").write_text(PROGRAM, encoding="utf-8")
+    without_c = PROGRAM.replace('C::write(1, "f", 1)', 'print("f")').replace('C::puts("h")', 'println("h")')
+    (folder / "wasm.mew").write_text(without_c, encoding="utf-8")
     return folder
 
 
 @pytest.fixture
 def command(folder, target, monkeypatch):
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)
-    return [*MEW, "run", folder, "--target", target, "--"]
+    return [*MEW, "run", folder / ("wasm.mew" if target == "wasm" else "main.mew"), "--target", target, "--"]
 
 
 @needs_posix("`printf` and `write`")

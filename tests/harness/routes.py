@@ -54,8 +54,8 @@ ROUTES = {
         Route("x64", "x64", one_in=12),
         Route("x64-debug", "x64", debug=True, one_in=36, thorough_one_in=4),
         Route("llvm", "llvm", one_in=36, thorough_one_in=2),
-        Route("wasm", "wasm", one_in=10),
-        Route("wasm-debug", "wasm", debug=True, one_in=30, thorough_one_in=4),
+        Route("wasm", "wasm", one_in=18),
+        Route("wasm-debug", "wasm", debug=True, one_in=48, thorough_one_in=8),
         Route("mir", "mir", debug=True),
         Route("ssa", "mir", ssa=True),
     ]

@@ -8,7 +8,7 @@ import time
 import pytest
 
 import mewc
-from harness.platforms import TARGETS, needs_posix
+from harness.platforms import TARGETS, THOROUGH_TARGETS, needs_posix
 from harness.projects import MEW, environment
 
 PROGRAM = """\
@@ -43,7 +43,7 @@ KEPT = "".join(f"line {n}\n" for n in range(100))
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
 
-@pytest.fixture(scope="module", params=TARGETS)
+@pytest.fixture(scope="module", params=TARGETS + THOROUGH_TARGETS)
 def command(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("endings")
     (folder / "main.mew").write_text(PROGRAM, encoding="utf-8")

@@ -5,14 +5,15 @@ import subprocess
 import pytest
 
 import mewc
-from harness.platforms import TARGETS, needs_posix
+from harness.objects import thoroughly
+from harness.platforms import TARGETS, THOROUGH_TARGETS, needs_posix
 
-COMPILED = [target for target in TARGETS if target != "mir"]
+COMPILED = [target for target in TARGETS if target != "mir"] + THOROUGH_TARGETS
 OVERFLOW = "Unhandled error: Stack overflow"
 
 
 @pytest.mark.parametrize("debug", [False, pytest.param(True, marks=pytest.mark.thorough)])
-@pytest.mark.parametrize("target", COMPILED)
+@pytest.mark.parametrize("target", [*COMPILED, *thoroughly("x64")])
 def test_an_evaluator_of_a_hundred_arms_goes_100_000_deep(project, target, debug):
     arm = """.op{0}(a, b) => {{
         let x = eval(a)?;

@@ -10,7 +10,7 @@ import sys
 import pytest
 
 import mewc
-from harness.platforms import TARGETS
+from harness.platforms import TARGETS, THOROUGH_TARGETS
 from harness.projects import ROOT
 
 SERVER = """
@@ -69,7 +69,7 @@ class Server:
         return socket.create_connection(("127.0.0.1", self.port), timeout=60)
 
 
-@pytest.fixture(scope="module", params=TARGETS)
+@pytest.fixture(scope="module", params=TARGETS + THOROUGH_TARGETS)
 def server(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("sockets")
     (folder / "main.mew").write_text(SERVER, encoding="utf-8")
