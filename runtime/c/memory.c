@@ -7,7 +7,9 @@
 #include <gc/gc_inline.h>
 #include <gc/gc_mark.h>
 
-enum { BYTES_BETWEEN_COLLECTIONS = 8 << 20, FIRST_BUFFER_SIZE = 32 };
+/* In bytes allocated between collections. The collector waits longer still once a few megabytes survive. */
+enum { SHORTEST_WAIT = 2 << 20, LONGEST_WAIT = 8 << 20, WAIT_PER_SURVIVOR = 4 };
+enum { FIRST_BUFFER_SIZE = 32 };
 
 MEW_PER_THREAD mew_link *mew_free_lists[2][MEW_SMALL_GRANULES + 1];
 MEW_PER_THREAD struct mew_own_roots mew_own_roots;
@@ -52,6 +54,13 @@ static void *add_this_thread(void *unused) {
     return unused;
 }
 
+/* Where little survives, collecting is cheap, and doing it often keeps new objects in the processor's cache. */
+static void set_pace(GC_EventType event) {
+    if (event != GC_EVENT_RECLAIM_END) return;
+    size_t wait = (GC_get_heap_size() - GC_get_free_bytes()) * WAIT_PER_SURVIVOR;
+    GC_set_min_bytes_allocd(wait < SHORTEST_WAIT ? SHORTEST_WAIT : wait > LONGEST_WAIT ? LONGEST_WAIT : wait);
+}
+
 /* Put off until the first allocation, which a small program may never reach. */
 static void start_collector(void) {
     struct GC_stack_base stack = {.mem_base = mew_stack_top};
@@ -60,13 +69,14 @@ static void start_collector(void) {
     GC_set_no_dls(1);
     GC_set_warn_proc(GC_ignore_warn_proc);
     GC_set_free_space_divisor(1);
-    GC_set_min_bytes_allocd(BYTES_BETWEEN_COLLECTIONS);
+    GC_set_min_bytes_allocd(SHORTEST_WAIT);
+    GC_set_on_collection_event(set_pace);
     /* This setting would have it collect in steps, which our free lists cannot bear. Children still inherit it. */
     const char *in_steps = getenv("GC_ENABLE_INCREMENTAL");
     if (in_steps) unsetenv("GC_ENABLE_INCREMENTAL");
     GC_INIT();
     if (in_steps) setenv("GC_ENABLE_INCREMENTAL", in_steps, 1);
-    GC_expand_hp(BYTES_BETWEEN_COLLECTIONS);
+    GC_expand_hp(SHORTEST_WAIT);
     GC_add_roots(&mew_roots, &mew_roots + 1);
     GC_set_start_callback(before_collecting);
     push_stacks = GC_get_push_other_roots();
@@ -85,6 +95,8 @@ static void note_stopping(GC_EventType event) {
 
 int mew_share_collector(void) {
     if (!is_started) start_collector();
+    /* From now on, each collection has to stop the other threads. */
+    GC_set_min_bytes_allocd(LONGEST_WAIT);
     GC_set_on_collection_event(note_stopping);
     GC_allow_register_threads();
     return GC_get_suspend_signal();

@@ -137,3 +137,14 @@ def test_work_inside_a_lambda_is_credited_to_its_pass(project):
 def test_chains_leave_no_enumerator_closure_or_tuple(project, chain):
     text = code_of(project, f"use std.collections; fn example(xs: i32[], list: List<i32>) -> i32 {{ return {chain}; }}")
     assert not [word for word in ("Enumera", "Sequence", "closure", "(i32, i32)") if word in text], text
+
+
+def test_an_array_chained_to_a_list_needs_no_enumerator(project):
+    project.write("""
+        use std.collections;
+        fn example(xs: i32[], ys: List<i32>) -> i32 { return xs.skip(2).chain(ys).filter(|x| x > 0).count(); }
+    """)
+    text = project.output("emit", "mir", "--function", "example")
+    assert "is_in_other" in text
+    assert "Enumerator" not in text
+    assert "new " not in text

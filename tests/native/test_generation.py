@@ -157,3 +157,23 @@ def test_every_intrinsic_is_supplied():
     declared = set(re.findall(r"external fn (\w+)\(", (ROOT / "std/intrinsics.mew").read_text()))
     supplied = set(re.findall(r"mew_(\w+)", (ROOT / "runtime/c/intrinsics.h").read_text()))
     assert declared and declared <= supplied
+
+
+def test_structs_are_spread_and_rare_functions_are_called_by_name(project):
+    project.write("""
+        union Term { number(i64), name(string), pair(Term[]) }
+        type Rule { pub field weigh: fn(i64, string) -> i64; }
+        fn weight(term: Term, rule: Rule) -> i64 {
+            return match term {
+                .number(n) => rule.weigh(n, "") + rule.weigh(n, "a") + rule.weigh(n, "ab") / n,
+                .name(name) => rule.weigh(0, name) + rule.weigh(1, name) + rule.weigh(2, name),
+                .pair(parts) => weight(parts[0], rule) * 100 + weight(parts[1], rule),
+            };
+        }
+        let rule = new Rule { weigh: |n, text| n + text.length() };
+        println($"{weight(.pair(new Term[] { .number(2), .name("abc") }), rule)}");
+    """)
+    text = project.output("emit", "c")
+    assert re.search(r"Spread_weight\(int32_t term_tag_in, int64_t \w+, mew_string \w+, ", text)
+    assert re.search(r"return fn_\w+\(f\.captures, p0, p1\);", text)
+    assert project.output("run", "--target", "native") == "712\n"
