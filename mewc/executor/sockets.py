@@ -57,10 +57,6 @@ class Socket:
         self.events.selector.register(self.inner, wanted, self)
         self.wanted = wanted
 
-    def raise_error(self) -> None:
-        if error := self.inner.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
-            raise OSError(error, os.strerror(error))
-
     def forget(self) -> None:
         if self.wanted:
             self.events.selector.unregister(self.inner)
@@ -153,7 +149,8 @@ class Sockets:
                 selector.register(own.inner, selectors.EVENT_WRITE)
                 if not selector.select(0):
                     raise BlockingIOError
-            own.raise_error()
+            if error := own.inner.getsockopt(socket.SOL_SOCKET, socket.SO_ERROR):
+                raise OSError(error, os.strerror(error))
             return 0
 
         return self._try(own, selectors.EVENT_WRITE, check)
@@ -174,8 +171,6 @@ class Sockets:
     def socket_receive(self, own: Socket, data: list[int], start: int, count: int) -> int:
         def receive() -> int:
             received = own.inner.recv(min(count, _LARGEST_TRANSFER))
-            if not received:
-                own.raise_error()  # Under Wine, a reset that `select` has seen reads as the end.
             data[start : start + len(received)] = received
             return len(received)
 

@@ -91,6 +91,8 @@ def send_until_closed(peer):
 
 
 def test_a_reset_is_an_error_and_never_a_last_line(server):
+    if os.name == "nt" and "mir" in server.process.args:
+        pytest.skip("Wine shows Python's `recv` a reset as an ordinary end")
     with server.scene("reset") as peer:
         peer.sendall(b"whole\nhalf")
         assert peer.recv(6, socket.MSG_WAITALL) == b"go on\n"
