@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 _MAX_DEPTH: Final = 4  # Of type arguments, which a recursive function may nest without end.
 _MAX_WAITING: Final = 30
+_SMALL: Final = 40  # In instructions: about as much as the JIT inlines.
 _ASKS_THE_TYPE: Final = frozenset([Op.SAME, Op.HASH, Op.INVOKE])
 
 
@@ -42,6 +43,8 @@ class Copies:
                 copy = self._target(instruction)
                 if copy is not None:
                     targets[instruction] = copy
+        if len(method.instructions) <= _SMALL and method.symbol.kind is FunctionKind.PLAIN:
+            self._alternate(method, targets)
         if not targets:
             return method
         twin = _like(method, method.symbol)
@@ -58,6 +61,18 @@ class Copies:
             twin.instructions.append(Call(Op.CALL, instruction.span, instruction.type, target, ()))
             twin.instructions[start].statement = instruction.statement
         return twin
+
+    def _alternate(self, method: Method, targets: dict[Instruction, FunctionSymbol]) -> None:
+        """A small function that calls itself twice or more calls a copy instead, which calls the function.
+
+        The JIT can then inline one into the other, and only one of them checks the stack.
+        """
+        function = method.symbol
+        calls = [each for each in method.instructions if isinstance(each, Call) and each.function is function]
+        if len(calls) > 1 and not function.generics and not is_derived(function):
+            copy = self._declare(function, method, ())
+            for call in calls:
+                targets[call] = copy
 
     def method(self, copy: FunctionSymbol) -> Method:
         template, types = self.sources[copy]
@@ -93,8 +108,9 @@ class Copies:
             template = None if instance is None else self._portable(instance)
         else:
             template = self._template(function) if any([self._is_shared(type) for type in types]) else None
-        if template is None:
-            return None
+        return None if template is None else self._declare(function, template, types)
+
+    def _declare(self, function: FunctionSymbol, template: Method, types: tuple[Type, ...]) -> FunctionSymbol:
         generics = template.symbol.generics
         name = f"{function.full_name() if function.owner else function.name}$<{', '.join([str(t) for t in types])}>"
         result = template.symbol.result.substitute(generics, types)

@@ -48,3 +48,9 @@ def test_nested_loops_are_optimised_at_once(project, body, is_at_once):
     tables = dnfile.dnPE(data=Path("out/main.dll").read_bytes()).net.mdtables
     (example,) = [row for row in tables.MethodDef if row.Name == "example"]
     assert bool(example.struct.ImplFlags & AGGRESSIVE_OPTIMIZATION) == is_at_once
+
+
+def test_a_small_recursion_checks_the_stack_in_every_other_call(project):
+    project.write("fn fib(n: i32) -> i32 { return if n < 2 { n } else { fib(n - 1) + fib(n - 2) }; } fib(9);")
+    text = mewc.emit("il", "main.mew", verify=True)
+    assert text.count("fib$<>") == 3 and text.count("check_stack") == 1
