@@ -154,7 +154,7 @@ class _Translator:
                 for key, label in enumerate(instruction.labels):
                     arms.setdefault(self.labelled[label], []).append(body.reach.constant(I32, key))
                 block.test, block.keys, block.targets = body.pop(), list(arms.values()), [*arms, following]
-            elif op is Op.JUMP:
+            elif op is Op.JUMP or op is Op.LEAVE:
                 block.targets = [self.labelled[instruction.label]]
             else:
                 test, target = body.pop(), self.labelled[instruction.label]
@@ -168,7 +168,7 @@ class _Translator:
             body.leave(closed.Return(body.pop_many(0 if body.close(instruction.type) is VOID else 1)))
         elif isinstance(instruction, lir.Fail):
             body.leave(closed.Fail(body.reach.constant(STRING, instruction.reason), body.location()))
-        elif op is Op.UNREACHABLE:
+        elif op is Op.UNREACHABLE or op is Op.RESUME:  # The explorer closes .NET code, whose cleanups nothing reaches.
             body.leave(closed.Unreachable([]))
         else:
             return False

@@ -63,3 +63,10 @@ def test_a_span_is_not_held_over_an_await(project):
     """)
     ended = project.mew("check")
     assert ended.stderr.count("cannot be held over an `await`") == 1 and "main.mew:4" in ended.stderr
+
+
+@pytest.mark.thorough
+def test_the_explorer_shows_a_state_machine(project):
+    project.write("async fn pause() { await std.futures.delay(1); }\nawait pause();")
+    project.output("explore", "-o", "page")
+    assert "pause.resume" in (project.folder / "page/explore.html").read_text(encoding="utf-8")
