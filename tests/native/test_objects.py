@@ -12,10 +12,13 @@ import pytest
 import mewc
 from harness.objects import needs_x64
 from harness.projects import ROOT
+from harness.stages import compile_file
+from mewc.closed.closing import close
+from mewc.driver.stack import run_stages
 from mewc.errors import MewError
 from mewc.flat.runtime import MACROS
-from mewc.native.building import link_object
 from mewc.native.headers import SOURCES
+from mewc.x64.generation import print_assembly, write_object
 
 pytestmark = needs_x64
 both = pytest.mark.parametrize("target", ["x64", "llvm"])
@@ -83,14 +86,14 @@ def instructions(path):
 
 @pytest.mark.skipif(not shutil.which("as") or not shutil.which("objdump"), reason="binutils is not installed")
 @pytest.mark.parametrize(
-    "sample", ["", "tests/programs/numbers/casts.mew", pytest.param("samples/json", marks=pytest.mark.thorough)]
+    "sample",
+    ["", "tests/programs/numbers/casts.mew", pytest.param("samples/json/main.mew", marks=pytest.mark.thorough)],
 )
 def test_the_gnu_assembler_makes_the_same_instructions_of_our_text(project, sample):
-    start = project.write(crowded_program(0)).folder if not sample else ROOT / sample
-    with mock.patch("mewc.x64.target.link_object", wraps=link_object) as link:
-        mewc.build(start, target="x64", output=project.folder / "out")
-    Path("ours.o").write_bytes(link.call_args.args[1])
-    subprocess.run(["as", "-o", "theirs.o"], input=mewc.emit("asm", start).encode(), check=True)
+    compilation = compile_file(ROOT / sample if sample else project.write(crowded_program(0)).folder / "main.mew")
+    program = run_stages(lambda: close(compilation.lower(), compilation.library))
+    Path("ours.o").write_bytes(write_object(program))
+    subprocess.run(["as", "-o", "theirs.o"], input=print_assembly(program).text().encode(), check=True)
     ours = instructions("ours.o")
     assert len(ours) > 500
     assert ours == instructions("theirs.o")
