@@ -36,6 +36,7 @@ class Program:
         self.seconds: dict[str, float] | None = None  # Make it a dict to have each stage's time added up in it.
         # Make it a dict to have the passes say what they did to each function, and at which span.
         self.remarks: dict[FunctionSymbol, list[tuple[int, str]]] | None = None
+        self.inlined: set[FunctionSymbol] = set()  # Anywhere, so far.
         self._running: list[FunctionSymbol] = []  # Those whose passes have begun, each waiting for the next.
         self._analyses: dict[Function, Analyses] = {}
         self._effects: dict[FunctionSymbol, Effects | None] = {}

@@ -20,10 +20,10 @@ class Repetition:
     """For a program. A function whose callers are not all in sight counts as repeated."""
 
     def __init__(self, program: Program, library: Library) -> None:
-        self._callers: dict[FunctionSymbol, list[Function]] = {}
         self._answers: dict[FunctionSymbol, bool] = {}
         self._called_in_loops: dict[Function, set[FunctionSymbol]] = {}
         bodies = [program.body(each) for each in library.functions if each.has_body()]
+        self._callers: dict[FunctionSymbol, list[Function]] = {function: [] for function in program.inlined}
         for body in bodies:  # It grows meanwhile.
             bodies.extend(body.lambdas)
             for call in program.analyses(body).latest_uses.calls:

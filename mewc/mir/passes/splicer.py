@@ -189,6 +189,7 @@ class Splicer(Rewriter):
             self.program.remark(call.span, f"`{call.function.full_name()}` is not inlined: {obstacle}")
             return call
         self.program.remark(call.span, f"`{call.function.full_name()}` is inlined")
+        self.program.inlined.add(call.function)
         copier = self._copier(callee, call.span, call.function.generics, call.type_arguments)
         self._pass_arguments(copier, callee, call.arguments)
         if call.check is Check.REQUIRED and not is_never_null(call.arguments[0]):
