@@ -5,7 +5,8 @@
 (func $.buffer_new (result anyref) (struct.new $.buffer (array.new_default $.units (i32.const 32)) (i32.const 0)))
 
 (func $.grow (param $buffer (ref null $.buffer)) (param $least i32) (local $units (ref null $.units))
-  (local.set $units (array.new_default $.units (i32.add (local.get $least) (struct.get $.buffer $size (local.get $buffer)))))
+  (local.set $units (array.new_default $.units
+    (i32.add (local.get $least) (struct.get $.buffer $size (local.get $buffer)))))
   (array.copy $.units $.units (local.get $units) (i32.const 0)
     (struct.get $.buffer $units (local.get $buffer)) (i32.const 0) (struct.get $.buffer $size (local.get $buffer)))
   (struct.set $.buffer $units (local.get $buffer) (ref.as_non_null (local.get $units))))
@@ -27,7 +28,8 @@
   (local.set $units (local.set $at (call $.extend (local.get $buffer) (i32.sub (local.get $end) (local.get $start)))))
   (if (i32.gt_u (i32.sub (local.get $end) (local.get $start)) (i32.const 24))
     (then
-      (drop (call $.into_units (call $.text_slice (local.get $text) (local.get $start) (local.get $end)) (local.get $units) (local.get $at)))
+      (drop (call $.into_units (call $.text_slice (local.get $text) (local.get $start) (local.get $end))
+        (local.get $units) (local.get $at)))
       (return)))
   (loop $next
     (if (i32.lt_u (local.get $start) (local.get $end))
@@ -39,7 +41,8 @@
 
 (func $.buffer_append (param $buffer anyref) (param $text externref)
   (if (i32.eqz (ref.is_null (local.get $text)))
-    (then (call $.buffer_append_slice (local.get $buffer) (local.get $text) (i32.const 0) (call $.text_size (local.get $text))))))
+    (then (call $.buffer_append_slice (local.get $buffer) (local.get $text) (i32.const 0)
+      (call $.text_size (local.get $text))))))
 
 (func $.buffer_append_char (param $buffer anyref) (param $c i32)
   (if (i32.gt_u (local.get $c) (i32.const 0xFFFF))
@@ -48,11 +51,13 @@
 
 (func $.buffer_text (param $any anyref) (result externref) (local $buffer (ref null $.buffer))
   (local.set $buffer (ref.cast (ref null $.buffer) (local.get $any)))
-  (call $.from_units (struct.get $.buffer $units (local.get $buffer)) (i32.const 0) (struct.get $.buffer $size (local.get $buffer))))
+  (call $.from_units (struct.get $.buffer $units (local.get $buffer)) (i32.const 0)
+    (struct.get $.buffer $size (local.get $buffer))))
 
 (func $.buffer_finish (param $buffer anyref) (result externref) (call $.buffer_text (local.get $buffer)))
 
-(func $.buffer_append_finished (param $buffer anyref) (param $any anyref) (local $other (ref null $.buffer)) (local $size i32)
+(func $.buffer_append_finished (param $buffer anyref) (param $any anyref) (local $other (ref null $.buffer))
+  (local $size i32)
   (local.set $other (ref.cast (ref null $.buffer) (local.get $any)))
   (local.set $size (struct.get $.buffer $size (local.get $other)))
   (array.copy $.units $.units (call $.extend (local.get $buffer) (local.get $size))
@@ -70,7 +75,8 @@
     (br_if $count (i64.ne (local.tee $rest (i64.div_u (local.get $rest) (i64.const 10))) (i64.const 0))))
   (local.set $units (local.set $start (call $.extend (local.get $buffer) (local.get $count))))
   (loop $digit
-    (array.set $.units (local.get $units) (i32.add (local.get $start) (local.tee $count (i32.sub (local.get $count) (i32.const 1))))
+    (array.set $.units (local.get $units)
+      (i32.add (local.get $start) (local.tee $count (i32.sub (local.get $count) (i32.const 1))))
       (i32.add (i32.const 48) (i32.wrap_i64 (i64.rem_u (local.get $number) (i64.const 10)))))
     (local.set $number (i64.div_u (local.get $number) (i64.const 10)))
     (br_if $digit (local.get $count))))
@@ -98,7 +104,8 @@
 (global $.scratch (mut (ref $.buffer)) (struct.new $.buffer (array.new_default $.units (i32.const 64)) (i32.const 0)))
 
 ;; An empty buffer, for a text that is finished before any of the program's code runs.
-(func $.clear_scratch (result anyref) (struct.set $.buffer $size (global.get $.scratch) (i32.const 0)) (global.get $.scratch))
+(func $.clear_scratch (result anyref) (struct.set $.buffer $size (global.get $.scratch) (i32.const 0))
+  (global.get $.scratch))
 
 (func $.text_of_u64 (param $number i64) (result externref)
   (call $.append_u64 (call $.clear_scratch) (local.get $number))

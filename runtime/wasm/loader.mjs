@@ -24,7 +24,10 @@ export async function run(options = {}) {
     args, env,
     module: (name) => { throw new Error(`this host has no ${{ fs: "files", net: "sockets" }[name] ?? "processes"}`); },
     memory: () => new ArrayBuffer(SINK),
-    write: (file, bytes) => { (file == 1 ? output : error)(decoder.decode(bytes, { stream: true })); return bytes.length; },
+    write: (file, bytes) => {
+      (file == 1 ? output : error)(decoder.decode(bytes, { stream: true }));
+      return bytes.length;
+    },
     read: (file, bytes) => {
       const piece = unread.subarray(0, bytes.length);
       bytes.set(piece);
@@ -43,7 +46,8 @@ function supervise() {
   const { Worker } = node("worker_threads"), fs = node("fs"), sinks = [], megabytes = node("os").totalmem() / 2 ** 20;
   const resourceLimits = { stackSizeMb: 256, maxYoungGenerationSizeMb: 192, maxOldGenerationSizeMb: megabytes };
   const worker = new Worker(`(${work})(${instantiate}, ${SINK})`, {
-    eval: true, workerData: fs.readFileSync(address), argv: process.argv.slice(2), resourceLimits, stdout: true, stderr: true,
+    eval: true, workerData: fs.readFileSync(address), argv: process.argv.slice(2), resourceLimits,
+    stdout: true, stderr: true,
   });
   const save = async (memory) => {
     const state = new Int32Array(memory, 0, 3);
@@ -66,7 +70,8 @@ function supervise() {
 
 // It starts sooner from this text than from a module.
 async function work(instantiate, SINK) {
-  const { parentPort, workerData } = require("worker_threads"), fs = require("fs"), never = new Int32Array(new SharedArrayBuffer(4));
+  const { parentPort, workerData } = require("worker_threads"), fs = require("fs");
+  const never = new Int32Array(new SharedArrayBuffer(4));
   parentPort.postMessage(await instantiate({
     args: process.argv.slice(2), env: process.env, module: require, write: fs.writeSync, read: fs.readSync,
     is_terminal: fs.fstatSync(1).isCharacterDevice() && require("tty").isatty(1),

@@ -39,7 +39,8 @@ function start_network() {
   host.module("net");
   const threads = host.module("worker_threads"), { port1, port2 } = new threads.MessageChannel();
   const counts = new Int32Array(new SharedArrayBuffer(8)); // Of answers, and of tickets.
-  new threads.Worker(`(${serve_sockets})()`, { eval: true, workerData: { port: port2, counts }, transferList: [port2] });
+  new threads.Worker(`(${serve_sockets})()`,
+    { eval: true, workerData: { port: port2, counts }, transferList: [port2] });
   network = { port: port1, counts, threads };
 }
 
@@ -75,7 +76,8 @@ function serve_sockets() {
     },
     port: (number) => all.get(number).socket.address().port,
     connected: (number) => well(number).socket.connecting ? MUST_WAIT : 0,
-    accept: (number, events, ticket) => well(number).waiting.length ? add(well(number).waiting.shift(), events, ticket) : null,
+    accept: (number, events, ticket) =>
+      well(number).waiting.length ? add(well(number).waiting.shift(), events, ticket) : null,
     receive: (number, most) => {
       const entry = all.get(number), bytes = entry.rest ?? entry.socket.read();
       if (!bytes) return well(number).socket.readableEnded ? new Uint8Array(0) : null;
@@ -120,7 +122,9 @@ function socket_port(socket) { return ask("port", socket); }
 
 function socket_connected(socket) { return attempt(-1, () => ask("connected", socket)); }
 
-function socket_accept(listener, events, ticket) { return attempt(null, () => ask("accept", listener, events.number, ticket)); }
+function socket_accept(listener, events, ticket) {
+  return attempt(null, () => ask("accept", listener, events.number, ticket));
+}
 
 function socket_receive(socket, array, start, count) {
   return attempt(-1, () => {

@@ -18,7 +18,8 @@
 (import "host" "empty_text" (func $.empty_text (result externref)))
 (import "host" "has_pairs" (func $.has_pairs (param $text externref) (result i32)))
 (import "host" "find_unit" (func $.find_unit (param $text externref) (param $unit i32) (param $start i32) (result i32)))
-(import "host" "text_find" (func $.text_find (param $text externref) (param $part externref) (param $at i32) (result i32)))
+(import "host" "text_find" (func $.text_find (param $text externref) (param $part externref) (param $at i32)
+  (result i32)))
 (import "host" "text_of_number" (func $.text_of_i32 (param $number i32) (result externref)))
 (import "host" "text_of_bool" (func $.text_of_bool (param $value i32) (result externref)))
 (import "host" "text_of_f32" (func $.text_of_f32 (param $number f32) (result externref)))
@@ -64,14 +65,16 @@
     (if (i32.eqz (local.get $count)) (then (return (local.get $at))))
     (if (i32.lt_u (local.get $at) (local.get $size))
       (then
-        (if (call $.is_half (local.get $text) (local.get $at)) (then (local.set $at (i32.add (local.get $at) (i32.const 1)))))
+        (if (call $.is_half (local.get $text) (local.get $at))
+          (then (local.set $at (i32.add (local.get $at) (i32.const 1)))))
         (local.set $at (i32.add (local.get $at) (i32.const 1)))
         (local.set $count (i32.sub (local.get $count) (i32.const 1)))
         (br $next))))
   (i32.const -1))
 
 ;; What is near is found sooner than the host can be called.
-(func $.text_find_char (param $text externref) (param $c i32) (param $at i32) (result i32) (local $size i32) (local $far i32)
+(func $.text_find_char (param $text externref) (param $c i32) (param $at i32) (result i32) (local $size i32)
+  (local $far i32)
   (if (i32.gt_u (local.get $c) (i32.const 0xFFFF))
     (then (return (call $.text_find (local.get $text) (call $.text_of_char (local.get $c)) (local.get $at)))))
   (local.set $size (call $.text_size (local.get $text)))
@@ -85,7 +88,8 @@
 (func $.text_matches (param $text externref) (param $at i32) (param $part externref) (result i32) (local $i i32)
   (loop $next
     (if (i32.ge_u (local.get $i) (call $.text_size (local.get $part))) (then (return (i32.const 1))))
-    (if (i32.eq (call $.unit (local.get $part) (local.get $i)) (call $.unit (local.get $text) (i32.add (local.get $at) (local.get $i))))
+    (if (i32.eq (call $.unit (local.get $part) (local.get $i))
+      (call $.unit (local.get $text) (i32.add (local.get $at) (local.get $i))))
       (then (local.set $i (i32.add (local.get $i) (i32.const 1))) (br $next))))
   (i32.const 0))
 
@@ -93,7 +97,8 @@
   (i32.sub (i32.gt_s (local.get $a) (local.get $b)) (i32.lt_s (local.get $a) (local.get $b))))
 
 ;; The first units that differ start two characters, or end two that start alike.
-(func $.text_compare (param $a externref) (param $b externref) (result i32) (local $at i32) (local $left i32) (local $right i32)
+(func $.text_compare (param $a externref) (param $b externref) (result i32) (local $at i32) (local $left i32)
+  (local $right i32)
   (if (i32.or (ref.is_null (local.get $a)) (ref.is_null (local.get $b)))
     (then (return (i32.sub (ref.is_null (local.get $b)) (ref.is_null (local.get $a))))))
   (local.set $left (call $.text_size (local.get $a)))
@@ -112,7 +117,8 @@
   (loop $next
     (if (i32.lt_u (local.get $at) (call $.text_size (local.get $text)))
       (then
-        (local.set $hash (i32.mul (i32.xor (local.get $hash) (call $.unit (local.get $text) (local.get $at))) (i32.const 16777619)))
+        (local.set $hash (i32.mul (i32.xor (local.get $hash) (call $.unit (local.get $text) (local.get $at)))
+          (i32.const 16777619)))
         (local.set $at (i32.add (local.get $at) (i32.const 1)))
         (br $next))))
   (local.get $hash))
@@ -130,7 +136,8 @@
   (global.set $.note_type (local.get $type)))
 
 (func $.text_note (param $text externref) (result anyref) (result i32)
-  (if (i32.eqz (call $.text_equal (local.get $text) (global.get $.noted_text))) (then (call $.find_note (local.get $text))))
+  (if (i32.eqz (call $.text_equal (local.get $text) (global.get $.noted_text)))
+    (then (call $.find_note (local.get $text))))
   ;; It may be an equal string and not the same one, which takes longer to find out.
   (global.set $.noted_text (local.get $text))
   (global.get $.note_object)

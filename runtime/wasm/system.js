@@ -21,7 +21,9 @@ const causes = `ENOENT EACCES,EPERM EEXIST ENOTDIR EISDIR ENOTEMPTY EFBIG ENOSPC
   EMFILE,ENFILE EIO E2BIG ENOEXEC EBUSY,ETXTBSY EXDEV EILSEQ ECONNREFUSED ECONNRESET,ECONNABORTED,EPIPE
   ENETUNREACH,EHOSTUNREACH ETIMEDOUT EADDRINUSE EADDRNOTAVAIL ENOTFOUND,EAI_AGAIN`.split(/\s+/);
 
-function last_error() { return last_failure ? 2 + causes.findIndex((each) => each.split(",").includes(last_failure.code)) : 0; }
+function last_error() {
+  return last_failure ? 2 + causes.findIndex((each) => each.split(",").includes(last_failure.code)) : 0;
+}
 
 function last_error_text() { return last_failure?.message ?? ""; }
 
@@ -33,7 +35,8 @@ function paths_have_drives() { return globalThis.process?.platform == "win32"; }
 
 function path_kind(path) {
   const earlier = last_failure;
-  const kind = attempt(0, () => !files().statSync(path).isDirectory() ? 1 : files().lstatSync(path).isSymbolicLink() ? 3 : 2);
+  const kind = attempt(0, () =>
+    !files().statSync(path).isDirectory() ? 1 : files().lstatSync(path).isSymbolicLink() ? 3 : 2);
   last_failure = earlier;
   return kind;
 }
@@ -55,7 +58,8 @@ function directory_names(path) { return attempt(null, () => to_strings(files().r
 function file_copy(from, to) {
   output.flush();
   return succeeds(() => {
-    const source = files().statSync(from, { bigint: true }), target = files().statSync(to, { bigint: true, throwIfNoEntry: false });
+    const source = files().statSync(from, { bigint: true });
+    const target = files().statSync(to, { bigint: true, throwIfNoEntry: false });
     if (source.dev === target?.dev && source.ino === target.ino) refuse("EBUSY");
     files().copyFileSync(from, to);
   });

@@ -46,7 +46,8 @@ function text_of_f32(number) {
     const [mantissa, exponent] = size.toExponential(count - 1).split("e"), digits = +mantissa.replace(".", "");
     const scaled = (each) => +`${each}e${exponent - count + 1}`;
     const is_tie = digits % 2 == 1 && scaled(digits - 0.5) == size;
-    const found = [is_tie ? digits - 1 : digits, digits, digits + 1].map(scaled).find((each) => Math.fround(each) == size);
+    const near = [is_tie ? digits - 1 : digits, digits, digits + 1].map(scaled);
+    const found = near.find((each) => Math.fround(each) == size);
     if (found) return text_of_float(found * Math.sign(number), 9);
   }
   return text_of_float(number, 9);
