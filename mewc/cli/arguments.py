@@ -8,6 +8,7 @@ import sys
 
 import mewc
 from mewc.driver.options import STAGES, TARGETS, Options
+from mewc.driver.paths import BUILD_FILE
 
 
 class Arguments(Options):
@@ -75,7 +76,6 @@ PARAMETERS = {
 _FIELDS = {"--for": "platform"}  # Where the name would not do.
 SHORT_OPTIONS = {"-o": "--output"}
 ALIASES = {"build": "compile"}  # In a folder without a build file.
-BUILD_FILE = "build.mew"
 
 _BUILD = "path --target --output --debug --force --verify --timings"
 COMMANDS = {

@@ -7,6 +7,7 @@ from mewc.toolchain.locations import RUNTIME_FOLDER, STD_FOLDER
 
 PROGRAM_FILE = "main.mew"
 LIBRARY_FILE = "lib.mew"
+BUILD_FILE = "build.mew"
 # These two have no starting file: each is every source file below its folder.
 STD_START = STD_FOLDER
 RUNTIME_START = os.path.join(RUNTIME_FOLDER, "dotnet")

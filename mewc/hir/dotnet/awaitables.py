@@ -19,13 +19,13 @@ from mewc.symbols.types import BOOL, UNIT, VOID
 
 def bind_awaitable(b: Binder, span: int, operand: hir.Expression) -> hir.Expression | None:
     """As C# does it: by `GetAwaiter`, `IsCompleted`, `OnCompleted` and `GetResult`. None if it has no such members."""
-    awaiter = loops._call(b, operand, "GetAwaiter")
+    awaiter = loops.call_without_arguments(b, operand, "GetAwaiter")
     notifier = b.world.host.core_type("System.Runtime.CompilerServices.INotifyCompletion")
     if awaiter is None or not relations.is_a(b.world.host, awaiter.type, notifier):
         return None
     held = building.temporary(awaiter)
     state = access.choose(host_members.find(b.world, awaiter.type, "IsCompleted"), VALUE)
-    result = loops._call(b, building.read(held), "GetResult")
+    result = loops.call_without_arguments(b, building.read(held), "GetResult")
     if result is None or not state or not isinstance(state[0].symbol, PropertySymbol):
         return None
     is_completed = members.use_value(b, span, span, building.read(held), state, VALUE)

@@ -48,7 +48,7 @@ def plan(b: Binder, collection: hir.Expression) -> Walk | None:
         return None
     if not uses_host(type) and mew.views(b, type, b.world.known_type(known.ENUMERABLE)):
         return None
-    enumerator = _call(b, collection, "GetEnumerator")
+    enumerator = call_without_arguments(b, collection, "GetEnumerator")
     # C# would give `object`s here, and its loop variable can have a type that casts them. Mew's cannot.
     is_untyped = enumerator is not None and host_name(enumerator.type) == "System.Collections.IEnumerator"
     if enumerator is None or (is_untyped and sequences.element_of(b, type) is not None):
@@ -56,7 +56,7 @@ def plan(b: Binder, collection: hir.Expression) -> Walk | None:
     if enumerator is None:
         return None
     held = building.temporary(enumerator)
-    advance = _call(b, building.read(held), "MoveNext")
+    advance = call_without_arguments(b, building.read(held), "MoveNext")
     current = access.choose(host_members.find(b.world, enumerator.type, "Current"), VALUE)
     if advance is None or advance.type is not BOOL or not current or not isinstance(current[0].symbol, PropertySymbol):
         return None
@@ -64,7 +64,7 @@ def plan(b: Binder, collection: hir.Expression) -> Walk | None:
     return Walk(held, advance, members.use_value(b, span, span, building.read(held), current, VALUE))
 
 
-def _call(b: Binder, receiver: hir.Expression, name: str) -> hir.Expression | None:
+def call_without_arguments(b: Binder, receiver: hir.Expression, name: str) -> hir.Expression | None:
     found = [each for each in host_members.find(b.world, receiver.type, name) if not each.symbol.is_static]
     arguments = Arguments(receiver.span, [])
     best = calls.select(b, access.choose(found, CALL), arguments)
@@ -79,7 +79,7 @@ def _through_interface(b: Binder, collection: hir.Expression) -> hir.Expression 
         interface = host.core_type(sequences.SEQUENCE, (element,))
     if not relations.is_a(host, collection.type, interface):
         return None
-    return _call(b, conversions.convert(b, collection, interface), "GetEnumerator")
+    return call_without_arguments(b, conversions.convert(b, collection, interface), "GetEnumerator")
 
 
 def _extend(b: Binder, collection: hir.Expression) -> hir.Expression | None:
@@ -103,7 +103,7 @@ def _disposal(b: Binder, enumerator: hir.Let) -> hir.Statement | None:
         is_present = hir.UnaryOperation(BOOL, span, Unary.NOT, hir.IsNull(span, building.read(enumerator)))
         return hir.If(span, is_present, hir.Block(span, [disposal]), None)
     if is_plain or is_stack_only(type):
-        call = _call(b, held, "Dispose")
+        call = call_without_arguments(b, held, "Dispose")
         return None if call is None else hir.Evaluate(span, call)
     if not isinstance(type, NamedType) or host.records[type.symbol].flags & records.SEALED:
         return None
