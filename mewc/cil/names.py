@@ -27,8 +27,8 @@ def assembly_name(library: Library) -> str:
 
 def type_name(symbol: TypeSymbol) -> str:
     name = symbol.name
-    if symbol.homonym or name == FUNCTIONS or name.endswith(_EXTENSIONS):
-        name = f"{name}${symbol.homonym}"
+    if symbol.discriminator or name == FUNCTIONS or name.endswith(_EXTENSIONS):
+        name = f"{name}${symbol.discriminator}"
     return with_arity(name, len(symbol.type_parameters))
 
 
@@ -54,7 +54,7 @@ def container_name(function: FunctionSymbol) -> str:
     if not isinstance(owner, NamedType):
         return str(owner).capitalize() + _EXTENSIONS
     symbol = owner.symbol
-    name = f"{symbol.name}${symbol.homonym}" if symbol.homonym else symbol.name
+    name = f"{symbol.name}${symbol.discriminator}" if symbol.discriminator else symbol.name
     if function.receiver is None and symbol.namespace != function.namespace:
         # No receiver's type is there to tell two owners of one name apart.
         name = f"{symbol.namespace.replace('.', '_')}_{name}"
@@ -65,8 +65,8 @@ def method_name(function: FunctionSymbol) -> str:
     name = function.name
     owner = function.owner
     if owner is None:
-        is_ambiguous = function.homonym != 0 and function.visibility is Visibility.PRIVATE
-        return f"{name}${function.homonym}" if is_ambiguous else name
+        is_ambiguous = function.discriminator != 0 and function.visibility is Visibility.PRIVATE
+        return f"{name}${function.discriminator}" if is_ambiguous else name
     if isinstance(function.accessor_of, FieldSymbol):
         return name + "$field"
     if function.accessor_of is None and (name.startswith("get_") or name.startswith("set_")):

@@ -56,7 +56,7 @@ class _Printer:
         self.span = 0
         self.depth = 0
         self.names: dict[Variable, str] = {}
-        self.homonyms: dict[str, int] = {}
+        self.same_named: dict[str, int] = {}
 
     def start(self, span: int) -> None:
         if self.pieces:
@@ -72,7 +72,7 @@ class _Printer:
         name = self.names.get(variable)
         if name is None:
             written = variable.name or "temporary"
-            count = self.homonyms[written] = self.homonyms.get(written, 0) + 1
+            count = self.same_named[written] = self.same_named.get(written, 0) + 1
             name = self.names[variable] = written if count == 1 else f"{written}#{count}"
         return name
 

@@ -44,10 +44,10 @@ class Frame:
         self._captures = captures
         self.code.new_argument("closure", captures)
         for number in range(len(self.body.captures)):
-            self._settle(self.body.captures[number], _CAPTURE, number)
+            self._assign_home(self.body.captures[number], _CAPTURE, number)
 
     def receive(self, parameter: mir.Local) -> None:
-        self._settle(parameter, _ARGUMENT, self.code.new_argument(parameter.name, parameter.type))
+        self._assign_home(parameter, _ARGUMENT, self.code.new_argument(parameter.name, parameter.type))
 
     def receive_by_address(self, receiver: mir.Local) -> None:
         """A struct union's `self` is copied at once: a union is a value, and what holds it may change meanwhile."""
@@ -62,7 +62,7 @@ class Frame:
             self._homes[parameter.index] = _UNPLACED
             self.declare(self.body.span, parameter)
 
-    def _settle(self, local: mir.Local, home: int, number: int) -> None:
+    def _assign_home(self, local: mir.Local, home: int, number: int) -> None:
         self._homes[local.index] = home
         self._numbers[local.index] = number
 
@@ -70,7 +70,7 @@ class Frame:
         home = self._homes[local.index]
         if home == _UNPLACED:
             type = self.closures.stored_type(local)
-            self._settle(local, _LOCAL, self.code.new_local(local.name, type, local.scope, local.hint))
+            self._assign_home(local, _LOCAL, self.code.new_local(local.name, type, local.scope, local.hint))
             return _LOCAL
         return home
 

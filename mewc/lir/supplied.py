@@ -82,7 +82,7 @@ def _make_companion(supplied: FunctionSymbol) -> TypeSymbol:
         name = f"{name}${overload}"
     companion = make_type(name, supplied, interface.visibility, TypeKind.INTERFACE, interface.type_parameters)
     companion.namespace = interface.namespace
-    companion.homonym = interface.homonym
+    companion.discriminator = interface.discriminator
     method = make_member(supplied.name, companion.own_type(), supplied.result, True)
     method.kind = FunctionKind.REQUIRED
     method.parameters = supplied.parameters

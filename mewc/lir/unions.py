@@ -19,7 +19,7 @@ from mewc.symbols.types import ANY, CHAR, I32, NamedType, Primitive, Type
 MAX_STRUCT_BYTES: Final = 32  # Past this, copying costs more than allocating saves.
 _WORD: Final = 8
 _MOST_NAMED: Final = 2
-_SETTLED: Final = -1
+_FINISHED: Final = -1
 
 
 @final
@@ -99,7 +99,7 @@ class Unions:
         for case in union.cases:
             name = f"{union.name}${case.name}"
             symbol = make_type(name, union, union.visibility, TypeKind.CLASS, union.type_parameters)
-            symbol.homonym = union.homonym
+            symbol.discriminator = union.discriminator
             for type in case.payload:
                 add_field(symbol.fields, symbol.own_type(), "", type)
             layout.classes.append(symbol)
@@ -127,7 +127,7 @@ class Unions:
         """Tarjan's search for the unions and structs that hold one another. Gives the lowest position reached."""
         known = self._positions.get(symbol)
         if known is not None:
-            return len(self._path) if known == _SETTLED else known
+            return len(self._path) if known == _FINISHED else known
         position = self._positions[symbol] = len(self._path)
         self._path.append(symbol)
         held: list[TypeSymbol] = []
@@ -140,7 +140,7 @@ class Unions:
             self._recursive.add(symbol)
         if lowest >= position:
             while len(self._path) > position:
-                self._positions[self._path.pop()] = _SETTLED
+                self._positions[self._path.pop()] = _FINISHED
             return position
         return lowest
 

@@ -123,7 +123,7 @@ class Declared(Symbol):
         self.doc = ""
         self.host_attributes: list[HostAttribute] | None = None
         # Not 0 for a private declaration whose name another file of the library uses too: it tells them apart.
-        self.homonym = 0
+        self.discriminator = 0
 
 
 @final

@@ -17,7 +17,7 @@ from mewc.syntax.report import mark_garbled, report
 from mewc.syntax.task_words import STARTING_WORDS, find_tasks
 from mewc.syntax.tokens import CONTEXTUAL_WORDS, KEYWORDS, KIND_COUNT, OFFSET_BITS, SPELLINGS, Kind, Tokens
 from mewc.syntax.tree import Directive, DirectiveKind, SyntaxTree
-from mewc.syntax.words import settle_words
+from mewc.syntax.words import classify_words
 
 _OTHER: Final = 0
 _SPACE: Final = 1
@@ -109,7 +109,7 @@ class _Lexer:
         self.text = tree.file.text + "\0\0"  # so that looking ahead needs no test for the end
         self.tokens = Tokens(tree.file.text)
         self.words = _KEYWORD_WORDS.copy()  # Equal names share one string.
-        self.unsettled: list[int] = []  # The indexes of the words that their neighbours make names or keywords.
+        self.unclassified: list[int] = []  # The indexes of the words that their neighbours make names or keywords.
         self.holes: list[_Hole] = []
         self.docs: dict[int, list[str]] = {}  # by the index of the token below
 
@@ -135,7 +135,7 @@ class _Lexer:
         while self.holes:
             self.abandon_hole(length, length)
         tokens.add(Kind.END, length, length, None)
-        settle_words(tokens, self.unsettled)
+        classify_words(tokens, self.unclassified)
         if any([word in self.words for word in STARTING_WORDS]):
             find_tasks(tokens)
         for index, lines in self.docs.items():
@@ -157,14 +157,14 @@ class _Lexer:
             word = self.words[spelling] = _Word(Kind.NAME, spelling)
         kind = word.kind
         if kind >= Kind.ASYNC:
-            self.unsettled.append(len(self.tokens.kinds))
+            self.unclassified.append(len(self.tokens.kinds))
             self.tree.has_try = self.tree.has_try or kind == Kind.TRY
         elif kind == Kind.NEW:
             before = self.tokens.kinds[-1] if self.tokens.kinds else Kind.END
             if before == Kind.DOUBLE_COLON or before == Kind.FN or before == Kind.DOT:
                 kind = Kind.NAME
             elif self.may_call_new(end):
-                self.unsettled.append(len(self.tokens.kinds))
+                self.unclassified.append(len(self.tokens.kinds))
         self.tokens.add(kind, start, end, word.text)
         return end
 

@@ -67,7 +67,7 @@ _PLACES: Final = {
 }
 
 
-def settle_words(tokens: Tokens, indexes: list[int]) -> None:
+def classify_words(tokens: Tokens, indexes: list[int]) -> None:
     """Gives its final kind to each token at `indexes`, which the lexer took for a keyword."""
     kinds = tokens.kinds
     words = [kinds[index] for index in indexes]

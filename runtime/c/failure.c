@@ -58,7 +58,7 @@ void mew_fail(mew_string reason) { mew_fail_with(reason, MEW_CALLER); }
 void mew_fail_null(const char *place) { fail("A value was null", place); }
 void mew_fail_size(const char *place) { fail("An array size was negative", place); }
 
-/* Only a debug build announces every call, so only there is the last announced place the right one. */
+/* Only a debug build records the place of every call, so only there is the last one the right one. */
 static _Noreturn void fail_anywhere(const char *reason) {
     if (!mew_frames) mew_place = NULL;
     fail(reason, MEW_CALLER);

@@ -62,7 +62,7 @@ MEW_ARRAY(mew_strings, mew_string);
 _Noreturn void mew_start(int count, char **arguments, int32_t (*entry)(void));
 
 /* Failures. A place is a text such as "main.mew:12". Library code passes MEW_CALLER, which stands for the place that
-   the user's code last announced with MEW_AT. */
+   the user's code last recorded with MEW_AT. */
 
 extern MEW_PER_THREAD const char *mew_place;
 #define MEW_AT(place) (mew_place = (place))

@@ -154,7 +154,7 @@ def resolve(b: Binder, choice: pending.Choice, target: Type | None) -> hir.Expre
     for index in range(len(values)):
         value = values[index]
         if type is VOID or type is NEVER:
-            value = conversions.discard(b, value) if type is VOID else conversions.settle(b, value)
+            value = conversions.discard(b, value) if type is VOID else conversions.with_default_type(b, value)
             if value.type is not VOID and value.type is not NEVER:
                 value = hir.BlockExpression(VOID, value.span, [hir.Evaluate(value.span, value)], None)
             values[index] = value

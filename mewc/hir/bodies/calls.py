@@ -52,7 +52,7 @@ def bind_call(b: Binder, node: ast.Call, expected: Type | None) -> hir.Expressio
         if callee.span == node.span:
             return callee  # A case, with its payload.
     else:
-        callee = conversions.settle(b, expressions.bind(b, written, None))
+        callee = conversions.with_default_type(b, expressions.bind(b, written, None))
     if is_delegate(callee.type):
         from mewc.hir.dotnet.members import invoker
 

@@ -76,7 +76,7 @@ def bind_cast(b: Binder, node: ast.Cast) -> hir.Expression:
     if natural is None or target.has_error:
         return conversions.coerce(b, operand, target)
     if (natural.is_open or target.is_open) and built_in_bounds.is_number(natural) and built_in_bounds.is_number(target):
-        number = operand if isinstance(operand, pending.Number) else conversions.settle(b, operand)
+        number = operand if isinstance(operand, pending.Number) else conversions.with_default_type(b, operand)
         return generic_operators.cast(b, node.span, number, target)
     if is_host(natural) or is_host(target):
         from mewc.hir.dotnet.declared_conversions import cast
@@ -86,7 +86,7 @@ def bind_cast(b: Binder, node: ast.Cast) -> hir.Expression:
             return hir.BlockExpression(declared.type, node.span, [], declared)
     if conversions.is_literal(operand) and conversions.literal_fits(operand, target):
         return conversions.coerce(b, operand, target)
-    operand = conversions.settle(b, operand)
+    operand = conversions.with_default_type(b, operand)
     source = operand.type
     if conversions.converts(b, source, target):
         converted = conversions.coerce(b, operand, target)
@@ -124,7 +124,7 @@ def _cast_hint(source: Type, target: Type) -> str:
 
 def bind_type_test(b: Binder, node: ast.TypeTest) -> hir.Expression:
     operand = expressions.bind(b, node.operand, None)
-    operand = conversions.settle(b, operand)
+    operand = conversions.with_default_type(b, operand)
     tested = type_names.resolve(b.world, b.scope, node.type)
     if not can_be_stored(b.world, tested, node.type.span, "boxed, so no value is one"):
         tested = ERROR

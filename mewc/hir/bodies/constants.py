@@ -172,13 +172,13 @@ def evaluate_all(world: World, library: Library) -> None:
         waiting = world.written_defaults
         world.written_defaults = []
         for written in waiting:
-            _settle(world, written)
+            _evaluate_default(world, written)
 
 
 def default_for(b: Binder, holder: Variable | FieldSymbol, type: Type, span: int) -> hir.Expression:
     """What a parameter or field gets when it is left out. `type` is its type there."""
     if isinstance(holder.default, WrittenDefault):
-        _settle(b.world, holder.default)
+        _evaluate_default(b.world, holder.default)
     default = holder.default
     if isinstance(default, hir.Literal):
         return conversions.coerce(b, hir.Literal(default.type, span, default.value), type)
@@ -192,7 +192,7 @@ def default_for(b: Binder, holder: Variable | FieldSymbol, type: Type, span: int
     return hir.Literal(type, span, default)
 
 
-def _settle(world: World, written: WrittenDefault) -> None:
+def _evaluate_default(world: World, written: WrittenDefault) -> None:
     holders = written.holders
     if holders:
         written.holders = []

@@ -74,8 +74,8 @@ def _can_construct(b: Binder, type: Type, span: int) -> bool:
 def _find_field(b: Binder, type: NamedType, initializer: ast.FieldInitializer, given: list[int]) -> FieldSymbol | None:
     name = initializer.name
     span = initializer.name_span
-    homonyms = type.symbol.members.get(name) or []
-    for member in homonyms:
+    same_named = type.symbol.members.get(name) or []
+    for member in same_named:
         if isinstance(member, FieldSymbol):
             b.world.record(span, member)
             if given[member.index]:
@@ -84,12 +84,12 @@ def _find_field(b: Binder, type: NamedType, initializer: ast.FieldInitializer, g
             if not lookup.is_visible(b.scope, member):
                 lookup.report_hidden(b.world, member, span)
             return member
-    if homonyms:
-        kind = "property" if isinstance(homonyms[0], PropertySymbol) else "method"
+    if same_named:
+        kind = "property" if isinstance(same_named[0], PropertySymbol) else "method"
         hint = "Only fields are given in `new`." + (" Set the property afterwards." if kind == "property" else "")
         b.note(
             b.error(codes.BAD_INITIALIZER, span, f"`{name}` is a {kind}, not a field", hint),
-            homonyms[0],
+            same_named[0],
             "declared here",
         )
     elif name and name not in b.world.lost_members and not access.may_lack_members(b, type):

@@ -183,7 +183,7 @@ def resolve(b: Binder, value: hir.Expression, target: Type | None) -> hir.Expres
     return function_values.resolve(b, value, target)
 
 
-def settle(b: Binder, value: hir.Expression) -> hir.Expression:
+def with_default_type(b: Binder, value: hir.Expression) -> hir.Expression:
     """The value in a place that expects no particular type."""
     return resolve(b, value, None) if value.type is PENDING else value
 
@@ -197,11 +197,11 @@ def discard(b: Binder, value: hir.Expression) -> hir.Expression:
     """The expression as a statement, where the branches of an `if` or `match` need not agree."""
     if isinstance(value, hir.BlockExpression) and value.value is None:
         value.type = VOID  # It need not leave, since nothing waits for its value.
-    return branches.resolve(b, value, VOID) if isinstance(value, pending.Choice) else settle(b, value)
+    return branches.resolve(b, value, VOID) if isinstance(value, pending.Choice) else with_default_type(b, value)
 
 
 def natural_type(value: hir.Expression) -> Type | None:
-    """The type that `settle` would give, where that is known without binding anything."""
+    """The type that `with_default_type` would give, where that is known without binding anything."""
     if value.type is not PENDING:
         return None if value.type is NULL else value.type
     if isinstance(value, pending.Number):

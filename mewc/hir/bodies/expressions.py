@@ -68,7 +68,7 @@ def is_value(type: Type) -> bool:
 
 def require_value(b: Binder, value: hir.Expression) -> hir.Expression:
     if value.type is PENDING:
-        value = conversions.settle(b, value)
+        value = conversions.with_default_type(b, value)
     if is_value(value.type):
         return value
     if value.type is NULL:
@@ -158,7 +158,7 @@ def bind(b: Binder, node: Syntax, expected: Type | None) -> hir.Expression:
 
 
 def bind_hole(b: Binder, node: Syntax) -> hir.Expression:
-    value = conversions.settle(b, bind(b, node, None))
+    value = conversions.with_default_type(b, bind(b, node, None))
     type = value.type
     if type is NULL:
         return hir.Literal(STRING, value.span, None)

@@ -163,9 +163,9 @@ def bind_right(b: Binder, operator: Binary, left: hir.Expression, node: Syntax, 
 
 
 def _bind_logical(b: Binder, node: ast.Binary) -> hir.Expression:
-    left = conversions.settle(b, expressions.bind(b, node.left, BOOL))
+    left = conversions.with_default_type(b, expressions.bind(b, node.left, BOOL))
     right = expressions.bind(b, node.right, BOOL)
-    right = conversions.settle(b, right)
+    right = conversions.with_default_type(b, right)
     if not conversions.converts(b, left.type, BOOL) or not conversions.converts(b, right.type, BOOL):
         if not left.type.has_error and not right.type.has_error:
             title = f"`{node.operator.value}` does not apply to `{type_name(left.type)}` and `{type_name(right.type)}`"
@@ -182,7 +182,7 @@ def _alone(b: Binder, value: hir.Expression, hint: Type | None) -> hir.Expressio
         natural = conversions.natural_type(value)
         if (natural is F32 or natural is F64) == hint.is_float and conversions.literal_fits(value, hint):
             return conversions.coerce(b, value, hint)
-    return conversions.settle(b, value)
+    return conversions.with_default_type(b, value)
 
 
 def _beside(b: Binder, value: hir.Expression, other: Type, hint: Type | None) -> hir.Expression:
@@ -196,7 +196,7 @@ def _beside(b: Binder, value: hir.Expression, other: Type, hint: Type | None) ->
         other.has_error or isinstance(other, NamedType)
     ):
         return conversions.coerce(b, value, other)
-    return conversions.settle(b, value)
+    return conversions.with_default_type(b, value)
 
 
 def _leads(value: hir.Expression) -> int:
@@ -230,7 +230,7 @@ def apply(
                 return number
         if is_shift(operator):
             left = _alone(b, left, hint)
-            right = conversions.settle(b, right)
+            right = conversions.with_default_type(b, right)
         elif left.type is not PENDING or (right.type is PENDING and _leads(left) >= _leads(right)):
             left = _alone(b, left, hint)
             right = _beside(b, right, left.type, hint)

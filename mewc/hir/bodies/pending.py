@@ -1,8 +1,8 @@
 """Expressions whose type depends on their place.
 
 Binding gives one of these for `1`, `.none`, `|x| x` and the like. Overloads and inference can look at it as often as
-they like, and `conversions.coerce` or `conversions.settle` then turns it into real HIR, once. So nested calls cost
-no more than flat ones, and none of these is left in a finished tree.
+they like, and `conversions.coerce` or `conversions.with_default_type` then turns it into real HIR, once. So nested
+calls cost no more than flat ones, and none of these is left in a finished tree.
 """
 
 from __future__ import annotations

@@ -109,7 +109,7 @@ def _bind_let(b: Binder, node: ast.Let, block_span: int) -> hir.Statement:
     value = expressions.bind(b, node.value, declared)
     number = value if isinstance(value, pending.Number) and declared is None and not node.is_mutable else None
     if declared is None and value.type is PENDING:
-        value = conversions.settle(b, value)
+        value = conversions.with_default_type(b, value)
     if (declared is None and not expressions.is_value(value.type)) or (declared is VOID and value.type is VOID):
         _report_valueless(b, node, value)
         value = hir.Invalid(value.span, [value])

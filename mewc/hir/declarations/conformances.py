@@ -163,8 +163,8 @@ def accessor(world: World, impl: Impl, member: Declared, is_setter: bool) -> Fun
 
 def _report_unmatched(world: World, interface: NamedType, member: Declared, missing: list[Declared]) -> None:
     """A member that was meant for a missing one is the only error about both."""
-    homonyms = members.declared_in(world, interface, member.name)
-    for wanted in [*missing, *homonyms]:
+    same_named = members.declared_in(world, interface, member.name)
+    for wanted in [*missing, *same_named]:
         if wanted.name != member.name:
             continue
         if wanted in missing:

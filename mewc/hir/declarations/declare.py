@@ -86,7 +86,7 @@ def declare_files(world: World, library: Library, trees: list[SyntaxTree], order
     is_damaged = any([tree.is_damaged for tree in trees])
     for scope in scopes:
         scope.file.is_uncertain = is_damaged
-        _number_homonyms(world, scope.file)
+        _assign_discriminators(world, scope.file)
         _resolve_uses(world, scope)
     for scope in scopes:
         for declaration in scope.file.tree.declarations:
@@ -179,15 +179,15 @@ class _DeclareFunction(Task):
         function = self.function
         functions.declare_signature(world, self.scope, function, self.declaration)
         file = self.scope.file
-        homonyms = file.namespace.members.get(function.name)
-        if homonyms is None or len(homonyms) == 1:
+        same_named = file.namespace.members.get(function.name)
+        if same_named is None or len(same_named) == 1:
             return
-        for earlier in homonyms:
+        for earlier in same_named:
             if earlier is function:
                 return
             if isinstance(earlier, FunctionSymbol) and _collide(earlier, function):
                 if functions.report_same_parameters(world, earlier, function):
-                    homonyms.remove(function)
+                    same_named.remove(function)
                     file.declared[function.name].remove(function)
                     return
 
@@ -220,24 +220,26 @@ def _publish(world: World, file: FileScope, declared: Declared) -> None:
     if is_type and name in PRIMITIVES_BY_NAME:
         world.diagnostics.error(codes.DUPLICATE_TYPE, declared.span, f"`{name}` is already the name of a built-in type")
         return
-    homonyms = file.namespace.members.setdefault(name, [])
-    for earlier in homonyms:
+    same_named = file.namespace.members.setdefault(name, [])
+    for earlier in same_named:
         both_functions = isinstance(earlier, FunctionSymbol) and isinstance(declared, FunctionSymbol)
         if not both_functions and isinstance(earlier, TypeSymbol) == is_type and _collide(earlier, declared):
             code = codes.DUPLICATE_TYPE if is_type else codes.DUPLICATE_NAME
             type_bodies.report_duplicate(world, code, name, declared.span, earlier.span)
             return
-    homonyms.append(declared)
+    same_named.append(declared)
     file.declared.setdefault(name, []).append(declared)
 
 
-def _number_homonyms(world: World, file: FileScope) -> None:
+def _assign_discriminators(world: World, file: FileScope) -> None:
     for name, own in file.declared.items():
-        homonyms = file.namespace.members[name]
-        if len(homonyms) > len(own) and any([other.library is file.library and other not in own for other in homonyms]):
+        same_named = file.namespace.members[name]
+        if len(same_named) > len(own) and any(
+            [other.library is file.library and other not in own for other in same_named]
+        ):
             for declared in own:
                 if declared.visibility is Visibility.PRIVATE:
-                    declared.homonym = file.order + 1
+                    declared.discriminator = file.order + 1
 
 
 def _resolve_uses(world: World, scope: Scope) -> None:

@@ -58,7 +58,7 @@ def find(world: World, scope: Scope, name: str, span: int, wanted: int, arity: i
         if hits:
             return hits
     if _collect(world, scope, file.namespace, name, wanted, hits):
-        return _settle(world, hits, span)
+        return _disambiguate(world, hits, span)
     for namespace in file.uses:
         _collect(world, scope, namespace, name, wanted, hits)
     if not hits and file.namespace is not world.root:
@@ -74,7 +74,7 @@ def find(world: World, scope: Scope, name: str, span: int, wanted: int, arity: i
             _collect(world, scope, unnamed, name, wanted, hits)
         hits = of_arity(hits, arity)
     if hits:
-        return _settle(world, hits, span)
+        return _disambiguate(world, hits, span)
     if wanted & NAMESPACES:
         outer: Namespace | None = file.namespace
         while outer is not None:
@@ -96,7 +96,9 @@ def find_in(
     hits: list[Symbol] = []
     if _collect(world, scope, namespace, name, wanted, hits):
         own = [hit for hit in hits if span_file_id(hit.span) == scope.file.tree.file.id]
-        return own if own and not isinstance(own[0], FunctionSymbol) else _settle(world, of_arity(hits, arity), span)
+        return (
+            own if own and not isinstance(own[0], FunctionSymbol) else _disambiguate(world, of_arity(hits, arity), span)
+        )
     found = _child(world, scope, namespace, name, span) if wanted & NAMESPACES else None
     if found is not None:
         return found
@@ -185,8 +187,8 @@ def visible(world: World, scope: Scope, namespace: Namespace | None = None) -> l
         return world.host.contents(namespace)
     world.deferred.load_namespace(world, namespace)
     found: list[Symbol] = [child for child in namespace.children.values() if _is_open_to(child, file.library)]
-    for homonyms in namespace.members.values():
-        found.extend([declared for declared in homonyms if is_visible(scope, declared)])
+    for same_named in namespace.members.values():
+        found.extend([declared for declared in same_named if is_visible(scope, declared)])
     return found
 
 
@@ -242,9 +244,9 @@ def _collect(world: World, scope: Scope, namespace: Namespace, name: str, wanted
         hits.extend([symbol for symbol in imported if symbol not in hits])
         return len(imported) > 0
     world.deferred.load_name(world, namespace, name)
-    homonyms = namespace.members.get(name)
-    if homonyms is not None:
-        for declared in homonyms:
+    same_named = namespace.members.get(name)
+    if same_named is not None:
+        for declared in same_named:
             if _kind(declared) & wanted and is_visible(scope, declared):
                 hits.append(declared)
     return len(hits) > 0
@@ -258,7 +260,7 @@ def _add_overloads_of_other_files(scope: Scope, name: str, hits: list[Symbol]) -
                 hits.append(declared)
 
 
-def _settle(world: World, hits: list[Symbol], span: int) -> list[Symbol]:
+def _disambiguate(world: World, hits: list[Symbol], span: int) -> list[Symbol]:
     """Several hits at one step are overloads of one function, a type beside a value, or an ambiguity."""
     if len(hits) == 1:
         return hits

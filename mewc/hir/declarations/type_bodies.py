@@ -187,11 +187,11 @@ def _publish(world: World, member: Declared) -> bool:
     if not member.name:
         return False
     table = owner.symbol.members if isinstance(owner, NamedType) else world.member_table(owner)
-    homonyms = table.setdefault(member.name, [])
-    for earlier in homonyms:
+    same_named = table.setdefault(member.name, [])
+    for earlier in same_named:
         if earlier.library is member.library and _report_clash(world, earlier, member):
             return False
-    homonyms.append(member)
+    same_named.append(member)
     return True
 
 

@@ -170,7 +170,7 @@ def convert(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
     if isinstance(value, pending.Choice):
         if value.natural is None or value.is_literal or not is_standard(b, value.natural, target):
             return mew.coerce(b, value, target)
-        value = mew.settle(b, value)
+        value = mew.with_default_type(b, value)
     source = value.type
     if source is target:
         return value
@@ -193,7 +193,7 @@ def convert(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
         value.parts = [convert(b, part, type) for part, type in zip(value.parts, tuple_parts(target), strict=True)]
         return mew.coerce(b, value, target)
     if source is PENDING:
-        return convert(b, mew.settle(b, value), target)
+        return convert(b, mew.with_default_type(b, value), target)
     if isinstance(source, NamedType) and nullable_of(source) is not None and option_of(target) is not None:
         return _to_option(b, value, source, target)
     if isinstance(source, NamedType) and tuple_parts(source) and tuple_parts(target):

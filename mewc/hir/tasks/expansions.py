@@ -51,7 +51,7 @@ class InScope(Expansion):
     def bind(self, b: Binder, expected: Type | None) -> hir.Expression:
         outer = b.scope
         b.scope = self.scope
-        value = conversions.settle(b, expressions.bind(b, self.inner, expected))
+        value = conversions.with_default_type(b, expressions.bind(b, self.inner, expected))
         b.scope = outer
         return value
 
