@@ -171,7 +171,8 @@ def _call_in_place(w: Writer, nesting: int) -> list[str]:
     )
     calls = [f"grow({expressions.expression(w, I32, 2)})", "doubled()", "captured()", "mapped(|n| n)"]
     call = f"{expressions.with_indexes(w, place, 1)}.{w.pick(calls)}"
-    in_lambda = call if "?" in call or "await" in call else f"(|| {call})()"  # Either would change the lambda.
+    needs_its_function = any(word in call for word in ("?", "await", "return", "break", "continue"))
+    in_lambda = call if needs_its_function else f"(|| {call})()"
     return [declared, f"note({w.pick([call, call, in_lambda])});", f"note({name});"]
 
 
