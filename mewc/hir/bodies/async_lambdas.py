@@ -10,11 +10,12 @@ import mewc.hir.bodies.lambdas as lambdas
 import mewc.hir.bodies.pending as pending
 import mewc.hir.nodes as hir
 from mewc.hir.bodies.state import Binder, Frame
+from mewc.hir.declarations.host_types import can_be_stored
 from mewc.hir.dotnet.codes import STACK_ONLY
 from mewc.symbols.host import host_name
 from mewc.symbols.known_futures import FUTURE, future_value
 from mewc.symbols.model import Variable
-from mewc.symbols.types import UNIT, VOID, NamedType, Type, function_type
+from mewc.symbols.types import ERROR, UNIT, VOID, NamedType, Type, function_type
 from mewc.syntax.nodes import Block
 
 
@@ -36,6 +37,7 @@ def wrap(b: Binder, value: pending.Lambda, inner: Frame, result_hint: Type | Non
     if wanted is UNIT and (is_expression or not results):
         wanted = VOID
     gives = wanted or lambdas.own_result(b, inner, results)
+    gives = gives if can_be_stored(b.world, gives, span, "the value of a `Future`") else ERROR
     function = lambdas.close(b, value, inner, gives, is_expression)
     symbol = function.symbol
     function.gives = gives

@@ -6,6 +6,8 @@ it. The last pass, `passes/machines.py`, makes the function one that can stop at
 
 from __future__ import annotations
 
+from typing import Final
+
 import mewc.hir.nodes as hir
 import mewc.mir.lowering.expressions as expressions
 import mewc.mir.lowering.scopes as scopes
@@ -21,6 +23,8 @@ from mewc.mir.values import null_check, repeat
 from mewc.symbols.host import is_stack_only
 from mewc.symbols.model import Variable
 from mewc.symbols.types import BOOL, UNIT, NamedType, RefType
+
+_SPAN_CONVERTERS: Final = ["System.String", "System.Span`1", "System.ReadOnlySpan`1"]
 
 
 def lower_await(state: Lowering, node: hir.Await) -> Expression:
@@ -49,6 +53,32 @@ def lower_await(state: Lowering, node: hir.Await) -> Expression:
     scopes.leave_cancelled(state)
     builder.enter(done)
     return Call(node.type, span, world.known_function(futures.OUTCOME), types, [repeat(future, span)], Check.PROVEN)
+
+
+def lower_operands(state: Lowering, first: Expression, nodes: list[hir.Expression]) -> list[Expression]:
+    """An array or string becomes a span after the later operands, which may wait: `seen.Contains(await next())`."""
+    builder = state.builder
+    base = len(builder.pending)
+    conversions: dict[int, Call] = {}
+    for index in range(len(nodes) + 1):
+        value = first if index == 0 else expressions.lower(state, nodes[index - 1])
+        if isinstance(value, Call) and _is_span_conversion(value):
+            conversions[index] = value
+            builder.pending.append(value.arguments[0])
+        else:
+            builder.pending.append(value)
+    operands = builder.pop_from(base)
+    for index, conversion in conversions.items():
+        conversion.arguments[0] = operands[index]
+        operands[index] = conversion
+    return operands
+
+
+def _is_span_conversion(call: Call) -> bool:
+    host = call.function.host
+    if host is None or host.name != "op_Implicit" or not is_stack_only(call.type):
+        return False
+    return host.declaring_type.full_name in _SPAN_CONVERTERS
 
 
 def end_cancelled(state: Lowering) -> None:

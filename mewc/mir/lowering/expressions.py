@@ -140,6 +140,8 @@ def lower_after(state: Lowering, first: Expression, nodes: list[hir.Expression],
     """`first`, followed by the nodes from `start` on."""
     if start == len(nodes):
         return [first]
+    if state.is_async:
+        return awaits.lower_operands(state, first, nodes[start:])
     builder = state.builder
     base = len(builder.pending)
     builder.pending.append(first)
