@@ -83,9 +83,10 @@ def views(b: Binder, type: Type, symbol: TypeSymbol) -> list[NamedType]:
     if isinstance(type, ArrayType) and known.ENUMERABLE.matches(symbol.own_type()):
         return [symbol.instantiate((type.element,))]
     if symbol.host is not None or is_host(type):
+        from mewc.hir.dotnet.futures import views as views_of_task
         from mewc.hir.dotnet.sequences import views as views_in_dotnet
 
-        return views_in_dotnet(b, type, symbol)
+        return views_in_dotnet(b, type, symbol) or views_of_task(type, symbol)
     return bounds.implementations(b.world, type, symbol)
 
 

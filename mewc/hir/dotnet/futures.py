@@ -10,6 +10,7 @@ import mewc.hir.nodes as hir
 from mewc.hir.bodies.state import Binder
 from mewc.symbols.host import host_name
 from mewc.symbols.known_futures import FUTURE, future_value
+from mewc.symbols.model import TypeSymbol
 from mewc.symbols.operators import Conversion
 from mewc.symbols.types import BOOL, UNIT, NamedType, Type
 
@@ -41,6 +42,15 @@ def converts(source: Type, target: Type) -> bool:
     if given is not None:
         return _value_of(target) is given or host_name(target) == _TASK
     return FUTURE.matches(target) and _value_of(source) is future_value(target)
+
+
+def views(type: Type, symbol: TypeSymbol) -> list[NamedType]:
+    """The instantiation of `symbol` that a task or a future converts to, so that it can give a type argument."""
+    value = _value_of(type) or future_value(type)
+    if value is None or len(symbol.type_parameters) != 1:
+        return []
+    view = symbol.instantiate((value,))
+    return [view] if converts(type, view) else []
 
 
 def convert(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
