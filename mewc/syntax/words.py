@@ -90,7 +90,7 @@ def classify_words(tokens: Tokens, indexes: list[int]) -> None:
             continue
         if before == Kind.FN or kinds[index + 1] != Kind.LEFT_PAREN:
             declared.add(word)
-        elif word in _BEFORE_PARENTHESES:
+        elif word in _BEFORE_PARENTHESES or (word == Kind.DEFER and before in _ITEM_ENDS):
             before_parentheses.append(position)
     is_async = any([kinds[index] == Kind.ASYNC or kinds[index] == Kind.AWAIT for index in indexes])
     for position in before_parentheses:  # `try (a / b)`

@@ -21,6 +21,7 @@ from mewc.syntax.statements import Defer
 
 
 def bind_defer(b: Binder, node: Defer) -> hir.Statement:
+    _refuse_if_call(b, "defer", node.span, node.body.start)
     frame = b.frame
     loop_depth, was_deferring = frame.loop_depth, frame.is_deferring
     frame.loop_depth = 0
@@ -56,11 +57,14 @@ def is_declared(b: Binder, word: str, span: int) -> bool:
 
 
 def bind_keyword(b: Binder, node: ast.Try, expected: Type | None) -> hir.Expression:
-    operand = node.operand
-    if b.scope.file.tree.file.text[operand.start] == "(" and is_declared(b, "try", node.span):
-        hint = "To call it, remove the space before `(`. To catch, give the function another name."
-        b.error(codes.AMBIGUOUS_CALL, node.span, "This could be the operator `try`, or a call of that function", hint)
-    return bind_try(b, node.span, operand, expected)
+    _refuse_if_call(b, "try", node.span, node.operand.start)
+    return bind_try(b, node.span, node.operand, expected)
+
+
+def _refuse_if_call(b: Binder, word: str, span: int, operand_start: int) -> None:
+    if b.scope.file.tree.file.text[operand_start] == "(" and is_declared(b, word, span):
+        hint = "To call it, remove the space before `(`. To use the keyword, give the function another name."
+        b.error(codes.AMBIGUOUS_CALL, span, f"This could be the keyword `{word}`, or a call of that function", hint)
 
 
 def bind_try(b: Binder, span: int, written: Syntax, expected: Type | None) -> hir.Expression:
