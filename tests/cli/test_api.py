@@ -40,7 +40,7 @@ def test_wrong_arguments(project):
     with pytest.raises(ValueError, match="target must be"):
         mewc.build(target="mir")
     with pytest.raises(ValueError, match="stage must be"):
-        mewc.emit("asm")
+        mewc.emit("pascal")
     with pytest.raises(TypeError, match="list"):
         mewc.run(".", "one two")
 
