@@ -10,6 +10,7 @@ import mewc.cil.containers as containers
 import mewc.cil.definitions as definitions
 import mewc.cil.ecma.flags as flags
 import mewc.cil.ecma.signatures as sig
+import mewc.cil.foreign as foreign
 import mewc.cil.framework as framework
 import mewc.cil.functions as functions
 import mewc.cil.json_marks as json_marks
@@ -86,6 +87,7 @@ def _fill_module(e: Emitter) -> None:
         if surface is not None or e.calls_dotnet:
             json_marks.mark_type(e, definition)
     _add_assembly_attributes(e)
+    foreign.disable_marshalling(e)
     versions.add_version(e)
 
 

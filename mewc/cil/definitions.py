@@ -26,6 +26,7 @@ from mewc.cil.ecma.code import Label
 from mewc.cil.emitter import Emitter
 from mewc.lir.model import Literal, Storage, TypeDefinition
 from mewc.symbols import known, known_futures
+from mewc.symbols import c_types
 from mewc.symbols.host import host_name
 from mewc.symbols.model import (
     Declared,
@@ -147,7 +148,8 @@ def _add_row(e: Emitter, definition: TypeDefinition) -> int:
         type_flags, base = flags.TYPE_INTERFACE | flags.TYPE_ABSTRACT, 0
     elif definition.storage is Storage.STRUCT:
         base = framework.framework_type(e, "System.ValueType")
-        type_flags |= flags.TYPE_SEQUENTIAL if symbol.is_struct and is_public and definition.fields else 0
+        is_seen = is_public or c_types.is_value(symbol.own_type())  # By C# or by C.
+        type_flags |= flags.TYPE_SEQUENTIAL if symbol.is_struct and is_seen and definition.fields else 0
     else:
         base = _base_class(e, definition) or framework.framework_type(e, "System.Object")
     type_flags |= flags.TYPE_PUBLIC if is_public else 0

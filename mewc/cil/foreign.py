@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
+import mewc.cil.callbacks as callbacks
 import mewc.cil.ecma.flags as flags
 import mewc.cil.ecma.opcodes as op
 import mewc.cil.ecma.signatures as sig
@@ -17,12 +18,24 @@ from mewc.cil.emitter import Emitter
 from mewc.cil.helpers import Helper, request
 from mewc.lir.effects import growth
 from mewc.lir.model import Call
+from mewc.symbols.c_types import is_float
 from mewc.symbols.model import FunctionSymbol
-from mewc.symbols.types import BOOL, STRING, U8, VOID, Type
+from mewc.symbols.types import BOOL, F64, STRING, VOID, ArrayType, FunctionType, Type
+
+_PINNED: Final = b"\x45"
+_BYTES: Final = sig.ARRAY + sig.U8
 
 
 def call_c(e: Emitter, call: Call, function: FunctionSymbol) -> None:
     e.code.call(op.CALL, request(e, function, CFunction(function)).methods[0], growth(call))
+
+
+def disable_marshalling(e: Emitter) -> None:
+    """Values then cross as they are stored. Otherwise .NET would widen each `bool` to four bytes."""
+    if any([isinstance(helper, CFunction) for helper in e.waiting_helpers]):
+        name = "System.Runtime.CompilerServices.DisableRuntimeMarshallingAttribute"
+        attribute = framework.framework_type(e, name, "System.Runtime.InteropServices")
+        framework.add_attribute(e, e.module.token, attribute, [], b"")
 
 
 @final
@@ -46,25 +59,88 @@ class CFunction(Helper):
         numbers.load_constant(e, STRING, function.foreign.symbol)
         caller = framework.framework_struct(e, "System.RuntimeTypeHandle")
         framework.call_runtime(e, "find_c_function", sig.NATIVE_INT, [caller, sig.STRING, sig.STRING])
+        if any([is_float(parameter.type) for parameter in function.parameters]):
+            framework.call_runtime(e, "announcing_floats", sig.NATIVE_INT, [sig.NATIVE_INT])
+        variadic = function.parameters[len(function.parameters) - function.foreign.variadic_count :]
+        if variadic:
+            framework.call_runtime(e, "check_variadic_call", sig.VOID, [])
         code.emit_token(op.STSFLD, address)
         code.place(found)
+        pins = [_pin(e, function, index) for index in range(len(function.parameters))]
         framework.call_runtime(e, "before_c_call", sig.VOID, [])
-        for index, parameter in enumerate(function.parameters):
-            code.load_argument(index)
-            if parameter.type is STRING:
-                framework.call_runtime(e, "c_string", _c_type(e, STRING), [sig.STRING])
-        code.emit_token(op.LDSFLD, address)
-        parameters = [_c_type(e, parameter.type) for parameter in function.parameters]
-        signature = e.module.stand_alone_signature(sig.c_function(_c_type(e, function.result), parameters))
-        code.call(op.CALLI, signature, (0 if function.result is VOID else 1) - len(parameters) - 1)
-        if function.result is BOOL:
-            code.emit(op.LDC_I4_0)
-            code.emit(op.CGT_UN)
-        code.leave_method(op.RET)
+        if any([parameter.type is F64 for parameter in variadic]):
+            # Windows looks for a variadic float where an integer would be.
+            elsewhere = Label()
+            framework.call_framework(e, "System.OperatingSystem", "IsWindows", sig.BOOL, [])
+            code.branch(op.BRFALSE, elsewhere)
+            self._call(e, pins, len(pins) - len(variadic))
+            code.place(elsewhere)
+        self._call(e, pins, len(pins))
         managed = sig.method(False, 0, types.encode(e, function.result), members.parameter_types(e, function))
         writing.add_made_method(e, writing.HELPER, function.name, managed)
 
+    def _call(self, e: Emitter, pins: list[int], bits_from: int) -> None:
+        """Floats from the parameter `bits_from` on are passed as integers."""
+        code, result = e.code, self.function.result
+        passed: list[bytes] = []
+        for index, parameter in enumerate(self.function.parameters):
+            type = parameter.type
+            if pins[index] >= 0:
+                code.load_local(pins[index])
+                code.emit(op.CONV_I)
+                passed.append(sig.NATIVE_INT)
+            elif isinstance(type, FunctionType):
+                callbacks.load_pointer(e, type, index)
+                passed.append(sig.NATIVE_INT)
+            elif type is F64 and index >= bits_from:
+                code.load_argument(index)
+                framework.call_framework(e, "System.BitConverter", "DoubleToInt64Bits", sig.I64, [sig.F64])
+                passed.append(sig.I64)
+            else:
+                code.load_argument(index)
+                passed.append(_c_type(e, type))
+        code.emit_token(op.LDSFLD, self.fields[0])
+        signature = e.module.stand_alone_signature(sig.c_function(_c_type(e, result), passed))
+        code.call(op.CALLI, signature, (0 if result is VOID else 1) - len(passed) - 1)
+        if result is BOOL:
+            code.emit(op.LDC_I4_0)
+            code.emit(op.CGT_UN)
+        elif result is STRING:  # It may point into an argument, and those are still pinned.
+            framework.call_runtime(e, "c_text", sig.STRING, [sig.NATIVE_INT])
+        for index, parameter in enumerate(self.function.parameters):
+            if isinstance(parameter.type, FunctionType):
+                code.load_argument(index)
+                framework.call_framework(e, "System.GC", "KeepAlive", sig.VOID, [sig.OBJECT])
+        code.leave_method(op.RET)
+
+
+def _pin(e: Emitter, function: FunctionSymbol, index: int) -> int:
+    """The local that holds still what C gets the address of, or -1 for an argument that is passed itself."""
+    code, parameter = e.code, function.parameters[index]
+    type = parameter.type
+    if not (parameter.is_by_reference or type is STRING or isinstance(type, ArrayType)):
+        return -1
+    pin = len(e.locals)
+    e.locals.append(_PINNED + sig.BY_REF + (types.encode(e, type) if parameter.is_by_reference else sig.U8))
+    if parameter.is_by_reference:
+        code.load_argument(index)
+        code.store_local(pin)
+        return pin
+    done = Label()
+    code.load_i32(0)
+    code.emit(op.CONV_I)
+    code.store_local(pin)
+    code.load_argument(index)
+    code.branch(op.BRFALSE, done)
+    code.load_argument(index)
+    if type is STRING or type is STRING.array():
+        framework.call_runtime(e, "c_string" if type is STRING else "c_strings", _BYTES, [types.encode(e, type)])
+    marshal, array = "System.Runtime.InteropServices.MemoryMarshal", framework.framework_class(e, "System.Array")
+    framework.call_framework(e, marshal, "GetArrayDataReference", sig.BY_REF + sig.U8, [array])
+    code.store_local(pin)
+    code.place(done)
+    return pin
+
 
 def _c_type(e: Emitter, type: Type) -> bytes:
-    """.NET pins an array of numbers, but would widen a `bool` to four bytes, and on Windows pass no UTF-8."""
-    return types.encode(e, U8 if type is BOOL else U8.array() if type is STRING else type)
+    return sig.U8 if type is BOOL else sig.NATIVE_INT if type is STRING else types.encode(e, type)

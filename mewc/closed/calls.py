@@ -14,7 +14,7 @@ from mewc.lir.model import Instruction, Op
 from mewc.symbols import known
 from mewc.symbols.host import ForeignFunction
 from mewc.symbols.model import FunctionKind, FunctionSymbol
-from mewc.symbols.types import BOOL, U8, VOID, Type
+from mewc.symbols.types import BOOL, I32, STRING, U8, VOID, Type
 
 
 def translate(body: Body, instruction: Instruction) -> bool:
@@ -55,6 +55,7 @@ def _call(body: Body, call: lir.Call, types: tuple[Type, ...]) -> None:
         _intrinsic(body, symbol, count, result)
         return
     if symbol.foreign is not None:
+        body.evaluate(CALLS)  # No other call of C may come between making a callback and passing it.
         body.set_location(None)
         body.push(_foreign(reach, symbol.foreign, body.pop_many(count), result))
         return
@@ -111,11 +112,21 @@ def _intrinsic(body: Body, symbol: FunctionSymbol, count: int, result: Type) -> 
 
 def _foreign(reach: Reach, function: ForeignFunction, arguments: list[Expression], result: Type) -> Expression:
     pointer = reach.layouts.object.type
+    callbacks = 0
     for index, argument in enumerate(arguments):
-        if argument.layout.shape is Shape.STRING:
+        layout = argument.layout
+        if layout.shape is Shape.STRING:
             arguments[index] = reach.routine("c_string", pointer, [argument], PURE)
-        elif argument.layout.shape is Shape.ARRAY:
+        elif layout.type is STRING.array():
+            arguments[index] = reach.routine("c_strings", pointer, [argument], PURE)
+        elif layout.shape is Shape.ARRAY:
+            reach.layouts.of(layout.parts[0].type)
             arguments[index] = reach.apply(pointer, Operator.ELEMENTS, argument)
+        elif layout.shape is Shape.FUNCTION:
+            arguments[index] = reach.routine("c_callback", pointer, [argument, reach.constant(I32, callbacks)], PURE)
+            callbacks += 1
+    if result is STRING:
+        return reach.routine("c_text", STRING, [closed.ForeignCall(reach.layouts.object, function, arguments)], CALLS)
     call = closed.ForeignCall(reach.layouts.of(U8 if result is BOOL else result), function, arguments)
     # Any byte but 0 is true.
     return reach.test(Operator.NOT_EQUAL, call, reach.constant(U8, 0)) if result is BOOL else call

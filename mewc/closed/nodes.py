@@ -202,6 +202,8 @@ class Routine:
     - `text_equal(string, string) -> bool`, where null equals only null, and `hash_text(string) -> i32`, null too
     - `join(string, string) -> string`, as CONCAT, and `chars_to_string(char[]) -> string`
     - `c_string(string)`, a copy that ends in NUL, or null, as the root object. Only for a ForeignCall
+    - `c_strings(string[])` and `c_callback(function, its place among the call's callbacks)`, likewise
+    - `c_text(root object) -> string`, a copy of the text that a ForeignCall gave
     """
 
     def __init__(self, name: str, parameters: list[Layout], result: Layout) -> None:
@@ -219,7 +221,7 @@ class RoutineCall(Expression):
 
 @final
 class ForeignCall(Expression):
-    """To C, with scalars and pointers. Output is flushed first, and a function that is not found is a failure."""
+    """To C, with scalars, structs and pointers. Output is flushed first, and a missing function is a failure."""
 
     def __init__(self, layout: Layout, function: ForeignFunction, arguments: list[Expression]) -> None:
         super().__init__(layout, arguments, CALLS, False)

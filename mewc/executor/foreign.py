@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import ctypes
 import ctypes.util
 import functools
@@ -11,9 +12,10 @@ from collections.abc import Callable
 
 from mewc.executor.failures import Failure
 from mewc.executor.values import Value
+from mewc.symbols.c_types import is_pointer, is_scalar
 from mewc.symbols.host import ForeignFunction
-from mewc.symbols.model import FunctionSymbol
-from mewc.symbols.types import STRING, ArrayType, Type
+from mewc.symbols.model import FunctionSymbol, Variable
+from mewc.symbols.types import STRING, ArrayType, FunctionType, NamedType, Type
 
 _NEWEST_VERSION = 20
 _C_TYPES: dict[str, Value] = {
@@ -28,8 +30,11 @@ _C_TYPES: dict[str, Value] = {
     "f32": ctypes.c_float,
     "f64": ctypes.c_double,
     "bool": ctypes.c_bool,
+    "string": ctypes.c_char_p,
     "void": None,
 }
+_CALLBACKS: dict[tuple[Value, Type], Value] = {}  # C may keep them.
+_CALLBACK_FAILURES: list[BaseException] = []
 
 
 def bind(
@@ -40,35 +45,105 @@ def bind(
     target = next((library[foreign.symbol] for library in libraries if hasattr(library, foreign.symbol)), None)
     if target is None:
         raise Failure(f"The C library '{foreign.library}' has no function '{foreign.symbol}'")
-    target.restype = _C_TYPES[str(function.result)]
-    types = [parameter.type for parameter in function.parameters]
+    target.restype = _c_type(function.result)
     flushers = [library.fflush for library in _standard_libraries()]
 
-    def call(*arguments: Value) -> Value:
-        arrays: dict[int, tuple[Value, Value]] = {}
-        passed = [_to_c(type, value, arrays) for type, value in zip(types, arguments, strict=True)]
-        flush()
-        result = target(*passed)
+    def flush_c() -> None:
         for flush_c_streams in flushers:
             flush_c_streams(None)
-        for array, buffer in arrays.values():
-            array[:] = buffer
-        return result
+
+    def call(*arguments: Value) -> Value:
+        crossing = _Crossing(flush, flush_c)
+        passed = [crossing.argument(each, value) for each, value in zip(function.parameters, arguments, strict=True)]
+        flush()
+        result = target(*passed)
+        flush_c()
+        crossing.finish()
+        return _from_c(function.result, result)
 
     return call
 
 
-def _to_c(type: Type, value: Value, arrays: dict[int, tuple[Value, Value]]) -> Value:
-    """An array that is passed twice is one buffer, as it is on the other targets."""
-    if value is None:
-        return None
-    if type is STRING:
-        return ctypes.create_string_buffer(value.encode())
-    if not isinstance(type, ArrayType):
-        return _C_TYPES[str(type)](value)
-    if id(value) not in arrays:
-        arrays[id(value)] = (value, (_C_TYPES[str(type.element)] * len(value))(*value))
-    return arrays[id(value)][1]
+class _Crossing:
+    """The copies that one call passes. An array that is passed twice is one buffer, as it is on the other targets."""
+
+    def __init__(self, flush: Callable[[], None], flush_c: Callable[[], None]) -> None:
+        self.flush, self.flush_c = flush, flush_c
+        self.arrays: dict[int, tuple[Type, Value, Value]] = {}
+        self.outputs: list[tuple[Type, Value, Value]] = []
+
+    def argument(self, parameter: Variable, value: Value) -> Value:
+        type = parameter.type
+        if parameter.is_by_reference:
+            container, key = value
+            self.outputs.append((type, value, _buffer(type, [container[key]])))
+            return self.outputs[-1][2]
+        if value is None:
+            return None
+        if type is STRING:
+            return ctypes.create_string_buffer(value.encode())
+        if type is STRING.array():
+            return _buffer(STRING, [*value, None])
+        if isinstance(type, FunctionType):
+            return _CALLBACKS.setdefault((value, type), self._callback(type, value))
+        if isinstance(type, ArrayType):
+            return self.arrays.setdefault(id(value), (type.element, value, _buffer(type.element, value)))[2]
+        plain = _to_c(type, value)
+        return _c_type(type)(plain) if is_scalar(type) else plain
+
+    def _callback(self, type: FunctionType, function: Callable[..., Value]) -> Value:
+        flush, flush_c = self.flush, self.flush_c
+
+        def called(*arguments: Value) -> Value:
+            if not _CALLBACK_FAILURES:
+                try:
+                    flush_c()
+                    result = function(*map(_from_c, type.parameters, arguments))
+                    flush()
+                    return _to_c(type.result, result)
+                except BaseException as failure:  # It cannot pass through C, so it waits for C to return.
+                    _CALLBACK_FAILURES.append(failure)
+            return 0
+
+        return ctypes.CFUNCTYPE(_c_type(type.result), *map(_c_type, type.parameters))(called)
+
+    def finish(self) -> None:
+        if _CALLBACK_FAILURES:
+            raise _CALLBACK_FAILURES.pop()
+        for element, array, buffer in self.arrays.values():
+            array[:] = [_from_c(element, item) for item in buffer]
+        for type, (container, key), buffer in self.outputs:
+            container[key] = _from_c(type, buffer[0])
+
+
+def _buffer(element: Type, values: list[Value]) -> Value:
+    return (_c_type(element) * len(values))(*[_to_c(element, value) for value in values])
+
+
+@functools.cache
+def _c_type(type: Type) -> Value:
+    if is_pointer(type):
+        return ctypes.c_int64
+    if not isinstance(type, NamedType):
+        return _C_TYPES[str(type)]
+    fields = [(field.name, _c_type(field.type)) for field in type.symbol.fields]
+    return builtins.type(type.symbol.name, (ctypes.Structure,), {"_fields_": fields})
+
+
+def _to_c(type: Type, value: Value) -> Value:
+    if is_pointer(type):
+        return value[0]
+    if isinstance(type, NamedType):
+        return _c_type(type)(*map(_to_c, type.symbol.part_types(), value))
+    return value.encode() if isinstance(value, str) else value
+
+
+def _from_c(type: Type, value: Value) -> Value:
+    if is_pointer(type):
+        return (value,)
+    if isinstance(type, NamedType):
+        return tuple(_from_c(field.type, getattr(value, field.name)) for field in type.symbol.fields)
+    return value.decode(errors="replace") if isinstance(value, bytes) else value
 
 
 @functools.cache

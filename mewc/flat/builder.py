@@ -49,8 +49,8 @@ def narrowed(value: Value, piece: Piece) -> Value:
     return Binary(flat.AND, I32, value, Constant(I32, (1 << 8 * piece.size) - 1))
 
 
-def _in_passing_order(arguments: list[list[Value]]) -> list[Value]:
-    """C passes the two integer words of a struct both in registers or both on the stack.
+def in_passing_order(arguments: list[list[Value]]) -> list[Value]:
+    """C passes the words of a struct all in registers or all on the stack, where one of more than two always goes.
 
     Here is an order in which words that are passed one by one arrive in the same places.
     """
@@ -58,17 +58,17 @@ def _in_passing_order(arguments: list[list[Value]]) -> list[Value]:
     on_stack: list[Value] = []
     integers, floats = flat.INTEGER_ARGUMENTS, flat.FLOAT_ARGUMENTS
     for words in arguments:
-        is_float = words[0].kind >= F32
-        if len(words) > (floats if is_float else integers):
+        float_count = len([word for word in words if word.kind >= F32])
+        if len(words) > 2 or float_count > floats or len(words) - float_count > integers:
             on_stack.extend(words)
-            continue
-        in_registers.extend(words)
-        if is_float:
-            floats -= 1
         else:
-            integers -= len(words)
+            in_registers.extend(words)
+            floats -= float_count
+            integers -= len(words) - float_count
     if any([word.kind < F32 for word in on_stack]):
         in_registers.extend([NULL] * integers)
+    if any([word.kind >= F32 for word in on_stack]):
+        in_registers.extend([Constant(F32, 0)] * floats)
     return in_registers + on_stack
 
 
@@ -165,7 +165,7 @@ class Builder:
     def call_c(self, target: Value, arguments: list[list[Value]], result: Layout, may_be_variadic: bool) -> list[Value]:
         pieces = self.symbols.cuts.of(result).pieces
         results = [self.local(piece.kind) for piece in pieces]
-        call = flat.Call(target, _in_passing_order(arguments), results, True)
+        call = flat.Call(target, in_passing_order(arguments), results, True)
         call.may_be_variadic = may_be_variadic
         self.add(call)
         return [narrowed(local, pieces[index]) for index, local in enumerate(results)]

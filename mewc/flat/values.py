@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import final
 
 import mewc.closed.nodes as closed
+import mewc.flat.foreign as foreign
 import mewc.flat.nodes as flat
 import mewc.flat.numbers as numbers
 import mewc.flat.runtime as runtime
@@ -69,6 +70,9 @@ class Values:
             return self.addresses[node]
         if isinstance(node, closed.Dereference):
             return self.word(node.address)
+        if isinstance(node, closed.ForeignCall):
+            arguments = self._for_c(node.operands)
+            return foreign.call_for_struct(self.builder, self._c_function(node), arguments, node.layout)
         return self._copy_of(node)
 
     def _copy_of(self, node: Expression) -> Value:
@@ -158,9 +162,27 @@ class Values:
         if isinstance(node, closed.FunctionValue):
             return [self.symbols.function(node.function), self.word(node.captures)]
         assert isinstance(node, closed.ForeignCall)
-        arguments = self._each(node.operands)
-        code = builder.call("mew_enter_foreign", [self.symbols.foreign(node.function)], POINTER)
-        return builder.call_c(code, arguments, node.layout, True)
+        if node.layout.shape is Shape.STRUCT:
+            address = self.address(node)
+            return [load(piece, address, None) for piece in self.cuts.of(node.layout).pieces]
+        arguments = self._for_c(node.operands)
+        return builder.call_c(self._c_function(node), arguments, node.layout, True)
+
+    def _c_function(self, node: closed.ForeignCall) -> Value:
+        return self.builder.call("mew_enter_foreign", [self.symbols.foreign(node.function)], POINTER)
+
+    def _for_c(self, nodes: list[Expression]) -> list[list[Value]]:
+        arguments: list[list[Value]] = []
+        for node in nodes:
+            if node.layout.shape is Shape.STRUCT and len(self.cuts.of(node.layout).pieces) != 1:
+                slot = foreign.new_slot(self.builder, node.layout)
+                writes: list[_Write] = []
+                self._prepare(node, 0, None, writes)
+                self._write(writes, slot)
+                arguments.append(foreign.passed_words(node.layout, slot))
+            else:
+                arguments.append(self.words(node))
+        return arguments
 
     def _each(self, nodes: list[Expression]) -> list[list[Value]]:
         return [self.words(node) for node in nodes]

@@ -144,6 +144,7 @@ def passing_of(function: FunctionSymbol, index: int) -> Passing:
 
 @final
 class ForeignFunction:
-    def __init__(self, library: str, symbol: str) -> None:
+    def __init__(self, library: str, symbol: str, variadic_count: int = 0) -> None:
         self.library = library
         self.symbol = symbol
+        self.variadic_count = variadic_count  # How many of the last parameters stand for C's `...`.

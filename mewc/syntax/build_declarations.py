@@ -167,6 +167,12 @@ def parameter(stack: Stack) -> object:
     )
 
 
+def out_parameter(stack: Stack) -> object:
+    written = Parameter(stack.span(), stack.name(1), stack.span_of(1), False, False, stack.type(3), None)
+    written.is_output = True
+    return written
+
+
 def const_declaration(stack: Stack) -> object:
     return finish(
         stack, ConstDeclaration(stack.span(), stack.name(1), stack.span_of(1), stack.type(3), stack.expression(5))

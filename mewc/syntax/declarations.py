@@ -105,6 +105,7 @@ class Parameter(Node):
         self.name_span = name_span
         self.is_mutable = is_mutable
         self.gathers = gathers
+        self.is_output = False
         self.type = type
         self.default = default
 

@@ -60,3 +60,13 @@ mew_code mew_enter_foreign(mew_foreign *function) {
     mew_code known = __atomic_load_n(&function->code, __ATOMIC_ACQUIRE);
     return known ? known : find(function);
 }
+
+void *mew_c_strings(mew_strings texts) {
+    if (!texts.items) return NULL;
+    char **copies = mew_allocate(((size_t)texts.count + 1) * sizeof *copies, MEW_POINTERS);
+    for (int32_t i = 0; i < texts.count; i++) copies[i] = mew_c_string(texts.items[i]);
+    copies[texts.count] = NULL;
+    return copies;
+}
+
+mew_string mew_c_text(const void *text) { return text ? mew_decode_c_string(text) : (mew_string){0}; }

@@ -216,6 +216,11 @@ typedef struct {
 mew_code mew_enter_foreign(mew_foreign *function);
 /* A copy with a terminator, or NULL for null. */
 char *mew_c_string(mew_string text);
+/* Such copies, and then NULL. */
+void *mew_c_strings(mew_strings texts);
+mew_string mew_c_text(const void *text);
+/* A C function that calls it. `place` tells apart the callbacks of one call. */
+void *mew_c_callback(mew_function function, int32_t place);
 
 #include "intrinsics.h"
 

@@ -195,6 +195,10 @@ def make_call(
         lookup.report_needs_dotnet(b.world, span, f"`{function.name}`")
     if b.captured_writes:
         parallel.check_call(b, function, values)
+    if kind is FunctionKind.FOREIGN and function.foreign and values and function.parameters[-1].is_gathering:
+        from mewc.hir.bodies.variadics import spread
+
+        function = spread(b, function, values)
     result = function.result
     if function.is_noreturn and result is VOID:
         result = NEVER

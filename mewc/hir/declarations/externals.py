@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, final
 
 import mewc.hir.declarations.codes as codes
 import mewc.hir.declarations.modifiers as modifiers
 import mewc.syntax.declarations as syntax
+from mewc.hir.declarations.agenda import CHECKS, Task
+from mewc.symbols import c_types
 from mewc.symbols.host import ForeignFunction
-from mewc.symbols.model import FunctionKind, FunctionSymbol, Library, LibraryKind
-from mewc.symbols.types import BOOL, STRING, VOID, ArrayType, Primitive, Type
+from mewc.symbols.model import FunctionKind, FunctionSymbol, Library, LibraryKind, Variable
+from mewc.symbols.types import ANY, STRING, VOID, FunctionType
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.world import World
@@ -36,7 +38,7 @@ def declare(world: World, function: FunctionSymbol, declaration: syntax.Function
     elif ffi is not None:
         symbol = host.texts[0].value if host is not None and host.texts else function.name
         function.foreign = ForeignFunction(ffi.texts[0].value if ffi.texts else "", symbol)
-        _check_c_signature(world, function, declaration)
+        world.agenda.add(CHECKS, _CheckCSignature(function, declaration))
         for binding in [ffi, host]:
             if binding is not None and binding.texts and not _is_c_name(binding.texts[0].value):
                 title = f"`[{binding.name}]` needs a name that is not empty and has no NUL character"
@@ -64,17 +66,35 @@ def _is_c_name(name: str) -> bool:
     return name != "" and "\0" not in name
 
 
-def _is_number(type: Type) -> bool:
-    return type.has_error or (isinstance(type, Primitive) and type.is_number)
+def _objection(parameter: Variable) -> str:
+    """A hint, if C cannot take it."""
+    type = parameter.type
+    if parameter.is_gathering:
+        return "" if type is ANY.array() or type.has_error else "C's `...` is written `...any`."
+    if parameter.is_by_reference:
+        return "" if c_types.is_value(type) else "C can write to a number, a `bool`, a `Pointer` or a struct of them."
+    if c_types.is_data(type) or c_types.is_callback(type):
+        return ""
+    if isinstance(type, FunctionType):
+        most = f"at most {c_types.CALLBACK_FLOATS} floats and {c_types.CALLBACK_INTEGERS} others"
+        return f"A callback takes and gives numbers, `bool`s and `Pointer`s: {most}."
+    return "C can take numbers, `bool`, `string`, `Pointer`, structs without references, arrays and functions."
 
 
-def _check_c_signature(world: World, function: FunctionSymbol, declaration: syntax.FunctionDeclaration) -> None:
-    for parameter, written in zip(function.parameters, declaration.parameters, strict=True):
-        type = parameter.type
-        if not (type is BOOL or type is STRING or _is_number(type.element if isinstance(type, ArrayType) else type)):
-            hint = "C can take numbers, `bool`, `string` and arrays of numbers."
-            world.diagnostics.error(codes.NOT_A_C_TYPE, written.type.span, f"`{type}` cannot be passed to C", hint)
-    result = function.result
-    if declaration.result is not None and not (result is VOID or result is BOOL or _is_number(result)):
-        hint = "C can return a number or a `bool`. For text, pass a `u8[]` that it writes into."
-        world.diagnostics.error(codes.NOT_A_C_TYPE, declaration.result.span, f"C cannot return `{result}`", hint)
+@final
+class _CheckCSignature(Task):
+    """Waits for the fields of structs."""
+
+    def __init__(self, function: FunctionSymbol, declaration: syntax.FunctionDeclaration) -> None:
+        self.function = function
+        self.declaration = declaration
+
+    def run(self, world: World) -> None:
+        for parameter, written in zip(self.function.parameters, self.declaration.parameters, strict=True):
+            if hint := _objection(parameter):
+                title = f"`{parameter.type}` cannot be passed to C"
+                world.diagnostics.error(codes.NOT_A_C_TYPE, written.type.span, title, hint)
+        result, named = self.function.result, self.declaration.result
+        if named is not None and not (result is VOID or result is STRING or c_types.is_value(result)):
+            hint = "C can return a number, a `bool`, a `string`, a `Pointer` or a struct without references."
+            world.diagnostics.error(codes.NOT_A_C_TYPE, named.span, f"C cannot return `{result}`", hint)

@@ -182,6 +182,11 @@ def _declare_parameters(
                 )
                 break
         function.parameters.append(parameter)
+        if written.is_output:
+            parameter.is_by_reference = function.kind is FunctionKind.FOREIGN
+            if not parameter.is_by_reference:
+                title, hint = "Only an `[ffi]` function can declare an `out` parameter", "Return a tuple instead."
+                world.diagnostics.error(codes.MISPLACED_OUT, written.span, title, hint)
         if written.gathers:
             parameter.type = type.array()
             parameter.is_gathering = written is declaration.parameters[-1]

@@ -1,0 +1,105 @@
+"""Function values as C function pointers. .NET makes those only of delegates that are not generic."""
+
+from __future__ import annotations
+
+from typing import Final, final
+
+import mewc.cil.ecma.flags as flags
+import mewc.cil.ecma.opcodes as op
+import mewc.cil.ecma.signatures as sig
+import mewc.cil.framework as framework
+import mewc.cil.members as members
+import mewc.cil.names as names
+import mewc.cil.types as types
+import mewc.cil.writing as writing
+from mewc.cil.ecma.code import FILTER, Clause, Label
+from mewc.cil.emitter import Emitter
+from mewc.cil.helpers import Helper, request
+from mewc.symbols.types import VOID, FunctionType
+
+_SUPPLIED_BY_RUNTIME: Final = 3
+
+
+def load_pointer(e: Emitter, type: FunctionType, argument: int) -> None:
+    thunk = request(e, ("thunk", type), _Thunk(type))
+    delegate = request(e, ("callback", type), _Delegate(e, type))
+    code = e.code
+    code.load_argument(argument)
+    code.load_argument(argument)
+    code.call(op.NEWOBJ, thunk.methods[0], 0)
+    code.emit_token(op.LDFTN, thunk.methods[1])
+    code.call(op.NEWOBJ, delegate.methods[0], -1)
+    framework.call_runtime(e, "c_callback", sig.NATIVE_INT, [sig.OBJECT, sig.OBJECT])
+
+
+def _signature(e: Emitter, type: FunctionType) -> bytes:
+    return sig.method(True, 0, types.encode(e, type.result), types.encode_all(e, type.parameters))
+
+
+@final
+class _Delegate(Helper):
+    def __init__(self, e: Emitter, type: FunctionType) -> None:
+        super().__init__("callback", 0, 2)
+        self.type = type
+        self.base = framework.framework_type(e, "System.MulticastDelegate")
+
+    def write_members(self, e: Emitter) -> None:
+        constructor = sig.method(True, 0, sig.VOID, [sig.OBJECT, sig.NATIVE_INT])
+        e.pdb.end_method(0)
+        e.module.add_method(writing.CONSTRUCTOR, _SUPPLIED_BY_RUNTIME, names.CONSTRUCTOR, constructor, 0)
+        virtual = flags.PUBLIC | flags.METHOD_VIRTUAL | flags.METHOD_HIDE_BY_SIG | flags.METHOD_NEW_SLOT
+        e.pdb.end_method(0)
+        e.module.add_method(virtual, _SUPPLIED_BY_RUNTIME, "Invoke", _signature(e, self.type), 0)
+
+
+@final
+class _Thunk(Helper):
+    """Calls the function, and ends the program where that fails."""
+
+    def __init__(self, type: FunctionType) -> None:
+        super().__init__("thunk", 1, 2)
+        self.type = type
+
+    def write_members(self, e: Emitter) -> None:
+        held = types.encode(e, self.type)
+        field = e.module.add_field(flags.PRIVATE, "function", held)
+        code = e.begin_body()
+        framework.call_object_constructor(e)
+        code.load_argument(0)
+        code.load_argument(1)
+        code.emit_token(op.STFLD, field)
+        code.leave_method(op.RET)
+        writing.add_made_method(e, writing.CONSTRUCTOR, names.CONSTRUCTOR, sig.method(True, 0, sig.VOID, [held]))
+        self._write_call(e, field)
+
+    def _write_call(self, e: Emitter, field: int) -> None:
+        type = self.type
+        code = e.begin_body()
+        results = [] if type.result is VOID else [e.temporary(types.encode(e, type.result))]
+        end = Label()
+        start = code.here()
+        code.load_argument(0)
+        code.emit_token(op.LDFLD, field)
+        for index in range(len(type.parameters)):
+            code.load_argument(index + 1)
+        code.call(op.CALLVIRT, members.delegate_invoker(e, type), len(results) - len(type.parameters) - 1)
+        for result in results:
+            code.store_local(result)
+        framework.call_runtime(e, "before_c_call", sig.VOID, [])
+        code.branch(op.LEAVE, end)
+        filter = code.here()
+        code.grow(1)
+        framework.call_runtime(e, "c_callback_failed", sig.VOID, [sig.OBJECT])
+        code.load_i32(0)
+        code.emit(op.ENDFILTER)
+        clause = Clause(FILTER, start, code.here(), end, 0)
+        clause.filter = filter
+        code.clauses.append(clause)
+        code.grow(1)
+        code.emit(op.POP)
+        code.branch(op.LEAVE, end)
+        code.place(end)
+        for result in results:
+            code.load_local(result)
+        code.leave_method(op.RET)
+        writing.add_made_method(e, flags.ASSEMBLY | flags.METHOD_HIDE_BY_SIG, "call", _signature(e, type))

@@ -1,0 +1,48 @@
+"""Structs as C passes and returns them on x86-64: up to two words travel in registers, and more in memory."""
+
+from __future__ import annotations
+
+import mewc.flat.nodes as flat
+from mewc.closed.layouts import WORD, Layout, Shape
+from mewc.flat.builder import Builder, in_passing_order, load
+from mewc.flat.nodes import F64, I64, Piece, Slot, Value
+from mewc.symbols.c_types import is_float
+
+
+def _words(layout: Layout) -> list[Piece]:
+    count = -(-layout.size // WORD)
+    kinds = [F64 if count <= 2 else I64] * count
+    if count <= 2:
+        _mark_integers(layout, 0, kinds)
+    return [Piece(index * WORD, kind, WORD) for index, kind in enumerate(kinds)]
+
+
+def _mark_integers(layout: Layout, offset: int, kinds: list[int]) -> None:
+    if layout.shape is Shape.STRUCT:
+        for field in layout.inside().fields:
+            _mark_integers(field.layout, offset + field.offset, kinds)
+    elif not is_float(layout.type):
+        kinds[offset // WORD] = I64
+
+
+def new_slot(builder: Builder, layout: Layout) -> Slot:
+    """With room for its last word whole."""
+    return builder.slot(-(-layout.size // WORD) * WORD)
+
+
+def passed_words(layout: Layout, slot: Slot) -> list[Value]:
+    return [load(piece, slot, None) for piece in _words(layout)]
+
+
+def call_for_struct(builder: Builder, code: Value, arguments: list[list[Value]], layout: Layout) -> Slot:
+    slot, pieces = new_slot(builder, layout), _words(layout)
+    if len(pieces) > 2:
+        destination: list[Value] = [slot]
+        arguments, pieces = [destination, *arguments], []
+    results = [builder.local(piece.kind) for piece in pieces]
+    call = flat.Call(code, in_passing_order(arguments), results, True)
+    call.may_be_variadic = True
+    builder.add(call)
+    for index, piece in enumerate(pieces):
+        builder.store(load(piece, slot, None), results[index])
+    return slot

@@ -1,0 +1,213 @@
+"""Pointers, structs, `out`, callbacks and variadic calls, against libraries that the C compiler builds."""
+
+import random
+import subprocess
+
+import pytest
+
+from mewc.native.building import find_compiler
+from harness.objects import thoroughly
+from harness.platforms import needs_posix
+
+TARGETS = ["dotnet", "x64", *thoroughly("native", "llvm", "mir")]
+pytestmark = [needs_posix("a C compiler"), pytest.mark.parametrize("target", TARGETS)]
+
+LIBRARY = r"""
+#include <pthread.h>
+#include <stdarg.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+typedef struct { bool is_set; double weight; int16_t tag; } item;
+
+/* Its address ends in a zero byte, so AL is 0 where a caller jumps through RAX. */
+__attribute__((aligned(256))) double first(int count, ...) {
+    va_list rest;
+    va_start(rest, count);
+    double value = va_arg(rest, double);
+    va_end(rest);
+    return value;
+}
+int count_words(char **words) { int n = 0; while (words[n]) n++; return n; }
+char *word(char **words, int n) { return words[n]; }
+void mark(item *items, int n) { items[n].is_set = true; items[n].tag = -7; }
+void flip(bool *flags) { flags[1] = !flags[1]; }
+item heavy(void) { return (item){true, 9.5, 3}; }
+static int (*kept)(int);
+void keep(int (*f)(int)) { kept = f; }
+int use_kept(int n) { return kept ? kept(n) : -1; }
+int both(int (*f)(int), int (*g)(int)) { return f(1) * 100 + g(2) + f(0) * 10000; }
+float wide(float (*f)(int8_t, double, int64_t, float, bool, uint16_t, int, int)) { return f(-1, 0.5, 2, 4, true, 8, 16, 32); }
+void around(void (*f)(void)) { printf("a"); f(); printf("c"); }
+static void *work(void *f) { ((void (*)(void))f)(); return 0; }
+void elsewhere(void (*f)(void)) { pthread_t t; pthread_create(&t, 0, work, f); pthread_join(t, 0); }
+"""
+
+DECLARATIONS = """
+use std.ffi;
+[struct] type Item { pub field is_set: bool; pub field weight: f64; pub field tag: i16; }
+[ffi("helper")] static external fn first(count: i32, x: f64) -> f64;
+[ffi("helper")] static external fn count_words(words: string[]) -> i32;
+[ffi("helper")] static external fn word(words: string[], n: i32) -> string;
+[ffi("helper")] static external fn mark(items: Item[], n: i32);
+[ffi("helper")] [host("mark")] static external fn mark_one(out item: Item, n: i32);
+[ffi("helper")] static external fn flip(flags: bool[]);
+[ffi("helper")] static external fn heavy() -> Item;
+[ffi("helper")] static external fn keep(f: fn(i32) -> i32);
+[ffi("helper")] static external fn use_kept(n: i32) -> i32;
+[ffi("helper")] static external fn both(f: fn(i32) -> i32, g: fn(i32) -> i32) -> i32;
+[ffi("helper")] static external fn wide(f: fn(i8, f64, i64, f32, bool, u16, i32, i32) -> f32) -> f32;
+[ffi("helper")] static external fn around(f: fn());
+[ffi("helper")] static external fn elsewhere(f: fn());
+[ffi("c")] static external fn printf(format: string, rest: ...any) -> i32;
+[ffi("c")] static external fn strchr(text: string, wanted: i32) -> string;
+[ffi("c")] static external fn calloc(count: u64, size: u64) -> Pointer;
+[ffi("c")] static external fn free(memory: Pointer);
+[ffi("c")] static external fn qsort(items: i32[], count: u64, size: u64, order: fn(Pointer, Pointer) -> i32);
+[ffi("m")] static external fn frexp(x: f64, out exponent: i32) -> f64;
+"""
+
+
+def run(project, target, program, library=LIBRARY):
+    project.write({"main.mew": program, "helper.c": library, "out/keep.txt": ""})
+    subprocess.run([*find_compiler(), "-shared", "-fPIC", "helper.c", "-o", "out/libhelper.so"], check=True)
+    return project.mew("run", "--target", target, "-o", "out")
+
+
+def test_each_kind_of_argument_crosses(project, target):
+    program = r"""
+    let (half, small): (f32, i8) = (0.5, -3);
+    printf("%.1f %.1f %d %d %c %s %lld|", 2.5, half, small, small < 0, 'x', "é", 10000000000);
+    printf("none|");
+    println($"{first(1, 2.5)}");
+    let words = new string[] { "one", "twö" };
+    println($"{count_words(words)} {word(words, 1)} {word(words, 2) == null} {strchr("a=b", 61)}");
+
+    let memory = calloc(4, 8);
+    memory.write_u16(0x6968);
+    memory.offset(8).write_f64(1.5);
+    memory.offset(16).write_pointer(memory);
+    println($"{memory.text()} {memory.offset(8).read_f64()} {memory.offset(16).read_pointer() == memory}");
+    println($"{memory == Pointer::zero()} {Pointer::zero().text() == null} {memory.read_i8()}");
+    free(memory);
+
+    let mut exponent = 0;
+    let items = new Item[2];
+    let flags = new bool[3];
+    let mut one = heavy();
+    heavy();
+    mark(items, 1);
+    mark_one(out one, 0);
+    flip(flags);
+    println($"{frexp(48.0, out exponent)} {exponent} {items[1].is_set} {items[1].tag} {one.weight} {one.tag} {flags}");
+
+    let numbers = new i32[] { 3, 1, 2 };
+    let mut spent = 0;
+    qsort(numbers, 3, 4, |a, b| {
+        for _ in 0..GARBAGE { spent += new u8[100000].count / 100000; }
+        return a.read_i32() - b.read_i32();
+    });
+    println($"{numbers} {spent > 0}");
+    keep(null);
+    print($"{use_kept(0)} ");
+    keep(|n| n * 2);
+    let step = numbers[0];
+    let nested = both(|n| n + step + both(|m| m - step, |m| step - 1), |n| n * 3 * step);
+    println($"{nested} {use_kept(21)}");
+    println($"{wide(|a, b, c, d, e, f, g, h| (a + c + f + g + h + step) as f32 + d + if e { b as f32 } else { 0.0 })}");
+    around(|| { print("b"); });
+    println("d");
+    """
+    ended = run(project, target, DECLARATIONS + program.replace("GARBAGE", "2" if target == "mir" else "2000"))
+    assert ended.stdout.splitlines() == [
+        "2.5 0.5 -3 1 x é 10000000000|none|2.5",
+        "2 twö true =b",
+        "hi 1.5 true",
+        "false true 104",
+        "0.75 6 true -7 9.5 -7 [false, true, false]",
+        "[1, 2, 3] true",
+        f"-1 {(2 - 10000) * 100 + 6 + (1 - 10000) * 10000} 42",
+        "62.5",
+        "abcd",
+    ], ended.stderr
+
+
+def test_a_failure_in_a_callback_ends_the_program(project, target):
+    ended = run(project, target, DECLARATIONS + 'around(|| { print("b"); panic("inside"); }); print("after");')
+    assert ended.returncode == 1 and ended.stdout.startswith("ab") and "after" not in ended.stdout
+    assert ended.stderr.startswith("Unhandled error: inside\n")
+
+
+@pytest.mark.thorough
+def test_a_callback_on_a_thread_of_c(project, target):
+    ended = run(project, target, DECLARATIONS + 'let mut n = 0; elsewhere(|| { n = 5; }); print($"{n}");')
+    if target in ("dotnet", "mir"):
+        assert ended.stdout == "5", ended.stderr
+    else:
+        assert ended.returncode == 1 and "C called back on a thread of its own" in ended.stderr
+
+
+SCALARS = {"f32": "float", "f64": "double", "bool": "bool"}
+SCALARS |= {f"{sign[:1] or 'i'}{bits}": f"{sign}int{bits}_t" for sign in ("", "u") for bits in (8, 16, 32, 64)}
+
+
+class Signatures:
+    """C functions that print all that they are given and return a constant, and a program that calls each."""
+
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+        self.structs = {}
+        self.c = ["#include <stdbool.h>", "#include <stdint.h>", "#include <stdio.h>"]
+        self.mew, self.expected = [], []
+        for index in range(16):
+            self.add_struct(f"S{index}")
+        for index in range(40):
+            self.add_function(f"f{index}")
+
+    def pick(self, struct_share):
+        if self.structs and self.random.random() < struct_share:
+            return self.random.choice(list(self.structs))
+        return self.random.choice([*SCALARS, *["f32", "f64"] * 4])
+
+    def add_struct(self, name):
+        fields = self.structs[name] = [self.pick(0.1) for _ in range(self.random.choice([1, 2, 2, 2, 3, 4, 8]))]
+        in_c = "".join(f"{SCALARS.get(type, type)} m{n}; " for n, type in enumerate(fields))
+        in_mew = "".join(f"pub field m{n}: {type}; " for n, type in enumerate(fields))
+        self.c.append(f"typedef struct {{ {in_c}}} {name};")
+        self.mew.append(f"[struct] type {name} {{ {in_mew}}}")
+
+    def value(self, type, path):
+        """In Mew and in C, and then each scalar in it as its path and its number."""
+        if type == "bool":
+            number = self.random.randrange(2)
+            return str(bool(number)).lower(), str(number), [(path, type, number)]
+        if type in SCALARS:
+            number = self.random.randrange(0 if type[0] == "u" else -120, 120)
+            return str(number), str(number), [(path, type, number)]
+        parts = [self.value(field, f"{path}.m{n}") for n, field in enumerate(self.structs[type])]
+        in_mew = ", ".join(f"m{n}: {part[0]}" for n, part in enumerate(parts))
+        in_c = ", ".join(part[1] for part in parts)
+        return f"new {type} {{ {in_mew} }}", f"({type}){{{in_c}}}", [leaf for part in parts for leaf in part[2]]
+
+    def add_function(self, name):
+        types, result = [self.pick(0.5) for _ in range(self.random.randrange(1, 18))], self.pick(0.8)
+        arguments = [self.value(type, f"p{n}") for n, type in enumerate(types)]
+        given = [leaf for argument in arguments for leaf in argument[2]]
+        _, returned, taken = self.value(result, f"r{name}")
+        in_c = ", ".join(f"{SCALARS.get(type, type)} p{n}" for n, type in enumerate(types))
+        prints = "".join(f'printf("%g ", (double){path}); ' for path, _, _ in given)
+        self.c.append(f"{SCALARS.get(result, result)} {name}({in_c}) {{ {prints}return {returned}; }}")
+        in_mew = ", ".join(f"p{n}: {type}" for n, type in enumerate(types))
+        self.mew.append(f'[ffi("helper")] static external fn {name}({in_mew}) -> {result};')
+        self.mew.append(f"let r{name} = {name}({', '.join(argument[0] for argument in arguments)});")
+        self.mew.append('println($"' + " ".join(f"{{{path}}}" for path, _, _ in taken) + '");')
+        shown = [str(bool(number)).lower() if type == "bool" else number for _, type, number in taken]
+        self.expected.append(" ".join(map(str, [number for _, _, number in given] + shown)))
+
+
+@pytest.mark.parametrize("seed", [1, pytest.param(2, marks=pytest.mark.thorough)])
+def test_generated_signatures(project, target, seed):
+    made = Signatures(seed)
+    ended = run(project, target, "\n".join(made.mew), "\n".join(made.c))
+    assert ended.stdout.splitlines() == made.expected, ended.stderr
