@@ -25,8 +25,7 @@ import mewc.cil.writing as writing
 from mewc.cil.ecma.code import Label
 from mewc.cil.emitter import Emitter
 from mewc.lir.model import Literal, Storage, TypeDefinition
-from mewc.symbols import known, known_futures
-from mewc.symbols import c_types
+from mewc.symbols import c_types, known, known_futures
 from mewc.symbols.host import host_name
 from mewc.symbols.model import (
     Declared,

@@ -7,15 +7,16 @@ import ctypes
 import ctypes.util
 import functools
 import os
+import platform
 import sys
 from collections.abc import Callable
 
 from mewc.executor.failures import Failure
 from mewc.executor.values import Value
-from mewc.symbols.c_types import is_pointer, is_scalar
+from mewc.symbols.c_types import is_float, is_pointer, is_scalar
 from mewc.symbols.host import ForeignFunction
 from mewc.symbols.model import FunctionSymbol, Variable
-from mewc.symbols.types import STRING, ArrayType, FunctionType, NamedType, Type
+from mewc.symbols.types import STRING, VOID, ArrayType, FunctionType, NamedType, Type
 
 _NEWEST_VERSION = 20
 _C_TYPES: dict[str, Value] = {
@@ -46,6 +47,7 @@ def bind(
     if target is None:
         raise Failure(f"The C library '{foreign.library}' has no function '{foreign.symbol}'")
     target.restype = _c_type(function.result)
+    split = _struct_to_split(function)
     flushers = [library.fflush for library in _standard_libraries()]
 
     def flush_c() -> None:
@@ -55,6 +57,12 @@ def bind(
     def call(*arguments: Value) -> Value:
         crossing = _Crossing(flush, flush_c)
         passed = [crossing.argument(each, value) for each, value in zip(function.parameters, arguments, strict=True)]
+        if split >= 0:
+            words = bytes(passed[split]).ljust(16, b"\0")
+            passed[split : split + 1] = [
+                ctypes.c_int64.from_buffer_copy(words),
+                ctypes.c_double.from_buffer_copy(words, 8),
+            ]
         flush()
         result = target(*passed)
         flush_c()
@@ -62,6 +70,38 @@ def bind(
         return _from_c(function.result, result)
 
     return call
+
+
+def _struct_to_split(function: FunctionSymbol) -> int:
+    """The parameter, or -1, whose words go to the last integer register and to a float register of x86-64.
+
+    libffi copies such a struct over the first float argument too, so it is passed as two numbers.
+    """
+    if sys.platform == "win32" or platform.machine() != "x86_64":
+        return -1
+    integers, floats = int(function.result is not VOID and len(_are_floats(function.result)) > 2), 0
+    for index, parameter in enumerate(function.parameters):
+        words = [False] if parameter.is_by_reference else _are_floats(parameter.type)
+        if len(words) <= 2 and integers + words.count(False) <= 6 and floats + words.count(True) <= 8:
+            if integers == 5 and words == [False, True]:
+                return index
+            integers, floats = integers + words.count(False), floats + words.count(True)
+    return -1
+
+
+def _are_floats(type: Type) -> list[bool]:
+    """For each word of an argument, whether it holds nothing else."""
+    if not isinstance(type, NamedType):
+        return [is_float(type)]
+    taken = {offset // 8 for offset in _integer_offsets(type)}
+    return [word not in taken for word in range(-(-ctypes.sizeof(_c_type(type)) // 8))]
+
+
+def _integer_offsets(type: Type) -> list[int]:
+    if is_pointer(type) or not isinstance(type, NamedType):
+        return [] if is_float(type) else [0]
+    starts = [(getattr(_c_type(type), field.name).offset, field.type) for field in type.symbol.fields]
+    return [start + offset for start, part in starts for offset in _integer_offsets(part)]
 
 
 class _Crossing:
@@ -98,11 +138,11 @@ class _Crossing:
             if not _CALLBACK_FAILURES:
                 try:
                     flush_c()
-                    result = function(*map(_from_c, type.parameters, arguments))
-                    flush()
-                    return _to_c(type.result, result)
+                    return _to_c(type.result, function(*map(_from_c, type.parameters, arguments)))
                 except BaseException as failure:  # It cannot pass through C, so it waits for C to return.
                     _CALLBACK_FAILURES.append(failure)
+                finally:
+                    flush()
             return 0
 
         return ctypes.CFUNCTYPE(_c_type(type.result), *map(_c_type, type.parameters))(called)

@@ -32,8 +32,9 @@ typedef struct {
 typedef either_result any_scalars(void *, int64_t, int64_t, int64_t, int64_t, int64_t, int64_t, double, double, double,
                                   double, double, double, double);
 
-static either_result enter_callback(int64_t a, int64_t b, int64_t c, int64_t d, int64_t e, int64_t f, double g, double h,
-                                    double i, double j, double k, double l, double m, double address) {
+static either_result enter_callback(int64_t a, int64_t b, int64_t c, int64_t d, int64_t e, int64_t f, double g,
+                                    double h, double i, double j, double k, double l, double m,
+                                    double address) {
     if (!mew_stack_top) {
         /* The collector does not know this thread, so even a failure's report cannot be made here. */
         fputs("Unhandled error: C called back on a thread of its own, which needs --target dotnet\n", stderr);
@@ -55,6 +56,7 @@ static callback *new_callback(void) {
 #ifndef __x86_64__
     mew_fail(MEW_TEXT("On this processor, a callback from C needs --target dotnet"));
 #endif
+    mew_allocate(1, MEW_PLAIN); /* The first allocation starts the collector. */
     callback *self = GC_malloc_uncollectable(sizeof *self);
     /* movq xmm7, [rip + 8]; jmp [rip + 10] */
     struct {
@@ -77,7 +79,8 @@ static void *lasting_callback(mew_function function) {
     callback *made = new_callback();
     made->function = function;
     made->next = first;
-    while (!__atomic_compare_exchange_n(&lasting, &made->next, made, true, __ATOMIC_RELEASE, __ATOMIC_RELAXED)) continue;
+    while (!__atomic_compare_exchange_n(&lasting, &made->next, made, true, __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+        continue;
     return made->pointer;
 }
 

@@ -5,9 +5,9 @@ import subprocess
 
 import pytest
 
-from mewc.native.building import find_compiler
 from harness.objects import thoroughly
 from harness.platforms import needs_posix
+from mewc.native.building import find_compiler
 
 TARGETS = ["dotnet", "x64", *thoroughly("native", "llvm", "mir")]
 pytestmark = [needs_posix("a C compiler"), pytest.mark.parametrize("target", TARGETS)]
@@ -38,7 +38,9 @@ static int (*kept)(int);
 void keep(int (*f)(int)) { kept = f; }
 int use_kept(int n) { return kept ? kept(n) : -1; }
 int both(int (*f)(int), int (*g)(int)) { return f(1) * 100 + g(2) + f(0) * 10000; }
-float wide(float (*f)(int8_t, double, int64_t, float, bool, uint16_t, int, int)) { return f(-1, 0.5, 2, 4, true, 8, 16, 32); }
+float wide(float (*f)(int8_t, double, int64_t, float, bool, uint16_t, int, int)) {
+    return f(-1, 0.5, 2, 4, true, 8, 16, 32);
+}
 void around(void (*f)(void)) { printf("a"); f(); printf("c"); }
 static void *work(void *f) { ((void (*)(void))f)(); return 0; }
 void elsewhere(void (*f)(void)) { pthread_t t; pthread_create(&t, 0, work, f); pthread_join(t, 0); }
