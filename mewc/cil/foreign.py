@@ -34,7 +34,7 @@ def disable_marshalling(e: Emitter) -> None:
     """Values then cross as they are stored. Otherwise .NET would widen each `bool` to four bytes."""
     if any([isinstance(helper, CFunction) for helper in e.waiting_helpers]):
         name = "System.Runtime.CompilerServices.DisableRuntimeMarshallingAttribute"
-        attribute = framework.framework_type(e, name, "System.Runtime.InteropServices")
+        attribute = framework.framework_type(e, name)
         framework.add_attribute(e, e.module.token, attribute, [], b"")
 
 
