@@ -131,7 +131,7 @@ def imported_by(*words):
 
 
 def test_common_commands_import_little(project):
-    project.write('println("hi");').output("compile")
+    project.write('println("hi");').output("run")
     usual = imported_by("-c", "import runpy")
     compiling = imported_by(*MEW[1:], "compile", "--force") - usual
     heavy = "argparse construct dataclasses dnfile inspect json lark logging pathlib rattler shutil subprocess"
