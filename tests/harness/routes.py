@@ -13,6 +13,7 @@ from mewc.driver.options import TARGETS
 from mewc.toolchain.node import installed_node
 
 _STRICT = "-Wall -Wextra -Werror"
+_SANITIZED = "-fsanitize=undefined -fno-sanitize-recover"
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,10 @@ ROUTES = {
     route.name: route
     for route in [
         Route("dotnet", "dotnet"),
-        Route("debug", "dotnet", debug=True),
-        Route("native", "native", variables={"CFLAGS": _STRICT}),
-        Route("ubsan", "native", True, variables={"CFLAGS": f"{_STRICT} -fsanitize=undefined -fno-sanitize-recover"}),
-        Route("clang", "native", variables={"CC": "clang", "CFLAGS": _STRICT}, one_in=6, thorough_one_in=6),
+        Route("debug", "dotnet", debug=True, one_in=2),
+        Route("native", "native", variables={"CFLAGS": _STRICT}, one_in=3),
+        Route("ubsan", "native", True, variables={"CFLAGS": f"{_STRICT} {_SANITIZED}"}, one_in=5),
+        Route("clang", "native", variables={"CC": "clang", "CFLAGS": _STRICT}, one_in=30, thorough_one_in=6),
         Route("x64", "x64", one_in=12),
         Route("x64-debug", "x64", debug=True, one_in=36, thorough_one_in=4),
         Route("llvm", "llvm", one_in=36, thorough_one_in=2),

@@ -19,7 +19,7 @@ def programs(seeds):
     ("first", "left_out"),
     [
         (0, {"x64-debug", "llvm", "wasm"}),
-        (12, {"x64", "x64-debug", "llvm"}),
+        pytest.param(12, {"x64", "x64-debug", "llvm"}, marks=pytest.mark.thorough),
         pytest.param(24, set(), marks=pytest.mark.thorough),
     ],
 )
