@@ -45,14 +45,19 @@ class PassManager:
         for inner in function.lambdas:
             self._adopt(inner)
 
-    def run(self) -> None:
+    def run(self, is_for_caller: bool) -> None:
         program = self.program
         self._verify(self.function, LOWER)
         self._show(LOWER)
         for entry in PASSES:
             if program.optimize or entry.is_required:
-                self._run_with_lambdas(entry, self.function, set())
+                if self.function.lambdas:
+                    self._run_with_lambdas(entry, self.function, set())
+                else:
+                    self._run_rounds(entry, self.function)
                 self._show(entry.name)
+        for function in self.own:
+            program.analyses(function).release(is_for_caller and function is self.function)
 
     def _run_with_lambdas(self, entry: Pass, function: Function, done: set[Function]) -> None:
         """Code is copied from the inside out. Other passes go from the outside in, and skip lambdas that have gone."""

@@ -72,7 +72,7 @@ class Program:
         if symbol not in self._is_finished:
             self._is_finished[symbol] = False
             self._running.append(symbol)
-            PassManager(self, function).run()
+            PassManager(self, function).run(self._waiting > 0)
             self._running.pop()
             self._is_finished[symbol] = True
         return function

@@ -19,7 +19,7 @@ from mewc.mir.nodes import Function
 class Analyses:
     def __init__(self, function: Function) -> None:
         self.function = function
-        self.latest_uses = Uses(function)  # Perhaps from before the last change.
+        self.latest_uses = Uses(function)  # Perhaps from before the last change, or only an outline.
         self._is_scanned = True
         self._ssa: Ssa | None = None
         self._liveness: Liveness | None = None
@@ -33,6 +33,17 @@ class Analyses:
         self._ssa = None
         self._liveness = None
         self._graph = None
+
+    def release(self, keeps_scan: bool) -> None:
+        """For a finished function. Its analyses are larger than its code, and most are never asked for again."""
+        is_scanned = self._is_scanned and keeps_scan
+        self.forget()
+        self._is_scanned = is_scanned
+        self._edges = []
+        self._dominators = None
+        self._loops = None
+        if not is_scanned:
+            self.latest_uses.keep_outline()
 
     def uses(self) -> Uses:
         if not self._is_scanned:

@@ -108,6 +108,13 @@ class Uses(Rewriter):
             self._scan(block, block.terminator)
         self.first_sites.append(len(self.sites))
 
+    def keep_outline(self) -> None:
+        """Drops all but what the function contains: its kinds, calls, lambdas and size."""
+        self.variables.clear()
+        self.sites.clear()
+        self.uses.clear()
+        self.targets.clear()
+
     def of(self, local: Local) -> Variable:
         return self.variables[local.index]
 
