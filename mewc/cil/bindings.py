@@ -12,7 +12,7 @@ import mewc.cil.names as names
 import mewc.cil.objects as objects
 import mewc.cil.types as types
 import mewc.cil.writing as writing
-from mewc.cil.ecma.code import CATCH, FILTER, Clause, Label
+from mewc.cil.ecma.code import CATCH, Clause, Label
 from mewc.cil.emitter import Emitter
 from mewc.cil.helpers import Helper, request
 from mewc.lir.effects import growth
@@ -198,14 +198,7 @@ class Watcher(Helper):
         code.load_local(error)
         code.call(op.CALLVIRT, members.delegate_invoker(e, observe), -2)
         code.load_i32(1)
-        code.emit(op.ENDFILTER)
-        clause = Clause(FILTER, start, code.here(), end, 0)
-        clause.filter = filter
-        code.clauses.append(clause)
-        code.grow(1)
-        code.emit(op.POP)
-        code.branch(op.LEAVE, end)
-        code.place(end)
+        code.end_filter(start, filter, end)
         code.leave_method(op.RET)
         writing.add_made_method(e, writing.HELPER, self.name, members.signature(e, self.function))
 

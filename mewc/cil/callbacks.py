@@ -12,7 +12,7 @@ import mewc.cil.members as members
 import mewc.cil.names as names
 import mewc.cil.types as types
 import mewc.cil.writing as writing
-from mewc.cil.ecma.code import FILTER, Clause, Label
+from mewc.cil.ecma.code import Label
 from mewc.cil.emitter import Emitter
 from mewc.cil.helpers import Helper, request
 from mewc.symbols.types import VOID, FunctionType
@@ -91,14 +91,7 @@ class _Thunk(Helper):
         code.grow(1)
         framework.call_runtime(e, "c_callback_failed", sig.VOID, [sig.OBJECT])
         code.load_i32(0)
-        code.emit(op.ENDFILTER)
-        clause = Clause(FILTER, start, code.here(), end, 0)
-        clause.filter = filter
-        code.clauses.append(clause)
-        code.grow(1)
-        code.emit(op.POP)
-        code.branch(op.LEAVE, end)
-        code.place(end)
+        code.end_filter(start, filter, end)
         for result in results:
             code.load_local(result)
         code.leave_method(op.RET)

@@ -189,6 +189,17 @@ class Code:
         self.place(label)
         return label
 
+    def end_filter(self, start: Label, filter: Label, end: Label) -> None:
+        """Adds a handler that drops the exception, and places `end` after it."""
+        self.emit(op.ENDFILTER)
+        clause = Clause(FILTER, start, self.here(), end, 0)
+        clause.filter = filter
+        self.clauses.append(clause)
+        self.grow(1)
+        self.emit(op.POP)
+        self.branch(op.LEAVE, end)
+        self.place(end)
+
     def mark(self, origin: int) -> None:
         """Says where the following instructions come from. Of several marks on one offset, the last is kept."""
         position = len(self.out)
