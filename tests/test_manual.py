@@ -1,5 +1,6 @@
 """Runs the examples of the language manual, and holds the library reference to the doc comments."""
 
+import os
 import re
 
 import pytest
@@ -35,7 +36,8 @@ def examples():
 @pytest.mark.parametrize(("files", "expected", "route"), list(examples()))
 def test_example(files, expected, route, project):
     ended = ROUTES[route].run(project.write(files).folder / "main.mew", project.folder / "output")
-    assert (ended.stdout, ended.stderr, ended.returncode) == (expected, "", 0)
+    printed = ended.stdout.replace(os.linesep, "\n")  # .NET's own `WriteLine` ends a line as the system does.
+    assert (printed, ended.stderr, ended.returncode) == (expected, "", 0)
 
 
 def test_the_library_reference_is_current():
