@@ -8,8 +8,12 @@ import pytest
 from csharp_calls.judging import BOTH_REFUSE, DIFFERENT, SAME, judge
 from dotnet_coverage.census import CORE, jit_compile, refusals, uses_of
 
+RARE = [5257, 5414, 5745, 6496]  # A conversion through an interface, tied operators, a span as `T`, and `nint`.
 
-@pytest.mark.parametrize("seeds", [range(40), pytest.param(range(40, 300), marks=pytest.mark.thorough)], ids=str)
+
+@pytest.mark.parametrize(
+    "seeds", [[*range(36), *RARE], pytest.param(range(36, 300), marks=pytest.mark.thorough)], ids=["some", "many"]
+)
 def test_random_calls_mean_what_they_mean_in_csharp(seeds, tmp_path):
     verdicts = judge(seeds, tmp_path)
     different = [str(verdict) for verdict in verdicts if verdict.kind() == DIFFERENT]

@@ -6,6 +6,7 @@ import json
 import re
 import subprocess
 import traceback
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -54,7 +55,7 @@ class Verdict(NamedTuple):
         return "\n".join([f"Scene {self.scene.seed}", *self.scene.declarations, sides])
 
 
-def judge(seeds: range, folder: Path) -> list[Verdict]:
+def judge(seeds: Sequence[int], folder: Path) -> list[Verdict]:
     scenes = [Scene(seed) for seed in seeds]
     calls = [(scene, call) for scene in scenes for call in scene.calls]
     numbered = dict(enumerate(call for _, call in calls))

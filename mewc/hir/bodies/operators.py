@@ -22,6 +22,7 @@ from mewc.hir.bodies.wording import type_name
 from mewc.symbols import known
 from mewc.symbols.host import uses_host
 from mewc.symbols.operators import Binary, Unary
+from mewc.symbols.tuples import tuple_parts
 from mewc.symbols.types import (
     BOOL,
     CHAR,
@@ -290,8 +291,12 @@ def _on_others(
     if type is not other:
         return None
     if _is_equality(operator):
-        is_comparable = built_in_bounds.incomparable_part(type) is None
-        return generic_operators.equality(b, span, operator, left, right) if is_comparable else None
+        obstacle = built_in_bounds.incomparable_part(type)
+        if obstacle is not None and uses_host(obstacle) and tuple_parts(type):
+            from mewc.hir.dotnet.operators import compare_tuples
+
+            return compare_tuples(b, span, operator, left, right)
+        return generic_operators.equality(b, span, operator, left, right) if obstacle is None else None
     if (type is BOOL and _is_bitwise(operator)) or (type is STRING and arithmetic.is_ordering(operator)):
         return hir.BinaryOperation(BOOL, span, operator, left, right)
     if _is_bitwise(operator) and casts.is_enum(type):

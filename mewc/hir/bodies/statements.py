@@ -137,7 +137,7 @@ def _rest_of(block_span: int, node: Statement) -> int:
 
 
 def _taken_apart(b: Binder, value: hir.Expression, pattern: Pattern | None) -> hir.Expression:
-    if not is_host(value.type):
+    if not is_host(value.type) and not (b.scope.file.host_uses and value.type.is_nullable):
         return value
     from mewc.hir.dotnet.deconstruction import for_pattern
 

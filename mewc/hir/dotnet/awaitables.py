@@ -8,6 +8,7 @@ import mewc.hir.dotnet.building as building
 import mewc.hir.dotnet.loops as loops
 import mewc.hir.dotnet.members as members
 import mewc.hir.dotnet.sequences as sequences
+import mewc.hir.dotnet.unwritten as unwritten
 import mewc.hir.nodes as hir
 import mewc.interop.relations as relations
 from mewc.hir.bodies.state import Binder
@@ -37,4 +38,4 @@ def bind_awaitable(b: Binder, span: int, operand: hir.Expression) -> hir.Express
     if result.type is VOID:
         statements.append(hir.Evaluate(span, result))
         result = hir.Literal(UNIT, span, None)
-    return hir.BlockExpression(result.type, span, statements, result)
+    return hir.BlockExpression(result.type, span, statements, unwritten.checked(result))

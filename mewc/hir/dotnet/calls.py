@@ -16,6 +16,7 @@ import mewc.hir.dotnet.delegates as delegates
 import mewc.hir.dotnet.members as members
 import mewc.hir.dotnet.overloads as overloads
 import mewc.hir.dotnet.restrictions as restrictions
+import mewc.hir.dotnet.unwritten as unwritten
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
@@ -62,7 +63,8 @@ def bind_call(b: Binder, node: ast.Call, group: pending.Group, expected: Type | 
             best = overloads.choose(b, candidates + ([] if arguments.has_receiver else rivals), arguments, is_lenient)
             if len(best) == 1:
                 _record(b, node, best[0], group.name_span)
-                return conversions.surface(b, finish(b, best[0], arguments, receiver, group.name_span))
+                call = finish(b, best[0], arguments, receiver, group.name_span)
+                return conversions.surface(b, unwritten.keeping_outs(call))
             if best:
                 report(b, best, arguments, group.name_span, True)
                 return mew_arguments.give_up(b, node.span, [group, *values])
@@ -162,6 +164,8 @@ def arrange(b: Binder, chosen: Candidate, arguments: Arguments, name_span: int) 
             value = hir.Address(value.span, conversions.convert(b, value, type), True)
         elif passing is Passing.VALUE and not isinstance(value, hir.Address):
             value = conversions.convert(b, value, type)
+            if isinstance(value, hir.Lambda):
+                unwritten.guard_parameters(value, delegates.signature(b, parameter.type))
         else:
             value = mew_arguments.hand_over_address(b, value, parameter, passing, type)
         arranged.append(value)

@@ -16,7 +16,7 @@ from mewc.hir.dotnet.building import nullable_of
 from mewc.hir.dotnet.inference import Inference
 from mewc.symbols.host import Passing, is_stack_only, passing_of
 from mewc.symbols.model import FunctionSymbol
-from mewc.symbols.types import ERROR, NamedType, Type, substitute_all
+from mewc.symbols.types import ERROR, ArrayType, NamedType, Type, substitute_all
 
 
 @final
@@ -110,12 +110,21 @@ def takes(b: Binder, candidate: Candidate, arguments: Arguments, is_lenient: boo
     if function.type_parameters or arguments.infers_owner:
         candidate.unmet = _unmet(b, function, type_arguments)
         if candidate.unmet and any([is_stack_only(argument) for argument in type_arguments]):
-            return False
+            types = [each.type.substitute(function.generics, type_arguments) for each in function.parameters]
+            if any([_is_ill_formed(b, type) for type in types]):
+                return False
     for lambdas_turn in (False, True):  # A body is bound only for an overload that the other arguments suit.
         for index, value in enumerate(arguments.values):
             if (value.type is PENDING) == lambdas_turn and not _fits(b, candidate, arguments, index, is_lenient):
                 return False
     return True
+
+
+def _is_ill_formed(b: Binder, type: Type) -> bool:
+    if isinstance(type, NamedType):
+        is_unmet = relations.unmet(b.world.host, type.symbol.type_parameters, type.arguments) != ""
+        return is_unmet or any([_is_ill_formed(b, argument) for argument in type.arguments])
+    return isinstance(type, ArrayType) and (is_stack_only(type.element) or _is_ill_formed(b, type.element))
 
 
 def _infer(b: Binder, candidate: Candidate, arguments: Arguments, is_lenient: bool) -> tuple[Type, ...] | None:

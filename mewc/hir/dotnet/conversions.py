@@ -15,6 +15,7 @@ import mewc.hir.dotnet.delegates as delegates
 import mewc.hir.dotnet.futures as futures
 import mewc.hir.dotnet.numbers as numbers
 import mewc.hir.dotnet.sequences as sequences
+import mewc.hir.dotnet.unwritten as unwritten
 import mewc.hir.nodes as hir
 import mewc.interop.relations as relations
 from mewc.hir.bodies.pending import PENDING
@@ -53,7 +54,7 @@ def surfaced_type(b: Binder, type: Type) -> Type:
 
 def surface(b: Binder, value: hir.Expression) -> hir.Expression:
     """What .NET gives, as Mew would have it."""
-    return convert(b, value, surfaced_type(b, value.type))
+    return convert(b, unwritten.checked(value), surfaced_type(b, value.type))
 
 
 def converts(b: Binder, source: Type, target: Type) -> bool:

@@ -89,7 +89,8 @@ def _links(b: Binder, operator: _Operator, value: hir.Expression, source: Type, 
 
 
 def _encompasses(b: Binder, outer: Type, inner: Type) -> bool:
-    return not _is_interface(outer) and not _is_interface(inner) and conversions.is_standard(b, inner, outer)
+    """For csc interfaces count too, though the standard leaves them out."""
+    return conversions.is_standard(b, inner, outer)
 
 
 def _extreme(b: Binder, types: list[Type], is_widest: bool) -> Type | None:

@@ -146,8 +146,15 @@ def accepts(b: Binder, value: hir.Expression, target: Type, is_lenient: bool) ->
     if wanted.result is VOID:
         is_statement = isinstance(value.syntax.body, (ast.Call, ast.Assignment, ast.NewObject))
         has_no_value = all([each.type is VOID or each.type is NEVER for each in trial.results])
-        return not trial.results or (lambdas.is_expression(value) and (is_lenient or is_statement or has_no_value))
+        may_drop = is_lenient and not _has_failed_reading(value)
+        return not trial.results or (lambdas.is_expression(value) and (may_drop or is_statement or has_no_value))
     return len(trial.results) > 0 and all([conversions.accepts(b, r, wanted.result, is_lenient) for r in trial.results])
+
+
+def _has_failed_reading(value: pending.Lambda) -> bool:
+    """Whether Mew finds no sense in the body for the parameters of some overload, which C# might choose."""
+    sound = [types for (types, _), trial in value.trials.items() if trial.is_sound]
+    return any([types not in sound for types, _ in value.trials])
 
 
 def _is_tree(type: Type) -> bool:

@@ -41,10 +41,19 @@ _BINARY: Final = {
     Binary.GREATER: "GreaterThan",
     Binary.GREATER_EQUAL: "GreaterThanOrEqual",
 }
+_NATIVE: Final = ["nint", "nuint"]
 _UNARY: Final = {"-": "UnaryNegation", "+": "UnaryPlus", "!": "LogicalNot", "~": "OnesComplement"}
 
 
 def unary(b: Binder, span: int, spelling: str, operand: hir.Expression) -> hir.Expression | None:
+    if (
+        numbers.key(operand.type) in _NATIVE
+        and spelling in ("-", "~")
+        and (spelling == "~" or _wide(operand.type) is I64)
+    ):
+        wide = numbers.convert(b, operand, _wide(operand.type))
+        operator = Unary.NEGATE if spelling == "-" else Unary.COMPLEMENT
+        return numbers.convert(b, hir.UnaryOperation(wide.type, span, operator, wide), operand.type)
     return _declared(b, span, span, _UNARY[spelling], [operand])
 
 
@@ -54,7 +63,8 @@ def binary(
     """None leaves it to Mew's rules, which have `==` and the bit operators of enums, and the test for null."""
     if left.type.has_error or right.type.has_error:
         return None
-    declared = _declared(b, span, operator_span, _BINARY[operator], [left, right])
+    declared = _on_native(b, span, operator, operator_span, left, right)
+    declared = declared or _declared(b, span, operator_span, _BINARY[operator], [left, right])
     if declared is not None:
         return declared
     is_equality = operator is Binary.EQUAL or operator is Binary.NOT_EQUAL
@@ -75,6 +85,41 @@ def binary(
         same = building.call(b, b.world.host.core_type(OBJECT), "ReferenceEquals", None, operands, span)
         return same if operator is Binary.EQUAL else hir.UnaryOperation(BOOL, span, Unary.NOT, same)
     return None
+
+
+def _wide(native: Type) -> Type:
+    return I64 if numbers.key(native) == "nint" else U64
+
+
+def _on_native(
+    b: Binder, span: int, operator: Binary, operator_span: int, left: hir.Expression, right: hir.Expression
+) -> hir.Expression | None:
+    """C#'s arithmetic on `nint` and `nuint`, done in 64 bits."""
+    natives = [each.type for each in (left, right) if numbers.key(each.type) in _NATIVE]
+    if not natives or not all([numbers.key(mew.natural_type(each) or ANY) for each in (left, right)]):
+        return None
+    type = natives[0]
+    leading = [left] if mew_operators.is_shift(operator) else [left, right]
+    stays_native = all([conversions.accepts_plainly(b, each, type, False) for each in leading])
+    wide = [numbers.convert(b, each, _wide(each.type)) if each.type in natives else each for each in (left, right)]
+    result = mew_operators.apply(b, span, operator, operator_span, wide[0], wide[1], None)
+    return numbers.convert(b, result, type) if stays_native and result.type is not BOOL else result
+
+
+def compare_tuples(
+    b: Binder, span: int, operator: Binary, left: hir.Expression, right: hir.Expression
+) -> hir.Expression:
+    """Part by part, each with the operator of its own type."""
+    type = left.type
+    assert isinstance(type, NamedType)
+    held = [building.temporary(left), building.temporary(right)]
+    whole: hir.Expression | None = None
+    for part, field in zip(type.arguments, type.symbol.fields, strict=True):
+        sides = [hir.Field(part, span, building.read(each), field) for each in held]
+        test = mew.coerce(b, mew_operators.apply(b, span, operator, span, sides[0], sides[1], None), BOOL)
+        whole = test if whole is None else hir.Logical(span, operator is Binary.EQUAL, whole, test)
+    assert whole is not None
+    return building.after([*held], whole)
 
 
 def _declared(b: Binder, span: int, name_span: int, name: str, operands: list[hir.Expression]) -> hir.Expression | None:

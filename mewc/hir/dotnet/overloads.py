@@ -54,6 +54,10 @@ def choose(b: Binder, candidates: list[Candidate], arguments: Arguments, is_leni
         if _compare(b, candidate, best[0], arguments) > 0:
             best = [candidate]
     best.extend([other for other in fitting if other is not best[0] and _compare(b, best[0], other, arguments) <= 0])
+    if len(best) > 1 and best[0].function.name.startswith("op_"):  # For csc it is enough that no other is better.
+        best = [
+            each for each in fitting if all([_compare(b, other, each, arguments) <= 0 for other in fitting])
+        ] or best
     if len(best) > 1 and all([each.types == best[0].types for each in best]):  # As `op_Explicit` is, called by name.
         expected = arguments.expected
         best = [

@@ -101,6 +101,11 @@ public static class Rules {
     public static T Make<T>() where T : new() => new T();
     public static string Describe(this Animal animal) => "extension";
     public static string Sleep(this Dog dog, string when) => "extension sleeps";
+    public static void Deconstruct(this Animal animal, out string title, out int legs) => (title, legs) = (animal.Title, 0);
+    public static void Deconstruct(this Dog dog, out string title, out int legs) => (title, legs) = (dog.Title, 4);
+    public static void Deconstruct<T>(this T[] items, out T first, out T last) => (first, last) = (items[0], items[^1]);
+    public static string Lift(Func<int?, int?> f) => "lifted";
+    public static string Lift(Action<int> f) => "dropped";
     public static void Twice(this ref Clicker clicker) => clicker.Count += 2;
 
     [Conditional("DEBUG")] public static void Log(string text) => Console.WriteLine(text);
