@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import gc
 import sys
 import tempfile
 from pathlib import Path
@@ -27,21 +28,23 @@ def main() -> int:
     parser.add_argument("--reduce", action="store_true", help="shrink each program that is kept")
     parser.add_argument("--try", dest="catches", action="store_true", help="write `try`, and compare .NET with --debug")
     parser.add_argument("--async", dest="is_async", action="store_true", help="write `async`, `await` and `cancel`")
+    parser.add_argument("--small", action="store_true", help="write programs of about a fifth of the usual size")
     options = parser.parse_args()
     reference, routes = (CATCHING_REFERENCE, ["dotnet"]) if options.catches else (REFERENCE, options.routes)
     seeds = range(options.first, options.first + options.count)
     differing: set[int] = set()
     count = lines = failures = 0
+    gc.disable()  # All of a batch stays in use until its last route has run.
     for start in range(0, len(seeds), options.batch):
         if len(differing) >= options.limit:
             break
-        programs = {
-            seed: generate(seed, options.catches, options.is_async) for seed in seeds[start : start + options.batch]
-        }
+        batch = seeds[start : start + options.batch]
+        programs = {seed: generate(seed, options.catches, options.is_async, options.small) for seed in batch}
         with tempfile.TemporaryDirectory() as folder:
             results, differences = compare(Path(folder), programs, routes, reference)
             if options.is_async:
                 differences += compare_erased(Path(folder), programs, results, reference)
+        gc.collect()
         count += len(programs)
         lines += sum(text.count("\n") for text in programs.values())
         failures += sum("\nexit 1: " in result for result in results.values())
@@ -65,6 +68,7 @@ def _reduced(text: str, original: Difference, reference: str) -> str:
 
         def is_still_wrong(shorter: str) -> bool:
             _, differences = compare(Path(folder), {original.seed: shorter}, [original.route], reference)
+            gc.collect()
             return any(difference.route == original.route for difference in differences)
 
         return reduce(text, is_still_wrong)

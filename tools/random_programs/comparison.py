@@ -2,23 +2,17 @@
 
 from __future__ import annotations
 
-import io
-import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
-from tempfile import TemporaryFile
-from threading import Timer
 
 import mewc
 from mewc.diagnostics.model import InternalError
 from mewc.driver.api import Target
-from mewc.driver.interpreting import interpret
-from mewc.driver.options import TARGETS, Options
-from mewc.driver.session import Rejected, Session
-from mewc.driver.stack import run_stages
+from mewc.driver.options import TARGETS
+from random_programs.building import Builder, Start
 from random_programs.programs import MARKER, write_batch
 from random_programs.receivers import written_out
 
@@ -39,11 +33,7 @@ ROUTES: dict[str, tuple[Target, bool]] = {  # The target, and whether it is `--d
 if sys.platform == "win32":
     ROUTES = {name: route for name, route in ROUTES.items() if not TARGETS[route[0]].is_executable}
 CATCHING_REFERENCE = "debug"  # For programs with `try`.
-_SECONDS_TO_RUN = 120
-_MAX_OUTPUT_BYTES = 64 << 20
 _REFUSED = "not compiled: "
-
-Start = Callable[[int], tuple[int, bytes, bytes]]  # From the first seed to the exit code, output and errors.
 
 
 @dataclass(frozen=True)
@@ -65,23 +55,35 @@ def compare(
     folder: Path, programs: dict[int, str], routes: list[str], reference: str = REFERENCE
 ) -> tuple[dict[int, str], list[Difference]]:
     """Gives the reference's results, and the differences from them. Every program has to compile."""
-    expected = _results(folder, programs, reference)
+    builder = _written(folder, programs)
+    expected = _results(builder, programs, reference)
     refused = [seed for seed, result in expected.items() if result.startswith(_REFUSED)]
     differences = [Difference(seed, reference, "", expected.pop(seed)) for seed in refused]
     accepted = {seed: programs[seed] for seed in expected}
-    for route in routes if accepted else []:
-        for seed, found in _results(folder, accepted, route).items():
+    if refused:
+        builder = _written(folder, accepted)
+    for route in routes:
+        if route == WRITTEN_OUT:
+            copies = {seed: copy for seed, text in accepted.items() if (copy := written_out(text)) != text}
+            results = _results(_written(folder / route, copies), copies, route)
+        else:
+            results = _results(builder, accepted, route)
+        for seed, found in results.items():
             if found != expected[seed]:
                 differences.append(Difference(seed, route, expected[seed], found))
     return expected, differences
 
 
-def _results(folder: Path, programs: dict[int, str], route: str) -> dict[int, str]:
+def _written(folder: Path, programs: dict[int, str]) -> Builder:
+    write_batch(folder, programs)
+    return Builder(folder)
+
+
+def _results(builder: Builder, programs: dict[int, str], route: str) -> dict[int, str]:
     """A batch that does not compile is halved until the programs at fault stand alone."""
-    write_batch(folder, {seed: written_out(text) if route == WRITTEN_OUT else text for seed, text in programs.items()})
     seeds = list(programs)
     try:
-        return dict(_run_all(_compile(folder, route), seeds))
+        return dict(_run_all(builder.build(*ROUTES.get(route, ("mir", True))), seeds)) if seeds else {}
     except (mewc.MewError, InternalError, AssertionError, TypeError, LookupError) as error:
         if len(seeds) == 1:
             problems = (
@@ -89,49 +91,11 @@ def _results(folder: Path, programs: dict[int, str], route: str) -> dict[int, st
             )
             message = f"line {problems[0].line}: {problems[0].message}" if problems else repr(error)
             return {seeds[0]: _REFUSED + message}
-    halves = seeds[: len(seeds) // 2], seeds[len(seeds) // 2 :]
-    first, second = (_results(folder, {seed: programs[seed] for seed in half}, route) for half in halves)
-    return first | second
-
-
-def _compile(folder: Path, route: str) -> Start:
-    target, debug = ROUTES.get(route, ("mir", True))
-    if target == "mir":
-        return _in_executor(folder, debug)
-    command = mewc.build(folder, target=target, output=folder / route, debug=debug, verify=True).command()
-    return lambda seed: _run_within_limits([*command, str(seed)])
-
-
-def _run_within_limits(command: list[str]) -> tuple[int, bytes, bytes]:
-    """A program that was compiled wrongly may run, and print, without end."""
-    with TemporaryFile() as errors, subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors) as process:
-        assert process.stdout is not None
-        deadline = Timer(_SECONDS_TO_RUN, process.kill)
-        deadline.start()
-        output = process.stdout.read(_MAX_OUTPUT_BYTES)
-        if len(output) == _MAX_OUTPUT_BYTES:
-            process.kill()
-        code = process.wait()
-        deadline.cancel()
-        errors.seek(0)
-        return code, output, errors.readline()
-
-
-def _in_executor(folder: Path, debug: bool) -> Start:
-    options = Options()
-    options.target, options.debug, options.ssa, options.verify = "mir", debug, not debug, True
-    session = Session(str(folder / "main.mew"), options)
-    try:
-        compilation = run_stages(session.checked)
-    except Rejected:
-        raise mewc.CompileError(mewc.check(folder, target="mir")) from None
-
-    def start(seed: int) -> tuple[int, bytes, bytes]:
-        output, errors = io.BytesIO(), io.BytesIO()
-        code = interpret(compilation, [str(seed)], io.BytesIO(), output, errors)
-        return code, output.getvalue(), errors.getvalue()
-
-    return start
+    results: dict[int, str] = {}
+    for some in (seeds[: len(seeds) // 2], seeds[len(seeds) // 2 :]):
+        half = {seed: programs[seed] for seed in some}
+        results |= _results(_written(builder.folder / "half", half), half, route)
+    return results
 
 
 def _run_all(start: Start, seeds: list[int]) -> Iterator[tuple[int, str]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random_programs.expressions as expressions
 import random_programs.statements as statements
-from random_programs.model import Function, Kind, Scope, Type, Variable, Writer
+from random_programs.model import Function, Kind, Scope, Type, Variable, Writer, option_of
 
 OVERLAPS = "// Its futures overlap."
 _HELPERS = [
@@ -30,27 +30,37 @@ def _later(w: Writer, type: Type, depth: int) -> str:
 
 
 def _call(w: Writer, function: Function) -> str:
-    return f"{function.name}({', '.join(expressions.expression(w, type, 0) for type in function.parameters)})"
+    receiver = "" if function.receiver is None else expressions.expression(w, function.receiver, 0) + "."
+    return f"{receiver}{function.name}({', '.join(expressions.expression(w, type, 0) for type in function.parameters)})"
+
+
+def _statements(w: Writer, count: int) -> list[str]:
+    return statements.sequence(w, count - 2, 1) if w.is_small else statements.sequence(w, count, 2)
 
 
 def declarations(w: Writer) -> list[str]:
     lines = list(_HELPERS)
-    for _ in range(w.random.randint(2, 3)):
+    for _ in range(w.how_many(2, 3)):
         result = w.printable_type()
+        result = option_of(result) if w.chance(0.25) else result  # For `?`.
         parameters = [Variable(f"p{index}", w.some_type(), w.chance(0.4)) for index in range(w.random.randint(0, 3))]
         written = ", ".join(f"{'mut ' * each.is_mutable}{each.name}: {each.type}" for each in parameters)
-        function = Function(w.fresh("slow"), None, tuple(each.type for each in parameters), result)
-        with w.inside(*parameters, scope=Scope(result=result, repeats=1, may_await=True)):
-            body = [f'defer print("[{function.name}]");'] * w.chance(0.7) + statements.sequence(w, 3, 2)
+        unions = [type for type in w.types if type.kind is Kind.UNION and not type.arguments]
+        receiver = w.pick(unions) if unions and w.chance(0.5) else None
+        own = [] if receiver is None else [Variable("self", receiver)]
+        function = Function(w.fresh("slow"), receiver, tuple(each.type for each in parameters), result)
+        with w.inside(*own, *parameters, scope=Scope(result=result, repeats=1, may_await=True)):
+            body = [f'defer print("[{function.name}]");'] * w.chance(0.7) + _statements(w, 3)
             body.append(f"return {expressions.expression(w, result, 2)};")
         w.async_functions.append(function)
-        lines += statements.braced(f"async fn {function.name}({written}) -> {result}", body)
+        text = statements.braced(f"{'pub ' * len(own)}async fn {function.name}({written}) -> {result}", body)
+        lines += statements.braced(f"impl {receiver}", text) if own else text
     return lines
 
 
 def entry(w: Writer) -> list[str]:
     with w.inside(scope=Scope(may_await=True)):
-        body = statements.sequence(w, 2, 2)
+        body = _statements(w, 2)
         if w.chance(0.5):
             body += _overlapping(w)
         body += [f"note(await {_call(w, function)});" for function in w.async_functions]
@@ -60,10 +70,10 @@ def entry(w: Writer) -> list[str]:
 
 def _overlapping(w: Writer) -> list[str]:
     starts, ends = [OVERLAPS], []
-    for function in w.async_functions * 2:
+    for function in w.async_functions * w.how_many(2, 2):
         name, call = w.fresh("future"), _call(w, function)
         if function.result.kind is not Kind.ARRAY and w.chance(0.2):
             call = f"{w.pick(['race', 'all'])}(new Future<{function.result}>[] {{ {call}, {_call(w, function)} }})"
         starts.append(f"let {name} = {f'timeout({w.random.randint(0, 12)}, {call})' if w.chance(0.5) else call};")
         ends.append(w.pick([f"note(await {name});", f"{name}.cancel(); await delay({w.random.randint(0, 3)});"]))
-    return [*starts, *statements.sequence(w, 1, 1), *w.random.sample(ends, len(ends))]
+    return [*starts, *statements.sequence(w, 1 - w.is_small, 1), *w.random.sample(ends, len(ends))]

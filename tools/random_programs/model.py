@@ -156,8 +156,9 @@ class Scope:
 
 
 class Writer:
-    def __init__(self, seed: int, may_catch: bool = False) -> None:
+    def __init__(self, seed: int, may_catch: bool = False, is_small: bool = False) -> None:
         self.random = Random(seed)
+        self.is_small = is_small
         self.may_catch = may_catch  # Whether to write `try`, which only .NET runs.
         self.is_catching = False  # Inside a `try`, where failures are wanted.
         self.types: list[Type] = []  # Those beyond the primitives that this program uses.
@@ -174,6 +175,11 @@ class Writer:
 
     def pick(self, choices: Sequence[T]) -> T:
         return self.random.choice(choices)
+
+    def how_many(self, least: int, most: int) -> int:
+        """Of the declarations, or of a function's statements. A small program has a third as many."""
+        usual = self.random.randint(least, most)
+        return max(1, usual // 3) if self.is_small else usual
 
     def fresh(self, stem: str) -> str:
         return f"{stem}{next(self._numbers)}"

@@ -30,8 +30,8 @@ from random_programs.model import (
 MARKER = "\n#### "  # With its seed, starts the output of each program.
 
 
-def generate(seed: int, may_catch: bool = False, is_async: bool = False) -> str:
-    w = Writer(seed, may_catch)
+def generate(seed: int, may_catch: bool = False, is_async: bool = False, is_small: bool = False) -> str:
+    w = Writer(seed, may_catch, is_small)
     lines = [
         f"namespace p{seed};",
         "use shared;",
@@ -40,19 +40,19 @@ def generate(seed: int, may_catch: bool = False, is_async: bool = False) -> str:
         *["use std.futures;"] * is_async,
         "",
     ]
-    for _ in range(w.random.randint(3, 6)):
+    for _ in range(w.how_many(3, 6)):
         lines += w.pick([_record, _record, _union, _union, _instance, _instance, _instance])(w)
     w.types += [ANY] * w.chance(0.4) + [SHAPE] * bool(w.shapes)
-    for _ in range(w.random.randint(1, 3)):
+    for _ in range(w.chance(0.3) if is_small else w.random.randint(1, 3)):
         result = w.some_type()
         lines += _function(w, None, w.pick([result, result, option_of(result), result_of(result, w.printable_type())]))
         w.types.append(w.functions[-1].result)
-    if w.chance(0.5):
+    if w.chance(0.08 if is_small else 0.5):
         lines += _generic_function(w)
     if is_async:
         return "\n".join([*lines, *futures.declarations(w), *futures.entry(w), ""])
     with w.inside(scope=Scope()):
-        body = statements.sequence(w, w.random.randint(6, 9), 2)
+        body = statements.sequence(w, w.how_many(6, 9), 2 - is_small)
         for function in w.functions[-3:]:
             if function.receiver is None:
                 arguments = ", ".join(expressions.expression(w, type, 1) for type in function.parameters)
@@ -128,7 +128,7 @@ def _function(w: Writer, receiver: Type | None, result: Type) -> list[str]:
     written = ", ".join(f"{'mut ' * each.is_mutable}{each.name}: {each.type}" for each in parameters)
     own = [] if receiver is None else [Variable("self", receiver, receiver.kind is Kind.STRUCT)]
     with w.inside(*own, *parameters, scope=Scope(result=result, repeats=1)):
-        body = statements.sequence(w, w.pick([0, 1, 2, 4]), 1)
+        body = statements.sequence(w, w.pick([0, 1, 2, 4]) // (3 if w.is_small else 1), 1)
         body.append(f"return {expressions.expression(w, result, 2)};")
     function = Function(w.fresh("fun"), receiver, tuple(each.type for each in parameters), result)
     w.functions.append(function)
