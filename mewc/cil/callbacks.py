@@ -15,7 +15,7 @@ import mewc.cil.writing as writing
 from mewc.cil.ecma.code import Label
 from mewc.cil.emitter import Emitter
 from mewc.cil.helpers import Helper, request
-from mewc.symbols.types import VOID, FunctionType
+from mewc.symbols.types import BOOL, STRING, VOID, FunctionType, Type
 
 _SUPPLIED_BY_RUNTIME: Final = 3
 
@@ -33,7 +33,19 @@ def load_pointer(e: Emitter, type: FunctionType, argument: int) -> None:
 
 
 def _signature(e: Emitter, type: FunctionType) -> bytes:
-    return sig.method(True, 0, types.encode(e, type.result), types.encode_all(e, type.parameters))
+    return sig.method(True, 0, c_type(e, type.result), [c_type(e, each) for each in type.parameters])
+
+
+def c_type(e: Emitter, type: Type) -> bytes:
+    return sig.U8 if type is BOOL else sig.NATIVE_INT if type is STRING else types.encode(e, type)
+
+
+def convert_from_c(e: Emitter, type: Type) -> None:
+    if type is BOOL:  # Any byte but 0 is true.
+        e.code.emit(op.LDC_I4_0)
+        e.code.emit(op.CGT_UN)
+    elif type is STRING:
+        framework.call_runtime(e, "c_text", sig.STRING, [sig.NATIVE_INT])
 
 
 @final
@@ -75,14 +87,17 @@ class _Thunk(Helper):
     def _write_call(self, e: Emitter, field: int) -> None:
         type = self.type
         code = e.begin_body()
-        results = [] if type.result is VOID else [e.temporary(types.encode(e, type.result))]
+        results = [] if type.result is VOID else [e.temporary(c_type(e, type.result))]
         end = Label()
         start = code.here()
         code.load_argument(0)
         code.emit_token(op.LDFLD, field)
-        for index in range(len(type.parameters)):
+        for index, parameter in enumerate(type.parameters):
             code.load_argument(index + 1)
+            convert_from_c(e, parameter)
         code.call(op.CALLVIRT, members.delegate_invoker(e, type), len(results) - len(type.parameters) - 1)
+        if type.result is STRING:
+            framework.call_runtime(e, "c_given_string", sig.NATIVE_INT, [sig.STRING])
         for result in results:
             code.store_local(result)
         framework.call_runtime(e, "before_c_call", sig.VOID, [])

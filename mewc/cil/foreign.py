@@ -18,12 +18,14 @@ from mewc.cil.emitter import Emitter
 from mewc.cil.helpers import Helper, request
 from mewc.lir.effects import growth
 from mewc.lir.model import Call
-from mewc.symbols.c_types import is_float
-from mewc.symbols.model import FunctionSymbol
-from mewc.symbols.types import BOOL, F64, STRING, VOID, ArrayType, FunctionType, Type
+from mewc.symbols.c_types import is_float, is_pointer
+from mewc.symbols.model import FunctionSymbol, Variable
+from mewc.symbols.types import F64, STRING, VOID, ArrayType, FunctionType, NamedType, Primitive
 
 _PINNED: Final = b"\x45"
 _BYTES: Final = sig.ARRAY + sig.U8
+_WINDOWS_REGISTERS: Final = 4  # For arguments.
+_ARM_REGISTERS: Final = 8
 
 
 def call_c(e: Emitter, call: Call, function: FunctionSymbol) -> None:
@@ -59,32 +61,43 @@ class CFunction(Helper):
         numbers.load_constant(e, STRING, function.foreign.symbol)
         caller = framework.framework_struct(e, "System.RuntimeTypeHandle")
         framework.call_runtime(e, "find_c_function", sig.NATIVE_INT, [caller, sig.STRING, sig.STRING])
+        fixed = len(function.parameters) - function.foreign.variadic_count
         if any([is_float(parameter.type) for parameter in function.parameters]):
-            framework.call_runtime(e, "announcing_floats", sig.NATIVE_INT, [sig.NATIVE_INT])
-        variadic = function.parameters[len(function.parameters) - function.foreign.variadic_count :]
-        if variadic:
+            _announce_floats(e, function, fixed)
+        is_variadic, taken = function.foreign.variadic_count > 0, _integer_registers(function.parameters[:fixed])
+        if is_variadic and taken < 0:
             framework.call_runtime(e, "check_variadic_call", sig.VOID, [])
         code.emit_token(op.STSFLD, address)
         code.place(found)
         pins = [_pin(e, function, index) for index in range(len(function.parameters))]
         framework.call_runtime(e, "before_c_call", sig.VOID, [])
-        if any([parameter.type is F64 for parameter in variadic]):
+        if is_variadic and taken >= 0:
+            # Apple's processors want the rest on the stack, a word each, so the registers are filled up first.
+            elsewhere = Label()
+            framework.call_runtime(e, "is_apple_silicon", sig.BOOL, [])
+            code.branch(op.BRFALSE, elsewhere)
+            self._call(e, pins, fixed, max(0, _ARM_REGISTERS - taken))
+            code.place(elsewhere)
+        if any([parameter.type is F64 for parameter in function.parameters[fixed:]]):
             # Windows looks for a variadic float where an integer would be.
             elsewhere = Label()
             framework.call_framework(e, "System.OperatingSystem", "IsWindows", sig.BOOL, [])
             code.branch(op.BRFALSE, elsewhere)
-            self._call(e, pins, len(pins) - len(variadic))
+            self._call(e, pins, fixed, 0)
             code.place(elsewhere)
-        self._call(e, pins, len(pins))
+        self._call(e, pins, len(pins), 0)
         managed = sig.method(False, 0, types.encode(e, function.result), members.parameter_types(e, function))
         writing.add_made_method(e, writing.HELPER, function.name, managed)
 
-    def _call(self, e: Emitter, pins: list[int], bits_from: int) -> None:
-        """Floats from the parameter `bits_from` on are passed as integers."""
+    def _call(self, e: Emitter, pins: list[int], words_from: int, padding: int) -> None:
+        """From the parameter `words_from` on, numbers are passed as whole integer words, after `padding` zeroes."""
         code, result = e.code, self.function.result
         passed: list[bytes] = []
         for index, parameter in enumerate(self.function.parameters):
             type = parameter.type
+            for _ in range(padding if index == words_from else 0):
+                code.load_i32(0)
+                passed.append(sig.I32)
             if pins[index] >= 0:
                 code.load_local(pins[index])
                 code.emit(op.CONV_I)
@@ -92,26 +105,45 @@ class CFunction(Helper):
             elif isinstance(type, FunctionType):
                 callbacks.load_pointer(e, type, index)
                 passed.append(sig.NATIVE_INT)
-            elif type is F64 and index >= bits_from:
+            elif type is F64 and index >= words_from:
                 code.load_argument(index)
                 framework.call_framework(e, "System.BitConverter", "DoubleToInt64Bits", sig.I64, [sig.F64])
                 passed.append(sig.I64)
+            elif index >= words_from and isinstance(type, Primitive) and not type.is_float:
+                code.load_argument(index)
+                code.emit(op.CONV_I8)
+                passed.append(sig.I64)
             else:
                 code.load_argument(index)
-                passed.append(_c_type(e, type))
+                passed.append(callbacks.c_type(e, type))
         code.emit_token(op.LDSFLD, self.fields[0])
-        signature = e.module.stand_alone_signature(sig.c_function(_c_type(e, result), passed))
+        signature = e.module.stand_alone_signature(sig.c_function(callbacks.c_type(e, result), passed))
         code.call(op.CALLI, signature, (0 if result is VOID else 1) - len(passed) - 1)
-        if result is BOOL:
-            code.emit(op.LDC_I4_0)
-            code.emit(op.CGT_UN)
-        elif result is STRING:  # It may point into an argument, and those are still pinned.
-            framework.call_runtime(e, "c_text", sig.STRING, [sig.NATIVE_INT])
+        callbacks.convert_from_c(e, result)  # Text may lie in an argument, and those are still pinned.
         for index, parameter in enumerate(self.function.parameters):
             if isinstance(parameter.type, FunctionType):
                 code.load_argument(index)
                 framework.call_framework(e, "System.GC", "KeepAlive", sig.VOID, [sig.OBJECT])
         code.leave_method(op.RET)
+
+
+def _announce_floats(e: Emitter, function: FunctionSymbol, fixed: int) -> None:
+    """Tells the runtime which of the first arguments are floats, and how large a struct comes back."""
+    first = function.parameters[: min(fixed, _WINDOWS_REGISTERS)]
+    e.code.load_i32(sum([1 << n for n, each in enumerate(first) if each.type is F64 and not each.is_by_reference]))
+    if isinstance(function.result, NamedType):
+        e.code.emit_token(op.SIZEOF, types.type_token(e, function.result))
+    else:
+        e.code.load_i32(1)
+    framework.call_runtime(e, "announcing_floats", sig.NATIVE_INT, [sig.NATIVE_INT, sig.I32, sig.I32])
+
+
+def _integer_registers(parameters: list[Variable]) -> int:
+    """How many they take on Arm, or -1 if a struct is among them."""
+    values = [each.type for each in parameters if not each.is_by_reference]
+    if any([isinstance(type, NamedType) and not is_pointer(type) for type in values]):
+        return -1
+    return len(parameters) - len([type for type in values if is_float(type)])
 
 
 def _pin(e: Emitter, function: FunctionSymbol, index: int) -> int:
@@ -140,7 +172,3 @@ def _pin(e: Emitter, function: FunctionSymbol, index: int) -> int:
     code.store_local(pin)
     code.place(done)
     return pin
-
-
-def _c_type(e: Emitter, type: Type) -> bytes:
-    return sig.U8 if type is BOOL else sig.NATIVE_INT if type is STRING else types.encode(e, type)

@@ -5,16 +5,15 @@ from __future__ import annotations
 import mewc.closed.dispatch as dispatch
 import mewc.closed.nodes as closed
 import mewc.lir.model as lir
+from mewc.closed.foreign import call_c
 from mewc.closed.layouts import NeedsDotnet, Shape
-from mewc.closed.nodes import CALLS, PURE, Expression, Operator
-from mewc.closed.reach import Reach
+from mewc.closed.nodes import CALLS, PURE, Operator
 from mewc.closed.stack import Body
 from mewc.closed.values import dereferenced, retyped
 from mewc.lir.model import Instruction, Op
 from mewc.symbols import known
-from mewc.symbols.host import ForeignFunction
 from mewc.symbols.model import FunctionKind, FunctionSymbol
-from mewc.symbols.types import BOOL, I32, STRING, U8, VOID, Type
+from mewc.symbols.types import VOID, Type
 
 
 def translate(body: Body, instruction: Instruction) -> bool:
@@ -55,9 +54,7 @@ def _call(body: Body, call: lir.Call, types: tuple[Type, ...]) -> None:
         _intrinsic(body, symbol, count, result)
         return
     if symbol.foreign is not None:
-        body.evaluate(CALLS)  # No other call of C may come between making a callback and passing it.
-        body.set_location(None)
-        body.push(_foreign(reach, symbol.foreign, body.pop_many(count), result))
+        call_c(body, symbol.foreign, count, result)
         return
     if call.constraint is not None and body.layout(call.constraint).shape is not Shape.STRUCT:
         # Only the methods of a struct take the address of `self`.
@@ -108,25 +105,3 @@ def _intrinsic(body: Body, symbol: FunctionSymbol, count: int, result: Type) -> 
         body.push(
             reach.routine(symbol.name, result, arguments, PURE if symbol.name in known.PURE_INTRINSICS else CALLS)
         )
-
-
-def _foreign(reach: Reach, function: ForeignFunction, arguments: list[Expression], result: Type) -> Expression:
-    pointer = reach.layouts.object.type
-    callbacks = 0
-    for index, argument in enumerate(arguments):
-        layout = argument.layout
-        if layout.shape is Shape.STRING:
-            arguments[index] = reach.routine("c_string", pointer, [argument], PURE)
-        elif layout.type is STRING.array():
-            arguments[index] = reach.routine("c_strings", pointer, [argument], PURE)
-        elif layout.shape is Shape.ARRAY:
-            reach.layouts.of(layout.parts[0].type)
-            arguments[index] = reach.apply(pointer, Operator.ELEMENTS, argument)
-        elif layout.shape is Shape.FUNCTION:
-            arguments[index] = reach.routine("c_callback", pointer, [argument, reach.constant(I32, callbacks)], PURE)
-            callbacks += 1
-    if result is STRING:
-        return reach.routine("c_text", STRING, [closed.ForeignCall(reach.layouts.object, function, arguments)], CALLS)
-    call = closed.ForeignCall(reach.layouts.of(U8 if result is BOOL else result), function, arguments)
-    # Any byte but 0 is true.
-    return reach.test(Operator.NOT_EQUAL, call, reach.constant(U8, 0)) if result is BOOL else call

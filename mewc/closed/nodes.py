@@ -202,8 +202,11 @@ class Routine:
     - `text_equal(string, string) -> bool`, where null equals only null, and `hash_text(string) -> i32`, null too
     - `join(string, string) -> string`, as CONCAT, and `chars_to_string(char[]) -> string`
     - `c_string(string)`, a copy that ends in NUL, or null, as the root object. Only for a ForeignCall
-    - `c_strings(string[])` and `c_callback(function, its place among the call's callbacks)`, likewise
-    - `c_text(root object) -> string`, a copy of the text that a ForeignCall gave
+    - `c_strings(string[])`, likewise, and `keep_alive(root object)`, before which the collector leaves it alone
+    - `c_text(root object) -> string`, a copy of the text that C gave, and `c_given_string(string)`, one that C may free
+    - `c_callback(function, adapter, signature, its place among the call's callbacks)`, a pointer for C to call. The
+      adapter takes the addresses of the function, of its result and of each argument. For the result and each
+      parameter, the signature has an `f` for a word of floats and an `i` for any other, and then a comma
     """
 
     def __init__(self, name: str, parameters: list[Layout], result: Layout) -> None:

@@ -11,6 +11,7 @@ import platform
 import sys
 from collections.abc import Callable
 
+from mewc.executor import struct_results
 from mewc.executor.failures import Failure
 from mewc.executor.values import Value
 from mewc.symbols.c_types import is_float, is_pointer, is_scalar
@@ -47,6 +48,9 @@ def bind(
     if target is None:
         raise Failure(f"The C library '{foreign.library}' has no function '{foreign.symbol}'")
     target.restype = _c_type(function.result)
+    if foreign.variadic_count:  # From their number, ctypes learns where the rest begin.
+        as_given: Value = _AsGiven
+        target.argtypes = [as_given] * (len(function.parameters) - foreign.variadic_count)
     split = _struct_to_split(function)
     flushers = [library.fflush for library in _standard_libraries()]
 
@@ -70,6 +74,12 @@ def bind(
         return _from_c(function.result, result)
 
     return call
+
+
+class _AsGiven:
+    @staticmethod
+    def from_param(value: Value) -> Value:
+        return value
 
 
 def _struct_to_split(function: FunctionSymbol) -> int:
@@ -125,7 +135,9 @@ class _Crossing:
         if type is STRING.array():
             return _buffer(STRING, [*value, None])
         if isinstance(type, FunctionType):
-            return _CALLBACKS.setdefault((value, type), self._callback(type, value))
+            if (value, type) not in _CALLBACKS:
+                _CALLBACKS.setdefault((value, type), self._callback(type, value))
+            return _CALLBACKS[value, type]
         if isinstance(type, ArrayType):
             return self.arrays.setdefault(id(value), (type.element, value, _buffer(type.element, value)))[2]
         plain = _to_c(type, value)
@@ -138,14 +150,18 @@ class _Crossing:
             if not _CALLBACK_FAILURES:
                 try:
                     flush_c()
-                    return _to_c(type.result, function(*map(_from_c, type.parameters, arguments)))
+                    result = _to_c(type.result, function(*map(_from_c, type.parameters, arguments)))
+                    return _given_string(result) if isinstance(result, bytes) else result
                 except BaseException as failure:  # It cannot pass through C, so it waits for C to return.
                     _CALLBACK_FAILURES.append(failure)
                 finally:
                     flush()
             return 0
 
-        return ctypes.CFUNCTYPE(_c_type(type.result), *map(_c_type, type.parameters))(called)
+        parameters = [_c_type(each) for each in type.parameters]
+        if isinstance(type.result, NamedType) and not is_pointer(type.result):
+            return struct_results.callback(_c_type(type.result), parameters, called)
+        return ctypes.CFUNCTYPE(ctypes.c_void_p if type.result is STRING else _c_type(type.result), *parameters)(called)
 
     def finish(self) -> None:
         if _CALLBACK_FAILURES:
@@ -154,6 +170,13 @@ class _Crossing:
             array[:] = [_from_c(element, item) for item in buffer]
         for type, (container, key), buffer in self.outputs:
             container[key] = _from_c(type, buffer[0])
+
+
+def _given_string(text: bytes) -> int:
+    """A copy that C may free."""
+    malloc = _standard_libraries()[0]["malloc"]
+    malloc.restype = ctypes.c_void_p
+    return ctypes.memmove(malloc(ctypes.c_size_t(len(text) + 1)), text, len(text) + 1)
 
 
 def _buffer(element: Type, values: list[Value]) -> Value:

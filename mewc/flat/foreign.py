@@ -3,26 +3,15 @@
 from __future__ import annotations
 
 import mewc.flat.nodes as flat
-from mewc.closed.layouts import WORD, Layout, Shape
+from mewc.closed.foreign import float_words
+from mewc.closed.layouts import WORD, Layout
 from mewc.flat.builder import Builder, in_passing_order, load
 from mewc.flat.nodes import F64, I64, Piece, Slot, Value
-from mewc.symbols.c_types import is_float
 
 
 def _words(layout: Layout) -> list[Piece]:
-    count = -(-layout.size // WORD)
-    kinds = [F64 if count <= 2 else I64] * count
-    if count <= 2:
-        _mark_integers(layout, 0, kinds)
-    return [Piece(index * WORD, kind, WORD) for index, kind in enumerate(kinds)]
-
-
-def _mark_integers(layout: Layout, offset: int, kinds: list[int]) -> None:
-    if layout.shape is Shape.STRUCT:
-        for field in layout.inside().fields:
-            _mark_integers(field.layout, offset + field.offset, kinds)
-    elif not is_float(layout.type):
-        kinds[offset // WORD] = I64
+    words = float_words(layout)
+    return [Piece(index * WORD, F64 if word and len(words) <= 2 else I64, WORD) for index, word in enumerate(words)]
 
 
 def new_slot(builder: Builder, layout: Layout) -> Slot:

@@ -7,9 +7,17 @@ from typing import Final
 from mewc.symbols.model import LibraryKind, TypeSymbol
 from mewc.symbols.types import BOOL, STRING, VOID, ArrayType, FunctionType, NamedType, Primitive, Type
 
-# What a callback can take. The native runtime forwards registers alone, and keeps one for itself.
-CALLBACK_INTEGERS: Final = 6
-CALLBACK_FLOATS: Final = 7
+# The variadic functions of C's own library, each with the number of its fixed parameters.
+VARIADIC: Final = {
+    name: count
+    for count, names in (
+        (1, "printf scanf warn warnx prctl syscall"),
+        (2, "fprintf sprintf dprintf asprintf fscanf sscanf syslog err errx open fcntl ioctl execl execlp execle"),
+        (2, "shm_open sem_open"),
+        (3, "snprintf openat semctl"),
+    )
+    for name in names.split()
+}
 
 
 def is_pointer(type: Type) -> bool:
@@ -51,9 +59,10 @@ def is_data(type: Type) -> bool:
     return item is STRING or is_value(item)
 
 
+def is_result(type: Type) -> bool:
+    """What either language can return to the other. An array would lack its count."""
+    return type is VOID or type is STRING or is_value(type)
+
+
 def is_callback(type: Type) -> bool:
-    if not isinstance(type, FunctionType) or not (type.result is VOID or is_scalar(type.result)):
-        return False
-    floats = len([each for each in type.parameters if is_float(each)])
-    fits = floats <= CALLBACK_FLOATS and len(type.parameters) - floats <= CALLBACK_INTEGERS
-    return fits and all([is_scalar(each) for each in type.parameters])
+    return isinstance(type, FunctionType) and all([is_result(each) for each in (*type.parameters, type.result)])

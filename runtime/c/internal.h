@@ -13,8 +13,19 @@
 
 /* threads.c. Locks are taken only once there is a second thread. */
 extern bool mew_has_threads;
+/* Called before any other thread can run Mew. */
+void mew_expect_threads(void);
 /* Its holder may take it again. */
 void mew_init_lock(pthread_mutex_t *lock);
+
+/* guests.c */
+extern MEW_PER_THREAD bool mew_is_guest_away;
+/* On a thread that C has started, and that is not running Mew already. */
+void mew_run_as_guest(void (*run)(void *), void *argument);
+
+/* callbacks.c */
+/* Leaves those of a thread that ends to others. */
+void mew_spare_callbacks(void);
 
 /* start.c */
 /* Keeps `signal` from interrupting our handlers. */
@@ -22,8 +33,12 @@ void mew_hold_back_in_handlers(int signal);
 
 /* stack.c */
 extern MEW_PER_THREAD char *mew_stack_top;
-/* Returns only if there is no memory for one. */
-void mew_run_on_own_stack(void (*run)(void));
+/* False if there is no memory for one. */
+bool mew_make_stack(void);
+void mew_release_stack(void);
+__attribute__((visibility("hidden"))) void mew_call_on_stack(void *argument, void (*run)(void *), char *top);
+/* `run` never returns, so this does only if there is no memory for a stack. */
+void mew_run_on_own_stack(void (*run)(void *));
 /* For a fault at `address`: false if it is not the stack's end. If it is, this makes room or reports an overflow. */
 bool mew_mend_stack(const void *address);
 /* Called at each collection, with the bytes allocated since the last. */
@@ -51,10 +66,15 @@ extern MEW_PER_THREAD struct mew_own_roots {
     mew_buffer growing[MEW_GROWING_TEXTS];
     mew_any queue;
 } mew_own_roots;
-/* Called before the first thread starts. Gives the signal with which a collection stops the others. */
-int mew_share_collector(void);
+/* Called before the first thread starts. */
+void mew_share_collector(void);
+extern int mew_stopping_signal; /* With which a collection stops the other threads. */
 /* Called by a new thread, on its own stack. */
 void mew_join_collector(void);
+/* Until the thread joins again, it is not stopped and its stack is not read. Its own roots still count. */
+void mew_leave_collector(void);
+/* Called by a thread that has left, before it ends. */
+void mew_forget_thread(void);
 /* Runs a wait that touches no pointer. Collections need not disturb the thread meanwhile. */
 void mew_rest(void *(*wait)(void *), void *argument);
 extern _Atomic bool mew_is_stopping_threads;

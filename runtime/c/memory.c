@@ -15,6 +15,7 @@ MEW_PER_THREAD mew_link *mew_free_lists[2][MEW_SMALL_GRANULES + 1];
 MEW_PER_THREAD struct mew_own_roots mew_own_roots;
 struct mew_roots mew_roots;
 _Atomic bool mew_is_stopping_threads;
+int mew_stopping_signal;
 
 /* Where a thread's own variables are, for a collection on any thread. */
 typedef struct known_thread {
@@ -47,10 +48,18 @@ static void push_thread_roots(void) {
     push_stacks();
 }
 
+static MEW_PER_THREAD known_thread this_thread;
+
 static void *add_this_thread(void *unused) {
-    static MEW_PER_THREAD known_thread self;
-    self = (known_thread){known_threads, mew_free_lists, &mew_own_roots};
-    known_threads = &self;
+    this_thread = (known_thread){known_threads, mew_free_lists, &mew_own_roots};
+    known_threads = &this_thread;
+    return unused;
+}
+
+static void *remove_this_thread(void *unused) {
+    known_thread **link = &known_threads;
+    while (*link != &this_thread) link = &(*link)->next;
+    *link = this_thread.next;
     return unused;
 }
 
@@ -93,18 +102,29 @@ static void note_stopping(GC_EventType event) {
     if (event == GC_EVENT_POST_START_WORLD) mew_is_stopping_threads = false;
 }
 
-int mew_share_collector(void) {
+void mew_share_collector(void) {
     if (!is_started) start_collector();
     /* From now on, each collection has to stop the other threads. */
     GC_set_min_bytes_allocd(LONGEST_WAIT);
     GC_set_on_collection_event(note_stopping);
     GC_allow_register_threads();
-    return GC_get_suspend_signal();
+    mew_stopping_signal = GC_get_suspend_signal();
 }
 
 void mew_join_collector(void) {
     GC_register_my_thread(&(struct GC_stack_base){.mem_base = mew_stack_top});
-    GC_call_with_alloc_lock(add_this_thread, NULL);
+    if (!this_thread.roots) GC_call_with_alloc_lock(add_this_thread, NULL);
+}
+
+void mew_leave_collector(void) { GC_unregister_my_thread(); }
+
+/* Another library's destructor may yet call back on it. */
+void mew_forget_thread(void) {
+    GC_call_with_alloc_lock(remove_this_thread, NULL);
+    this_thread = (known_thread){0};
+    mew_own_roots = (struct mew_own_roots){0};
+    mew_own_queue = mew_own_value = (mew_any){0};
+    memset(mew_free_lists, 0, sizeof mew_free_lists);
 }
 
 void mew_rest(void *(*wait)(void *), void *argument) { GC_do_blocking(wait, argument); }

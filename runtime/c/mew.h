@@ -219,8 +219,11 @@ char *mew_c_string(mew_string text);
 /* Such copies, and then NULL. */
 void *mew_c_strings(mew_strings texts);
 mew_string mew_c_text(const void *text);
-/* A C function that calls it. `place` tells apart the callbacks of one call. */
-void *mew_c_callback(mew_function function, int32_t place);
+/* A copy from malloc. */
+void *mew_c_given_string(mew_string text);
+MEW_INLINE void mew_keep_alive(const void *object) { __asm__ volatile("" : : "g"(object) : "memory"); }
+/* A C function that calls it. mewc/closed/nodes.py explains the other arguments. */
+void *mew_c_callback(mew_function function, mew_function adapter, mew_string signature, int32_t place);
 
 #include "intrinsics.h"
 

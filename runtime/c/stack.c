@@ -52,26 +52,48 @@ void mew_check_descent(size_t allocated) {
     if (spent > ALLOWANCE && has_promised_frames(false)) mew_fail_stack_overflow();
 }
 
-/* Only glibc has a function to switch stacks. A return address of zero is where a backtrace ends. */
-void mew_run_on_own_stack(void (*run)(void)) {
+bool mew_make_stack(void) {
     struct rlimit space;
     getrlimit(RLIMIT_AS, &space);
     for (reserved = RESERVED_SIZE; reserved > space.rlim_cur / 4 && reserved > 2 * GUARD_SIZE;) reserved /= 2;
     size_t size = reserved + SIGNAL_STACK_SIZE;
     char *bottom = mmap(NULL, size, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_STACK, -1, 0);
-    if (bottom == MAP_FAILED) return;
+    if (bottom == MAP_FAILED) return false;
     mew_stack_top = bottom + reserved;
     if (!extend_stack() || mprotect(mew_stack_top, SIGNAL_STACK_SIZE, PROT_READ | PROT_WRITE) != 0) {
-        munmap(bottom, size);
-        return;
+        mew_release_stack();
+        return false;
     }
-    sigaltstack(&(stack_t){.ss_sp = mew_stack_top, .ss_size = SIGNAL_STACK_SIZE}, NULL);
+    stack_t present; /* A thread of C's may have one. */
+    if (sigaltstack(NULL, &present) != 0 || present.ss_flags & SS_DISABLE)
+        sigaltstack(&(stack_t){.ss_sp = mew_stack_top, .ss_size = SIGNAL_STACK_SIZE}, NULL);
+    return true;
+}
+
+void mew_release_stack(void) {
+    stack_t present;
+    if (sigaltstack(NULL, &present) == 0 && present.ss_sp == mew_stack_top)
+        sigaltstack(&(stack_t){.ss_flags = SS_DISABLE}, NULL);
+    munmap(mew_stack_top - reserved, reserved + SIGNAL_STACK_SIZE);
+    mew_stack_top = NULL;
+    usable = 0;
+}
+
+/* Only glibc has a function to switch stacks. A backtrace ends here. */
 #if defined __x86_64__
-    __asm__ volatile("mov %0, %%rsp; push $0; jmp *%1" : : "a"(mew_stack_top), "d"(run) : "memory");
+#define SWITCH_STACKS                                                                \
+    ".cfi_undefined rip; push %rbp; mov %rsp, %rbp; mov %rdx, %rsp; call *%rsi\n" \
+    "leave; ret\n"
 #elif defined __aarch64__
-    __asm__ volatile("mov x16, %1; mov sp, %0; mov x30, xzr; br x16" : : "r"(mew_stack_top), "r"(run) : "x16");
+#define SWITCH_STACKS                                                                         \
+    ".cfi_undefined x30; stp x29, x30, [sp, -16]!; mov x29, sp; mov sp, x2; blr x1\n" \
+    "mov sp, x29; ldp x29, x30, [sp], 16; ret\n"
 #else
 #error "The native target knows how to switch stacks only on x86-64 and AArch64."
 #endif
-    abort();
+__asm__(".pushsection .text; .p2align 2; .type mew_call_on_stack, %function\n"
+        "mew_call_on_stack: .cfi_startproc\n" SWITCH_STACKS ".cfi_endproc; .popsection");
+
+void mew_run_on_own_stack(void (*run)(void *)) {
+    if (mew_make_stack()) mew_call_on_stack(NULL, run, mew_stack_top);
 }

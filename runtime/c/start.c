@@ -40,7 +40,10 @@ void mew_hold_back_in_handlers(int signal) {
     }
 }
 
-static void run(void) { mew_terminate(program_entry()); }
+static void run(void *unused) {
+    (void)unused;
+    mew_terminate(program_entry());
+}
 
 /* Else the first file that is opened would take its place. Reading the stand-in gives nothing, and writing fails. */
 static void replace_missing_streams(void) {

@@ -34,7 +34,8 @@ static MEW_PER_THREAD launch *own_launch;
 
 static void call(mew_function action) { ((void (*)(void *))action.code)(action.captures); }
 
-static void run_launched(void) {
+static void run_launched(void *unused) {
+    (void)unused;
     mew_join_collector();
     mew_function action = own_launch->action;
     own_launch->is_running = true;
@@ -50,12 +51,16 @@ static void *begin_thread(void *given) {
     return NULL;
 }
 
+void mew_expect_threads(void) {
+    if (mew_has_threads) return;
+    mew_share_collector();
+    mew_hold_back_in_handlers(mew_stopping_signal);
+    mew_share_output();
+    mew_has_threads = true;
+}
+
 bool mew_thread_launch(mew_function action) {
-    if (!mew_has_threads) {
-        mew_hold_back_in_handlers(mew_share_collector());
-        mew_share_output();
-        mew_has_threads = true;
-    }
+    mew_expect_threads();
     launch self = {.action = action};
     sem_init(&self.has_answered, 0, 0);
     pthread_attr_t settings;

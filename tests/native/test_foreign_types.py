@@ -14,10 +14,12 @@ pytestmark = [needs_posix("a C compiler"), pytest.mark.parametrize("target", TAR
 
 LIBRARY = r"""
 #include <pthread.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 typedef struct { bool is_set; double weight; int16_t tag; } item;
 
@@ -42,11 +44,38 @@ float wide(float (*f)(int8_t, double, int64_t, float, bool, uint16_t, int, int))
     return f(-1, 0.5, 2, 4, true, 8, 16, 32);
 }
 void around(void (*f)(void)) { printf("a"); f(); printf("c"); }
-static void *work(void *f) { ((void (*)(void))f)(); return 0; }
-void elsewhere(void (*f)(void)) { pthread_t t; pthread_create(&t, 0, work, f); pthread_join(t, 0); }
+void names(char *(*f)(const char *)) {
+    char *a = f("é"), *b = f("\xff"), *none = f(0);
+    printf("%s %s %d\n", a, b, !none);
+    free(a);
+    free(b);
+}
+static char *noted;
+int hidden(char *text, void (*f)(void)) { noted = text; text = 0; f(); return noted[0] + noted[99]; }
+
+typedef struct { pthread_t thread; int (*f)(int); int rounds, sum; } job;
+static void *work(void *given) {
+    job *self = given;
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, 0);
+    for (int n = 0; n < self->rounds; n++) self->sum += self->f(n);
+    return 0;
+}
+int elsewhere(int threads, int rounds, int (*f)(int)) {
+    job jobs[threads];
+    int sum = 0;
+    for (int n = 0; n < threads; n++) {
+        jobs[n] = (job){.f = f, .rounds = rounds};
+        pthread_create(&jobs[n].thread, 0, work, &jobs[n]);
+    }
+    for (int n = 0; n < threads; n++) sum += (pthread_join(jobs[n].thread, 0), jobs[n].sum);
+    return sum;
+}
 """
 
 DECLARATIONS = """
+use std.collections;
 use std.ffi;
 [struct] type Item { pub field is_set: bool; pub field weight: f64; pub field tag: i16; }
 [ffi("helper")] static external fn first(count: i32, x: f64) -> f64;
@@ -61,7 +90,9 @@ use std.ffi;
 [ffi("helper")] static external fn both(f: fn(i32) -> i32, g: fn(i32) -> i32) -> i32;
 [ffi("helper")] static external fn wide(f: fn(i8, f64, i64, f32, bool, u16, i32, i32) -> f32) -> f32;
 [ffi("helper")] static external fn around(f: fn());
-[ffi("helper")] static external fn elsewhere(f: fn());
+[ffi("helper")] static external fn names(f: fn(string) -> string);
+[ffi("helper")] static external fn hidden(text: string, f: fn()) -> i32;
+[ffi("helper")] static external fn elsewhere(threads: i32, rounds: i32, f: fn(i32) -> i32) -> i32;
 [ffi("c")] static external fn printf(format: string, rest: ...any) -> i32;
 [ffi("c")] static external fn strchr(text: string, wanted: i32) -> string;
 [ffi("c")] static external fn calloc(count: u64, size: u64) -> Pointer;
@@ -120,8 +151,11 @@ def test_each_kind_of_argument_crosses(project, target):
     println($"{wide(|a, b, c, d, e, f, g, h| (a + c + f + g + h + step) as f32 + d + if e { b as f32 } else { 0.0 })}");
     around(|| { print("b"); });
     println("d");
+    names(|text| if text == null { text } else { $"<{text}>" });
+    let letters = hidden("a".repeat(100), || { for _ in 0..GARBAGE * 100 { spent += "b".repeat(101).length(); } });
+    println($"{letters}");
     """
-    ended = run(project, target, DECLARATIONS + program.replace("GARBAGE", "2" if target == "mir" else "2000"))
+    ended = run(project, target, DECLARATIONS + program.replace("GARBAGE", "2" if target == "mir" else "600"))
     assert ended.stdout.splitlines() == [
         "2.5 0.5 -3 1 x é 10000000000|none|2.5",
         "2 twö true =b",
@@ -132,6 +166,8 @@ def test_each_kind_of_argument_crosses(project, target):
         f"-1 {(2 - 10000) * 100 + 6 + (1 - 10000) * 10000} 42",
         "62.5",
         "abcd",
+        "<é> <\ufffd> 1",
+        "194",
     ], ended.stderr
 
 
@@ -142,12 +178,31 @@ def test_a_failure_in_a_callback_ends_the_program(project, target):
 
 
 @pytest.mark.thorough
-def test_a_callback_on_a_thread_of_c(project, target):
-    ended = run(project, target, DECLARATIONS + 'let mut n = 0; elsewhere(|| { n = 5; }); print($"{n}");')
-    if target in ("dotnet", "mir"):
-        assert ended.stdout == "5", ended.stderr
-    else:
-        assert ended.returncode == 1 and "C called back on a thread of its own" in ended.stderr
+def test_threads_of_c_call_back_at_once(project, target):
+    program = """
+    let step = use_kept(0) + 2;
+    let mut total = 0;
+    for _ in 0..3 {
+        total += elsewhere(4, ROUNDS, |n| {
+            let texts = List<string>::new();
+            for i in 0..100 { texts.add($"{i} of {n}"); }
+            let waste = new u8[20000];
+            if n == 0 { println("begun"); }
+            return both(|m| 0, |m| m * step) + if texts[99] == $"99 of {n}" { waste.count / 20000 } else { 0 };
+        });
+    }
+    println($"{total}");
+    """
+    rounds = {"mir": 2, "dotnet": 50}.get(target, 500)
+    ended = run(project, target, DECLARATIONS + program.replace("ROUNDS", str(rounds)))
+    assert ended.stdout.split() == ["begun"] * 12 + [str(3 * 12 * rounds)], ended.stderr
+
+
+@pytest.mark.thorough
+def test_endless_recursion_on_a_thread_of_c_is_a_failure(project, target):
+    program = 'fn down(n: i32) -> i32 { return down(n + 1) ^ n; } elsewhere(1, 1, |n| { print("a"); return down(n); });'
+    ended = run(project, target, DECLARATIONS + program)
+    assert (ended.returncode, ended.stdout) == (1, "a") and ended.stderr.startswith("Unhandled error: Stack overflow")
 
 
 SCALARS = {"f32": "float", "f64": "double", "bool": "bool"}
@@ -155,7 +210,7 @@ SCALARS |= {f"{sign[:1] or 'i'}{bits}": f"{sign}int{bits}_t" for sign in ("", "u
 
 
 class Signatures:
-    """C functions that print all that they are given and return a constant, and a program that calls each."""
+    """Functions of C and of Mew that print all that they are given and return a constant. The other calls each."""
 
     def __init__(self, seed):
         self.random = random.Random(seed)
@@ -166,6 +221,8 @@ class Signatures:
             self.add_struct(f"S{index}")
         for index in range(40):
             self.add_function(f"f{index}")
+        for index in range(24):
+            self.add_callback(f"g{index}")
 
     def pick(self, struct_share):
         if self.structs and self.random.random() < struct_share:
@@ -198,14 +255,41 @@ class Signatures:
         given = [leaf for argument in arguments for leaf in argument[2]]
         _, returned, taken = self.value(result, f"r{name}")
         in_c = ", ".join(f"{SCALARS.get(type, type)} p{n}" for n, type in enumerate(types))
-        prints = "".join(f'printf("%g ", (double){path}); ' for path, _, _ in given)
-        self.c.append(f"{SCALARS.get(result, result)} {name}({in_c}) {{ {prints}return {returned}; }}")
+        self.c.append(f"{SCALARS.get(result, result)} {name}({in_c}) {{ {printfs(given)}return {returned}; }}")
         in_mew = ", ".join(f"p{n}: {type}" for n, type in enumerate(types))
         self.mew.append(f'[ffi("helper")] static external fn {name}({in_mew}) -> {result};')
         self.mew.append(f"let r{name} = {name}({', '.join(argument[0] for argument in arguments)});")
-        self.mew.append('println($"' + " ".join(f"{{{path}}}" for path, _, _ in taken) + '");')
-        shown = [str(bool(number)).lower() if type == "bool" else number for _, type, number in taken]
-        self.expected.append(" ".join(map(str, [number for _, _, number in given] + shown)))
+        self.mew.append(f'println($"{holes(taken)}");')
+        self.expected.append(" ".join(as_c_prints(given) + as_mew_prints(taken)))
+
+    def add_callback(self, name):
+        types, result = [self.pick(0.4) for _ in range(self.random.randrange(1, 17))], self.pick(0.8)
+        arguments = [self.value(type, f"p{n}") for n, type in enumerate(types)]
+        given = [leaf for argument in arguments for leaf in argument[2]]
+        returned, _, taken = self.value(result, "r")
+        c_result, in_c = SCALARS.get(result, result), ", ".join(SCALARS.get(type, type) for type in types)
+        call = f"{c_result} r = f({', '.join(argument[1] for argument in arguments)});"
+        self.c.append(f'void {name}({c_result} (*f)({in_c})) {{ {call} {printfs(taken)}puts("."); }}')
+        self.mew.append(f'[ffi("helper")] static external fn {name}(f: fn({", ".join(types)}) -> {result});')
+        names = ", ".join(f"p{n}" for n in range(len(types)))
+        self.mew.append(f'{name}(|{names}| {{ print($"{holes(given)} "); return {returned}; }});')
+        self.expected.append(" ".join([*as_mew_prints(given), *as_c_prints(taken), "."]))
+
+
+def printfs(leaves):
+    return "".join(f'printf("%g ", (double){path}); ' for path, _, _ in leaves)
+
+
+def holes(leaves):
+    return " ".join(f"{{{path}}}" for path, _, _ in leaves)
+
+
+def as_c_prints(leaves):
+    return [str(number) for _, _, number in leaves]
+
+
+def as_mew_prints(leaves):
+    return [str(bool(number)).lower() if type == "bool" else str(number) for _, type, number in leaves]
 
 
 @pytest.mark.parametrize("seed", [1, pytest.param(2, marks=pytest.mark.thorough)])

@@ -32,7 +32,8 @@ def spread(b: Binder, function: FunctionSymbol, values: list[hir.Expression]) ->
     copy.namespace, copy.owner, copy.is_static = function.namespace, function.owner, True
     copy.result, copy.is_noreturn = function.result, function.is_noreturn
     copy.parameters = fixed + [Variable("", value.span, value.type, False) for value in rest]
-    copy.foreign = ForeignFunction(function.foreign.library, function.foreign.symbol, len(rest))
+    listed = max(0, function.foreign.variadic_count - 1)  # Declared as fixed, but known not to be.
+    copy.foreign = ForeignFunction(function.foreign.library, function.foreign.symbol, listed + len(rest))
     return copy
 
 

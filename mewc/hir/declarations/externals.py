@@ -11,7 +11,7 @@ from mewc.hir.declarations.agenda import CHECKS, Task
 from mewc.symbols import c_types
 from mewc.symbols.host import ForeignFunction
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Library, LibraryKind, Variable
-from mewc.symbols.types import ANY, STRING, VOID, FunctionType
+from mewc.symbols.types import ANY, FunctionType
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.world import World
@@ -76,8 +76,7 @@ def _objection(parameter: Variable) -> str:
     if c_types.is_data(type) or c_types.is_callback(type):
         return ""
     if isinstance(type, FunctionType):
-        most = f"at most {c_types.CALLBACK_FLOATS} floats and {c_types.CALLBACK_INTEGERS} others"
-        return f"A callback takes and gives numbers, `bool`s and `Pointer`s: {most}."
+        return "A callback takes and gives numbers, `bool`, `string`, `Pointer` and structs without references."
     return "C can take numbers, `bool`, `string`, `Pointer`, structs without references, arrays and functions."
 
 
@@ -90,11 +89,15 @@ class _CheckCSignature(Task):
         self.declaration = declaration
 
     def run(self, world: World) -> None:
+        foreign, parameters = self.function.foreign, self.function.parameters
+        if foreign is not None and foreign.library == "c" and foreign.symbol in c_types.VARIADIC:
+            # Some systems pass the rest in another way, even where the declaration lists them.
+            foreign.variadic_count = max(0, len(parameters) - c_types.VARIADIC[foreign.symbol])
         for parameter, written in zip(self.function.parameters, self.declaration.parameters, strict=True):
             if hint := _objection(parameter):
                 title = f"`{parameter.type}` cannot be passed to C"
                 world.diagnostics.error(codes.NOT_A_C_TYPE, written.type.span, title, hint)
         result, named = self.function.result, self.declaration.result
-        if named is not None and not (result is VOID or result is STRING or c_types.is_value(result)):
+        if named is not None and not c_types.is_result(result):
             hint = "C can return a number, a `bool`, a `string`, a `Pointer` or a struct without references."
             world.diagnostics.error(codes.NOT_A_C_TYPE, named.span, f"C cannot return `{result}`", hint)
