@@ -8,7 +8,7 @@ import time
 import pytest
 
 import mewc
-from harness.platforms import TARGETS, THOROUGH_TARGETS, needs_posix
+from harness.platforms import IS_WINDOWS, TARGETS, THOROUGH_TARGETS, needs_posix
 from harness.projects import MEW, environment
 
 PROGRAM = """\
@@ -118,9 +118,16 @@ def test_children_report_back_when_their_signal_is_ignored(command):
     assert ended.stdout == b"err('sh' exited with code 3) ok(hi)\n", ended.stderr
 
 
-@needs_posix("a way for Python to add to a file in one step")
 def test_programs_that_append_to_one_file_keep_each_others_lines(command, project):
+    if IS_WINDOWS and "mir" in command:
+        pytest.skip("on Windows, Python cannot add to a file in one step")
     processes = [subprocess.Popen([*command, "append", name], env=environment()) for name in "ab"]
+    own = []
+    with open("kept.txt", "ab", buffering=0) as file:
+        while not IS_WINDOWS and any(process.poll() is None for process in processes):
+            own.append(f"c {len(own)}")
+            file.write(f"{own[-1]}\n".encode())
+            time.sleep(0.0001)
     assert [process.wait(120) for process in processes] == [0, 0]
     lines = (project.folder / "kept.txt").read_text(encoding="utf-8").splitlines()
-    assert sorted(lines) == sorted(f"{name} {n}" for name in "ab" for n in range(300))
+    assert sorted(lines) == sorted([*own, *(f"{name} {n}" for name in "ab" for n in range(300))])
