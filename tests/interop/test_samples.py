@@ -34,6 +34,8 @@ def test_the_service_survives_bad_requests_and_a_failing_handler(samples):
         'PUT /items/glue/count: 400 "A count is a whole number."',
         'GET /items/nails: 200 {"name":"nails","price":300,"count":50}',
         'GET /items: 200 [{"name":"glue","price":700,"count":2},{"name":"nails","price":300,"count":50}]',
+        'GET /items?limit=1: 200 [{"name":"glue","price":700,"count":2}]',
+        'GET /items?prefix=n: 200 [{"name":"nails","price":300,"count":50}]',
     ]
 
 

@@ -19,11 +19,12 @@ import mewc.syntax.expressions as ast
 from mewc.hir.bodies.pending import Trial
 from mewc.hir.bodies.state import Binder
 from mewc.hir.dotnet import codes
+from mewc.hir.dotnet.optional_parameters import take_nullables
 from mewc.interop.importer import DELEGATE
 from mewc.symbols.host import HostAccess, is_delegate
 from mewc.symbols.known_futures import FUTURE
 from mewc.symbols.model import FunctionSymbol
-from mewc.symbols.types import ERROR, F64, NEVER, VOID, FunctionType, NamedType, RefType, Type, function_type
+from mewc.symbols.types import ANY, ERROR, F64, NEVER, VOID, FunctionType, NamedType, RefType, Type, function_type
 
 _EXPRESSION_TREE: Final = "System.Linq.Expressions.Expression`1"
 
@@ -177,7 +178,8 @@ def convert(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
     if wanted is None:
         if not accepts(b, value, target, True):
             return mew.resolve(b, value, target)
-        return conversions.convert(b, convert(b, value, own_type(b, value) or ERROR), target)
+        natural = convert(b, value, own_type(b, value) or ERROR)
+        return conversions.convert(b, natural if target is ANY else take_nullables(b, natural), target)
     obstacle = "an expression tree" if _is_tree(target) else host_members.obstacle_in(wanted)
     if obstacle or isinstance(wanted.result, RefType):
         hint = "For a query, call `.AsEnumerable()` first." if _is_tree(target) else ""
