@@ -25,7 +25,8 @@ _LABEL_WIDTH = 24
 def show_help(command: str | None) -> NoReturn:
     if command is None:
         print("usage: mew [COMMAND] [PATH] [OPTIONS] [-- ARGS]\n\nThe compiler for the Mew language.\n\ncommands:")
-        print("".join(f"  {name:<9} {summary}\n" for name, (summary, _) in COMMANDS.items()))
+        print("".join(f"  {name:<9} {summary}\n" for name, (summary, _) in COMMANDS.items()), end="")
+        print(f"  {'build':<9} run the tasks of the build.mew in the current folder; without one, compile\n")
         print(_EXAMPLES)
         sys.exit(0)
     summary, parameters = COMMANDS[command][0], parameters_of(command)

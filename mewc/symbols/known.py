@@ -234,6 +234,7 @@ SET_AGAIN: Final = KnownFunction(MAP, "set_again")
 
 PRINT: Final = KnownFunction("std", "print")
 PRINTLN: Final = KnownFunction("std", "println")
+PRINTING: Final = [PRINT, PRINTLN, *[KnownFunction("std", name) for name in ("eprint", "eprintln")]]
 ASSERT: Final = KnownFunction("std", "assert")
 ITOA: Final = KnownFunction("std.convert", "itoa")
 CHARS: Final = KnownFunction(STRING, "chars")

@@ -15,6 +15,7 @@ OUTCOME: Final = KnownFunction(FUTURE, "outcome")
 AWAIT_HERE: Final = KnownFunction(FUTURE, "await_here")
 AWAITER: Final = KnownType("FutureAwaiter", _FUTURES)
 ON_COMPLETED: Final = KnownFunction(AWAITER, "OnCompleted")
+DELAY: Final = KnownFunction(_FUTURES, "delay")
 END_FUTURES: Final = KnownFunction(_FUTURES, "end_futures")
 
 # Lowering writes these, and the `async` pass replaces them.

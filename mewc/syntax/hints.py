@@ -131,6 +131,8 @@ def _about_words(place: _Place) -> str:
     for word in (place.tokens.spelling(place.index), place.word_before()):
         if word in _FOREIGN_OPERATORS:
             return _FOREIGN_OPERATORS[word]
+    if place.tokens.spelling(place.index) == "ref" and place.takes(Kind.NAME) and not place.takes(Kind.NEW):
+        return "A parameter cannot be `ref`. For C, declare it `out`: C can read the variable as well as write it."
     if place.kind == Kind.SELF and place.before == Kind.LEFT_PAREN:
         return "A method has `self` without declaring it."
     wants_name = place.takes(Kind.NAME) and not place.takes(Kind.NEW)

@@ -16,7 +16,7 @@ from mewc.cli.main import report_failure
 
 def test_version_and_help(project):
     assert project.output("--version") == f"mew {mewc.__version__}\n"
-    assert all(f"\n  {command} " in project.output("--help") for command in ["run", "doctor"])
+    assert all(f"\n  {command} " in project.output("--help") for command in ["run", "build", "doctor"])
     assert "--watch" in project.output("run", "--help")
     assert project.output("help", "build") == project.output("compile", "-h")
 

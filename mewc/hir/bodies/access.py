@@ -25,9 +25,10 @@ import mewc.syntax.nodes as syntax
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import CALL, PATH, TARGET, VALUE
-from mewc.hir.bodies.wording import foreign_member_hint, is_linq, listed
+from mewc.hir.bodies.wording import content, content_hint, foreign_member_hint, is_linq, listed
 from mewc.symbols import known
 from mewc.symbols.host import is_host
+from mewc.symbols.known_tasks import FILE
 from mewc.symbols.model import (
     CaseSymbol,
     ConstantSymbol,
@@ -38,7 +39,7 @@ from mewc.symbols.model import (
     TypeSymbol,
     Visibility,
 )
-from mewc.symbols.types import I32, ArrayType, NamedType, Type, TypeParameter
+from mewc.symbols.types import I32, ArrayType, NamedType, Primitive, Type, TypeParameter
 from mewc.syntax.declarations import Declaration
 
 if TYPE_CHECKING:
@@ -316,12 +317,15 @@ def _missing_hint(b: Binder, type: Type, name: str, is_static: bool) -> str:
         for usual in ("count", "length"):
             if usual in offered:
                 return f"Did you mean `{usual}()`?"
-    if isinstance(type, NamedType) and not is_static and (known.OPTION.matches(type) or known.RESULT.matches(type)):
-        if members.find(b.world, b.scope, type.arguments[0], name):
-            return f"`{type.arguments[0]}` has it. Take the value out with `match`, `if let`, `?` or `.unwrap()`."
+    held = None if is_static else content(type)
+    if held is not None and members.find(b.world, b.scope, held, name):
+        return f"`{held}` has it. {content_hint(type)}"
     if name == "new" and isinstance(type, NamedType) and type.symbol.host is None and type.symbol.fields:
         return f"Write `new {type} {{ … }}`, or declare `static fn new`."
     near = foreign_member_hint(name, type, offered) or lookup.suggest(name, offered)
+    home = "std.io" if FILE.matches(type) else "std.math" if isinstance(type, Primitive) and type.is_number else ""
+    if home and not near and lookup.missing_use(b.world, b.scope, name) == home:
+        return f"It is a function of `{home}`: `{name}(…)`."
     if not near and is_static and isinstance(type, NamedType) and type.symbol.cases:
         return f"Its cases are {listed([case.name for case in type.symbol.cases])}."
     if not near and isinstance(type, TypeParameter):

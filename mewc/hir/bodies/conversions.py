@@ -18,10 +18,11 @@ from mewc.diagnostics.source import span_file_id
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.pending import PENDING
 from mewc.hir.bodies.state import Binder
-from mewc.hir.bodies.wording import type_name
+from mewc.hir.bodies.wording import content, content_hint, type_name
 from mewc.hir.declarations.host_types import can_be_stored
 from mewc.symbols import known
 from mewc.symbols.host import is_host, is_stack_only
+from mewc.symbols.known_tasks import DIRECTORY, FILE
 from mewc.symbols.model import FunctionSymbol, Symbol, TypeSymbol, Variable
 from mewc.symbols.operators import Conversion
 from mewc.symbols.types import (
@@ -247,7 +248,9 @@ def _report_mismatch(b: Binder, value: hir.Expression, target: Type) -> None:
     if str(source) == str(target):
         title = f"Expected `{target}`, found a different type of the same name"
     if casts.could_succeed(b, source, target):
-        if literals.is_numeric(source) and literals.is_numeric(target):
+        if source is F64 and target is F32:
+            hint = "Cast it with `as f32`, or give its place the type `f64`: a literal such as `0.0` alone is an `f32`."
+        elif literals.is_numeric(source) and literals.is_numeric(target):
             hint = f"This conversion can change the value, so it needs a cast: `as {target}`."
         else:
             hint = f"This conversion needs a cast: `as {target}`."
@@ -259,9 +262,12 @@ def _report_mismatch(b: Binder, value: hir.Expression, target: Type) -> None:
 
 
 def _mismatch_hint(b: Binder, source: Type, target: Type) -> str:
-    if isinstance(source, NamedType) and source.arguments and source.arguments[0] is target:
-        if known.OPTION.matches(source) or known.RESULT.matches(source):
-            return "Take the value out with `match`, `if let`, `?` or `.unwrap()`."
+    if content(source) is target:
+        return content_hint(source)
+    if source is STRING and (FILE.matches(target) or DIRECTORY.matches(target)):
+        return f"Name it with `{str(target).lower()}(path)`."
+    if target is STRING and (FILE.matches(source) or DIRECTORY.matches(source)):
+        return "Pass its `.path`."
     if isinstance(source, FunctionType) and source.result is target:
         return "This is a function. Call it to get its result."
     if isinstance(target, NamedType):
@@ -273,6 +279,8 @@ def _mismatch_hint(b: Binder, source: Type, target: Type) -> str:
             if target.symbol.is_tuple:
                 return "A tuple converts only where it is written out: `(t.0, t.1)`."
             return "Type arguments must match exactly."
+        if known.LIST.matches(target) and converts(b, source, b.known_type(known.ENUMERABLE, target.arguments)):
+            return "Collect the elements with `.to_list()`."
         if isinstance(source, TypeParameter) and bounds.is_display(target):
             return 'A `Display` bound is no conversion. Pass the value\'s text instead: `$"{value}"`.'
         if known.is_built_in_bound(target) and not bounds.is_display(target) and bounds.meets(b.world, source, target):
@@ -290,6 +298,8 @@ def _mismatch_hint(b: Binder, source: Type, target: Type) -> str:
         return 'To get its text, put it in a hole: `$"{value}"`.'
     if target is BOOL and literals.is_numeric(source):
         return "Nothing converts to `bool`. Compare it instead: `!= 0`."
+    if target is BOOL and known.OPTION.matches(source):
+        return "Ask `.is_some()`, or take the value out with `if let`."
     if target is BOOL and source.is_nullable:
         return "Nothing converts to `bool`. Compare it instead: `!= null`."
     return ""

@@ -100,6 +100,8 @@ def _report_not_indexed(b: Binder, node: ast.Index, type: Type, use: int) -> Non
     hint = "Arrays can be, and types that implement `Indexed<K, V>`, such as `List` and `Map`."
     if type is STRING:
         hint = "Take its characters first, `.chars()[i]`, or take a slice: `[i..i + 1]`."
+    elif known.ENUMERABLE.matches(type):
+        hint = "Collect the elements with `.to_array()`."
     elif _implemented(b, type, known.INDEXED if use == TARGET else known.INDEXED_MUT):
         title = f"An element of `{type}` cannot be {'set' if use == TARGET else 'read'}"
         hint = f"That needs `{'IndexedMut' if use == TARGET else 'Indexed'}<K, V>`."

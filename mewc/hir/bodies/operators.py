@@ -18,7 +18,7 @@ import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.pending import PENDING
 from mewc.hir.bodies.state import Binder
-from mewc.hir.bodies.wording import type_name
+from mewc.hir.bodies.wording import content, content_hint, type_name
 from mewc.symbols import known
 from mewc.symbols.host import uses_host
 from mewc.symbols.operators import Binary, Unary
@@ -327,6 +327,8 @@ def _hint(operator: Binary, left: Type, right: Type) -> str:
         if left is F32 or left is F64 or right is F32 or right is F64:
             return "Bit operators take whole numbers."
         return "No type holds every value of both. Cast one side with `as`."
+    if content(left) is right or content(right) is left:
+        return content_hint(left if content(left) is right else right)
     if (left is STRING and right is CHAR) or (left is CHAR and right is STRING):
         return "Write both as a `char` or both as a `string`. A `char` casts with `as string`."
     if operator is Binary.ADD and (left is STRING or right is STRING):
@@ -350,6 +352,8 @@ def _hint(operator: Binary, left: Type, right: Type) -> str:
             return f"It can hold `{part}`, which cannot be compared. Test its shape with `match` or `if let`."
         if isinstance(left, TypeParameter):
             return f"Give it the bound that has `==`: `{left}: Equatable`."
+        if built_in_bounds.is_array_or_list(left):
+            return built_in_bounds.COMPARE_ELEMENTS
         if isinstance(left, NamedType) and not left.symbol.is_interface and left.symbol.host is None:
             return "Compare the fields that matter, or declare the type as a `[struct]`."
     return ""

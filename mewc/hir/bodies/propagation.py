@@ -85,7 +85,7 @@ def _pass_error(b: Binder, error: hir.Expression, target: Type) -> hir.Expressio
 def _report_wrong_result(b: Binder, span: int, source: NamedType, function: FunctionSymbol) -> None:
     union = source.symbol.name
     is_option = known.OPTION.matches(source)
-    hint = "Handle it here with `match`, `if let` or `.unwrap()`."
+    hint = 'Handle it here with `match` or `if let`, or end the program with `.expect("what went wrong")`.'
     if function.kind is FunctionKind.ENTRY:
         b.error(codes.CANNOT_PROPAGATE, span, "`?` has no function to return from at the top level", hint)
         return

@@ -10,6 +10,7 @@ import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
 import mewc.hir.bodies.patterns as patterns
 import mewc.hir.bodies.pending as pending
+import mewc.hir.bodies.slips as slips
 import mewc.hir.bodies.unwinding as unwinding
 import mewc.hir.declarations.bounds as bounds
 import mewc.hir.declarations.type_names as type_names
@@ -18,7 +19,7 @@ import mewc.syntax.statements as ast
 from mewc.diagnostics.source import make_span, span_end, span_file_id
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.expansions import as_result
-from mewc.hir.bodies.pending import PENDING, Choice
+from mewc.hir.bodies.pending import PENDING
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import listed
 from mewc.symbols import known
@@ -54,7 +55,7 @@ def bind_in_scope(b: Binder, span: int, written: list[Statement], is_damaged: bo
 def _bind(b: Binder, node: Statement, block_span: int) -> hir.Statement:
     if isinstance(node, ast.ExpressionStatement):
         value = expressions.bind(b, node.expression, None)
-        _warn_if_dropped(b, value)
+        slips.check_statement(b, value)
         return hir.Evaluate(node.span, conversions.discard(b, value) if value.type is PENDING else value)
     if isinstance(node, ast.Let):
         return _bind_let(b, node, block_span)
@@ -68,7 +69,7 @@ def _bind(b: Binder, node: Statement, block_span: int) -> hir.Statement:
         return _bind_while(b, node)
     if isinstance(node, ast.MatchStatement):
         match = branches.bind_match(b, node.span, node.subject, node.arms, node.is_damaged, VOID)
-        _warn_if_dropped(b, match)
+        slips.check_statement(b, match)
         return hir.Evaluate(node.span, conversions.discard(b, match))
     if isinstance(node, ast.Loop):
         return hir.While(node.span, None, _bind_loop_body(b, node.body))
@@ -88,17 +89,6 @@ def _bind(b: Binder, node: Statement, block_span: int) -> hir.Statement:
     title = f"`{'break' if is_break else 'continue'}` is not inside a loop"
     b.frame.is_incomplete = True
     return hir.Evaluate(node.span, b.invalid(codes.OUTSIDE_LOOP, node.span, title, hint))
-
-
-def _warn_if_dropped(b: Binder, value: hir.Expression) -> None:
-    type = value.type
-    if isinstance(value, Choice):
-        for branch in value.values:
-            _warn_if_dropped(b, branch)
-    elif isinstance(type, NamedType) and known.RESULT.matches(type) and not isinstance(value, hir.Assign):
-        if not type.has_error:
-            hint = "Pass the error on with `?`, handle it with `match`, or drop it on purpose with `let _ =`."
-            b.world.diagnostics.warning(codes.DROPPED_RESULT, value.span, "Nothing looks at this `Result`", hint)
 
 
 def _bind_let(b: Binder, node: ast.Let, block_span: int) -> hir.Statement:

@@ -154,7 +154,8 @@ def _bound_hint(argument: Type, bound: NamedType, wanted: str) -> str:
     if known.NUMBER.matches(bound):
         return "Only the ten number types meet `Number`."
     if known.EQUATABLE.matches(bound):
-        return f"`{built_in_bounds.incomparable_part(argument)}` has no `==`."
+        advice = f" {built_in_bounds.COMPARE_ELEMENTS}" if built_in_bounds.is_array_or_list(argument) else ""
+        return f"`{built_in_bounds.incomparable_part(argument)}` has no `==`.{advice}"
     if known.COMPARABLE.matches(bound) and isinstance(argument, NamedType) and argument.symbol.is_tuple:
         return "A tuple is comparable when all its parts are."
     if isinstance(argument, ArrayType) and known.ENUMERABLE.matches(bound):

@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 import mewc.hir.declarations.bounds as bounds
 from mewc.symbols import known
 from mewc.symbols.host import host_name, is_host
 from mewc.symbols.model import TypeKind, TypeSymbol
-from mewc.symbols.types import BOOL, CHAR, STRING, UNIT, NamedType, Primitive, Type, TypeParameter
+from mewc.symbols.types import BOOL, CHAR, STRING, UNIT, ArrayType, NamedType, Primitive, Type, TypeParameter
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.world import World
+
+COMPARE_ELEMENTS: Final = 'Compare the elements, or in a test the text: `$"{items}" == "[1, 2]"`.'
 
 
 def is_number(type: Type) -> bool:
@@ -74,3 +76,7 @@ def _find_incomparable(type: Type, within: TypeSymbol | None, seen: set[TypeSymb
 def _holds(symbol: TypeSymbol, parameter: TypeParameter) -> bool:
     """Not so for the `T` of an `Id<T>` that is only a number."""
     return any([part.is_open and part.substitute([parameter], (UNIT,)) is not part for part in symbol.part_types()])
+
+
+def is_array_or_list(type: Type) -> bool:
+    return isinstance(type, ArrayType) or known.LIST.matches(type)

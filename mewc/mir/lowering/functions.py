@@ -14,8 +14,9 @@ from mewc.mir.builder import integer
 from mewc.mir.lowering.state import Lowering
 from mewc.mir.nodes import Closure, Dereference, Expression, Fail, Function, Local, Read, Terminator
 from mewc.mir.values import can_change_in_place
+from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, FunctionSymbol
-from mewc.symbols.types import VOID, RefType
+from mewc.symbols.types import UNIT, VOID, NamedType, RefType
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.world import World
@@ -109,6 +110,9 @@ def _fall_off_end(state: Lowering, source: hir.Function) -> None:
 def _report_missing_return(state: Lowering, source: hir.Function, end: int) -> None:
     symbol = source.symbol
     hint = "End every path with `return`, or with a call that does not come back, such as `panic`."
+    gives = state.gives
+    if isinstance(gives, NamedType) and known.RESULT.matches(gives) and gives.arguments[0] is UNIT:
+        hint = "To say that all went well, end with `return .ok(());`."
     if source.body.statements:
         last = source.body.statements[-1]
         if isinstance(last, hir.Evaluate):
