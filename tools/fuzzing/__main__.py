@@ -7,11 +7,12 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-from fuzzing.mutations import ROOT, mutate
+from fuzzing.corpus import ROOT
+from fuzzing.mutations import mutate
 from fuzzing.trials import COMPILED, REJECTED
 from fuzzing.workers import outcomes_of
 
-_BATCH = 2000  # The CLR never unloads what it has compiled, so each batch gets a new process.
+_BATCH = 5000  # The CLR never unloads what it has compiled, so each batch gets a new process.
 
 
 def main() -> int:

@@ -5,28 +5,28 @@ from __future__ import annotations
 import random
 import re
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 
+from fuzzing.corpus import excerpt
 from mewc.diagnostics.source import SourceMap
 from mewc.syntax.declarations import Declaration
 from mewc.syntax.expressions import Assignment, Binary, FloatLiteral, IntegerLiteral
 from mewc.syntax.nodes import Expression, Node, Pattern, Statement, TypeSyntax
 from mewc.syntax.parser import parse
 
-ROOT = Path(__file__).resolve().parents[2]
-
+_SEEDS_PER_EXCERPT = 8  # It is parsed once for them all.
 _TOKEN = re.compile(r"\w+|::|->|=>|\.\.[.=]?|&&|\|\||<<=?|>>=?|[-+*/%&|^<>=!]=|\S")
 _STRAY_TOKENS = (
-    "defer try "
+    "defer try async await ref task rule setup when "
     "as break const continue else external field fn for if impl in interface internal is let loop match mut namespace "
     "new null pub return self static type union use while get set out _ { } ( ) [ ] < > , ; : :: . .. ... ? | => -> = "
-    '$" " \' /* // \\ # [struct] [noreturn] [test] é 😀 “ 0x 1e'
+    '$" " \' /* // \\ # [struct] [noreturn] [test] [retries(2)] é 😀 “ 0x 1e'
 ).split()
 _TYPES = (
     "i8,i16,i32,i64,u8,u16,u32,u64,f32,f64,bool,char,string,any,void,(),T,Range,Display,@[],Option<@>,Enumerable<@>,"
-    "fn() -> @,fn(@)"
-).split(",")
+    "fn() -> @,fn(@),Future<@>,Pointer,Span<@>,Nullable<@>,Task<@>,IEnumerable<@>"
+).split(",") + ["(@, i32)"]
 _NUMBERS = "0 1 -1 256 2147483647 -2147483648 4294967295 18446744073709551615 0.0 0.1 1e39 1u8 1i64 1u64 'a'".split()
 _OPERATORS = "+ - * / % << >> & | ^ < <= > >= == != && ||".split()
 _ASSIGNMENTS = "= += -= *= /= %= &= |= ^= <<= >>=".split()
@@ -39,6 +39,16 @@ _EXPRESSIONS = [
     "(match (@, @) { (it, _) => { defer (); it } })",
     "(if true { let (it, _) = (@, 0); it } else { return; })",
     "(try (@)).unwrap()",
+    "(try @)",
+    "(await @)",
+    "(await (|| { await std.futures.delay(0); return @; })())",
+    "(if true { await std.futures.delay(0); @ } else { @ })",
+    "(@)[0..1]",
+    "(@)[..=@]",
+    "(@, @)",
+    "out @",
+    "System.Tuple::Create(@).Item1",
+    "System.Linq.Enumerable::Repeat(@, 1)",
     "(match 1 { 0 | 2 => @, n if n > 1 => exit(1), _ => @ })",
     "(if let .some(it) = Option::some(@) { it } else { @ })",
     "(|| @)()",
@@ -74,6 +84,11 @@ _STATEMENTS = [
     "defer { @ }",
     "{ defer { @ } @ }",
     "let true = 1 > 2 else { @ };",
+    "let (.some(it), _) = (Option::some(1), 2) else { @ return; }; @",
+    "{ await std.futures.delay(0); @ await std.futures.delay(0); }",
+    "{ defer await std.futures.delay(0); @ }",
+    "{ let caught = try (if true { @ }); }",
+    "for (index, round) in (0..2).enumerate() { @ }",
     "if false { @ }",
     "loop { @ break; }",
     "while true { @ }",
@@ -87,7 +102,18 @@ _STATEMENTS = [
     "break; @",
     'panic(""); @',
 ]
-_DECLARATIONS = ["", "@ @", "[struct] @", "[noreturn] @", "static @", "pub @", "mut @"]
+_DECLARATIONS = [
+    "",
+    "@ @",
+    "[struct] @",
+    "[noreturn] @",
+    "static @",
+    "pub @",
+    "mut @",
+    "async @",
+    '[ffi("c")] @',
+    "[retries(1)] @",
+]
 
 
 class Source:
@@ -115,13 +141,10 @@ class Source:
         return self.text[:start] + text + self.text[end:]
 
 
-@cache
-def corpus() -> list[tuple[Path, Source]]:
-    """Starting files. Those in a folder stay where they are, so that what they load is found."""
-    tests = ROOT / "tests"
-    paths = [*tests.glob("programs/*/*.mew"), *tests.glob("programs/*/*/main.mew"), *tests.glob("diagnostics/*/*.mew")]
-    texts = [(path, path.read_text(encoding="utf-8-sig", errors="replace")) for path in sorted(paths)]
-    return [(path, Source(re.sub(r"(?m)^//.*\n| //~.*", "", text))) for path, text in texts if len(text) < 10_000]
+@lru_cache(1)
+def _start(number: int) -> tuple[Path, Source]:
+    path, text = excerpt(number)
+    return path, Source(text)
 
 
 def _change_token(source: Source, chance: random.Random) -> str:
@@ -222,9 +245,9 @@ _WEIGHTS: dict[Callable[[Source, random.Random], str], int] = {
 
 
 def mutate(seed: int) -> tuple[Path, str]:
-    """The same seed gives the same input for as long as the test programs stay the same."""
+    """The same seed gives the same input for as long as the corpus stays the same."""
     chance = random.Random(seed)
-    path, source = chance.choice(corpus())
+    path, source = _start(seed // _SEEDS_PER_EXCERPT)
     for mutation in chance.choices(list(_WEIGHTS), list(_WEIGHTS.values()), k=chance.choice([1, 1, 1, 1, 2, 2, 4])):
         source = Source(mutation(source, chance))
     return path, source.text

@@ -2,27 +2,34 @@
 
 from __future__ import annotations
 
+import random
+import re
 import shutil
 import tempfile
 from pathlib import Path
 
 import mewc
-from fuzzing.mutations import ROOT, mutate
+from fuzzing.corpus import ROOT
+from fuzzing.mutations import mutate
 from harness.assemblies import compile_every_method, load_folder
 from mewc.cil.assembly import write_assembly
 from mewc.closed.closing import close
 from mewc.diagnostics.rendering import render
+from mewc.driver.compilation import Compilation
 from mewc.driver.loading import Files
-from mewc.driver.options import Options
+from mewc.driver.options import TARGETS, Options
 from mewc.driver.session import Rejected, Session
 from mewc.driver.stack import run_stages
 from mewc.hir.nodes import Function
 from mewc.hir.printer import format_function
 from mewc.ide.formatter import format_text
-from mewc.native.generation import print_c
+from mewc.symbols.model import LibraryKind
+from mewc.wasm.encoding import encode
 
 REJECTED = "rejected"
 COMPILED = "compiled"
+_TARGETS = ["dotnet"] * 8 + [name for name, target in TARGETS.items() if target.module]
+_FORMATTED_SHARE = 0.2
 
 
 class Trials:
@@ -38,14 +45,17 @@ class Trials:
     def run(self, seed: int) -> str:
         """Gives REJECTED or COMPILED. Anything that it raises is a fault of the compiler."""
         path, text = mutate(seed)
+        chance = random.Random(f"options {seed}")
         options = Options()
-        options.verify = True
-        options.debug = seed % 4 == 0
-        options.target = "native" if seed % 7 == 0 else "dotnet"
+        options.verify = chance.random() < 0.5
+        options.debug = chance.random() < 0.25
+        options.target = "dotnet" if re.search(r"\b(System|try)\b", text) else chance.choice(_TARGETS)
+        if chance.random() < _FORMATTED_SHARE:
+            run_stages(lambda: _format(text))
         self.files.overlays = {str(path): text}
         session = Session(str(path), options, self.files)
         try:
-            assemblies = run_stages(lambda: _compile(session, text))
+            assemblies = run_stages(lambda: _compile(session))
         except Rejected:
             errors = [render(item, session.sources, "/") for item in session.findings() if item.is_error]
             assert errors, "the program is rejected without an error"
@@ -62,9 +72,12 @@ class Trials:
         return COMPILED
 
 
-def _compile(session: Session, text: str) -> dict[str, bytes]:
+def _format(text: str) -> None:
     formatted = format_text(text)
     assert format_text(formatted) == formatted, "formatting twice differs from formatting once"
+
+
+def _compile(session: Session) -> dict[str, bytes]:
     project = session.load()
     assemblies = {}
     for unit in project.units if session.options.target == "dotnet" else [project.root]:
@@ -74,11 +87,27 @@ def _compile(session: Session, text: str) -> dict[str, bytes]:
         if session.options.target == "dotnet":
             assemblies[unit.name] = write_assembly(compilation.lower(), compilation.library).dll
         elif compilation.library.entry:
-            print_c(close(compilation.lower(), compilation.library))
+            _translate(session, compilation)
         session.stop_on_errors()
     return assemblies
 
 
+def _translate(session: Session, compilation: Compilation) -> None:
+    """As far as needs no other program."""
+    target, source = TARGETS[session.options.target], compilation.lower()
+    program = close(source, compilation.library, target.splits)
+    session.stop_on_errors()
+    translated = target.back_end().translate(program, source.diagnostics)
+    session.stop_on_errors()
+    if session.options.target == "wasm":
+        encode(translated.module)
+    elif session.options.target == "llvm":
+        from llvmlite import binding
+
+        binding.parse_assembly(translated, binding.create_context()).verify()
+
+
 def _print(function: Function) -> None:
     """The printer refuses a node that the binder left pending."""
-    format_function(function)
+    if function.symbol.library.kind is not LibraryKind.STD:
+        format_function(function)

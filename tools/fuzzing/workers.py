@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import faulthandler
+import gc
 import multiprocessing
 import os
 import re
@@ -13,12 +14,16 @@ from pathlib import Path
 from fuzzing.trials import Trials
 
 _PATIENCE = 60  # Seconds for one input.
+_SEEDS_PER_COLLECTION = 16
 
 
 def _work(seeds: range, results: Connection) -> None:
     trials = Trials()
     results.send(None)
+    gc.disable()
     for seed in seeds:
+        if seed % _SEEDS_PER_COLLECTION == 0:
+            gc.collect(0)  # Only what is new: the parsed `std` stays.
         faulthandler.dump_traceback_later(_PATIENCE, exit=True)
         try:
             results.send((trials.run(seed), ""))
