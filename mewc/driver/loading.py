@@ -299,7 +299,7 @@ class Project:
             self._lose(unit.trees[0], codes.BAD_REFERENCE, span, f"There is no library in `{place}`", hint)
 
     def _add_packages(self, packages: list[Package] | None) -> None:
-        from mewc.driver.assets import output_files, reached_from
+        from mewc.driver.assets import assemblies_of, output_files, reached_from
 
         for unit in self.units:
             unit.trees[0].is_damaged |= packages is None and bool(unit.requests)
@@ -311,6 +311,10 @@ class Project:
             for framework in set(package.frameworks) - {*SHARED_FRAMEWORKS, "Microsoft.NETCore.App"}:
                 title = f"`{package.name}` needs the shared framework `{framework}`, which Mew cannot use"
                 self.diagnostics.error(codes.BAD_REFERENCE, span, title)
+            hint = f"Delete {package.folder} to have it restored. If that does not help, choose another version."
+            if not all(self._assembly_name(path, span, self.root, hint) for path in assemblies_of([package], [])):
+                for unit in self.units:
+                    unit.packages = [each for each in unit.packages if each is not package]
             for name, path in output_files(package).items():
                 if "/" not in name:
                     self._claim_name(os.path.splitext(name)[0], path, span)
@@ -334,6 +338,18 @@ class Project:
             unit.frameworks = list(dict.fromkeys([*unit.frameworks, *library.frameworks]))
             unit.requests = library.requests | unit.requests
 
+    def _assembly_name(self, path: str, span: int, unit: Unit, hint: str) -> str:
+        """Empty for a file that cannot be used, which it reports."""
+        try:
+            name = assembly_index(path).assembly_name()
+        except MewError:
+            name = ""
+        if name and not any(map(naming.is_barred, name)):
+            return name
+        title = f"`{os.path.basename(path)}` is not a .NET assembly, or is damaged"
+        self._lose(unit.trees[0], codes.BAD_REFERENCE, span, title, hint)
+        return ""
+
     def _reference_assembly(self, place: str, span: int, unit: Unit) -> None:
         found = self._search(unit.folder, place)
         if not found:
@@ -342,13 +358,8 @@ class Project:
         for path in found:
             with open(path, "rb") as file:
                 content = self.inputs.files[path] = digest(file.read())
-            try:
-                name = assembly_index(path).assembly_name()
-            except MewError:
-                name = ""
-            if not name or any(map(naming.is_barred, name)):
-                title = f"`{os.path.basename(path)}` is not a .NET assembly"
-                self._lose(unit.trees[0], codes.BAD_REFERENCE, span, title, "Bind a C library with `[ffi]`.")
+            name = self._assembly_name(path, span, unit, "Build or fetch it again. Bind a C library with `[ffi]`.")
+            if not name:
                 continue
             first = self.assemblies.setdefault(name, path)
             if self.inputs.files[first] != content:

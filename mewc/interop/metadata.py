@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import struct
 from importlib import import_module
 from typing import Any, Final, final
@@ -26,6 +27,8 @@ class Metadata:
             raise
         except Exception:  # dnfile and pefile have no one error for a file of another kind.
             raise MewError(f"{path} is not a .NET assembly") from None
+        if any([each.PointerToRawData + each.SizeOfRawData > os.path.getsize(path) for each in self._image.sections]):
+            raise MewError(f"{path} is cut short")
         self._tables: dict[str, list[tuple[int, ...]]] = {}
         self._names: dict[int, str] = {}
         self.enclosing = {row[0]: row[1] for row in self.rows("NestedClass")}

@@ -1,6 +1,8 @@
 """`#reference "nuget:…"` and `"git:…"`, from folder feeds and repositories that are made here."""
 
 import json
+import random
+import re
 import shutil
 import socket
 import subprocess
@@ -189,6 +191,27 @@ def test_a_lock_file_that_cannot_be_read_is_kept(project, lock, words):
     (problem,) = mewc.check()
     assert problem.code == 1633 and words in problem.message
     assert (project.folder / "mew.lock").read_bytes() == before
+
+
+def mutated_lock(seed):
+    rng = random.Random(seed)
+    text = json.dumps(PINNED | {"commits": {"lib@v1": "a" * 40}})
+    for _ in range(rng.choice([1, 1, 3])):
+        start, end = rng.choice([found.span() for found in re.finditer(r'"[^"]*"|.', text)] or [(0, 0)])
+        other = rng.choice(
+            ["", "null", "[]", "{}", "1e999", "9" * 5000, '""', '"\\ud800"', '"\\u0000"', '"../x"', "\0"]
+        )
+        text = text[:start] + other + text[end:] if rng.random() < 0.9 else text[:start]
+    return text
+
+
+def test_mutated_lock_files_end_in_diagnostics(project):
+    project.write('#reference "nuget:Acme.Text@1.0.0"\n#reference "git:lib@v1"')
+    codes = set()
+    for seed in range(300):
+        project.write({"mew.lock": mutated_lock(seed)})
+        codes.add(tuple(problem.code for problem in offline_problems(project)))
+    assert codes == {(1633,), (1632, 1632)}
 
 
 def test_format_1_is_read_as_editors_save_it_and_an_editor_fetches_nothing(project):

@@ -1,5 +1,7 @@
 """A damaged DLL is refused with a diagnostic, or used as far as it is whole. It never ends in a traceback."""
 
+import functools
+import json
 import random
 import subprocess
 from pathlib import Path
@@ -8,6 +10,7 @@ import dnfile
 import pytest
 
 import mewc
+from harness.sdk import nuget_config, own_home, write_package
 from mewc.toolchain.dotnet import find_csc
 
 KENNEL = Path(__file__).parent / "kennel"
@@ -21,11 +24,16 @@ def library(tmp_path_factory):
     return path.read_bytes()
 
 
+@functools.cache
+def metadata(data):
+    return dnfile.dnPE(data=data, clr_lazy_load=True).net
+
+
 def damaged(data, seed):
     rng = random.Random(seed)
     if seed % 8 == 0:
         return data[: rng.randrange(len(data))]
-    net = dnfile.dnPE(data=data, clr_lazy_load=True).net
+    net = metadata(data)
     stream = rng.choice([net.mdtables, net.mdtables, net.blobs, net.strings, None])
     start, size = (stream.file_offset, stream.sizeof()) if stream else (0, 1024)
     changed = bytearray(data)
@@ -46,3 +54,17 @@ def test_damage_ends_in_a_diagnostic_or_a_build(project, library, seeds):
         except mewc.CompileError as error:
             codes |= {problem.message for problem in error.problems}
     assert any("Kennel.dll" in message for message in codes)
+
+
+def test_a_file_that_lacks_only_its_last_byte_is_refused(project, library):
+    project.write({"main.mew": '#reference "dll:Kennel.dll"', "Kennel.dll": library[:-1]})
+    assert [problem.code for problem in mewc.check()] == [1605]
+
+
+@pytest.mark.thorough
+def test_a_damaged_assembly_in_a_package_is_one_message(project, library):
+    write_package(project.folder / "feed", "Kennel", "1.0.0", {"lib/net8.0/Kennel.dll": library[:5000]})
+    source = '#reference "nuget:Kennel@1.0.0"\nuse Kennel;\nDog::new();'
+    project.write({"main.mew": source, "nuget.config": nuget_config("feed")})
+    (problem,) = json.loads(project.mew("check", "--json", env=own_home(project.folder)).stdout)
+    assert (problem["code"], problem["line"]) == ("MEW1605", 1) and "`Kennel.dll`" in problem["message"]
