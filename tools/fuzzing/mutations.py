@@ -44,7 +44,7 @@ _EXPRESSIONS = [
     "(await (|| { await std.futures.delay(0); return @; })())",
     "(if true { await std.futures.delay(0); @ } else { @ })",
     "(@)[0..1]",
-    "(@)[..=@]",
+    "(@)[0..=@]",
     "(@, @)",
     "out @",
     "System.Tuple::Create(@).Item1",
