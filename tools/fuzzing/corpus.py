@@ -22,7 +22,8 @@ _LONGEST = 1200  # Characters. What a mutation does not touch only costs time.
 _ITEM = re.compile(r"(?ms)^#.*?$|^\S[^\n]*[;}]$|^\S.*?^[})][^\n{]*$")
 _ALWAYS_KEPT = re.compile(r"#|use |namespace |setup\(")
 _DEFINES = re.compile(
-    r"(?m)^(?:\[.*\]\s*|\w+ )*?(?:fn|type|union|interface|const|task|rule) (\w+)|^let (.*?)[=:]|^impl.*?\b(\w+)(?:<.*>)? \{"
+    r"(?m)^(?:\[.*\]\s*|\w+ )*?(?:fn|type|union|interface|const|task|rule) (\w+)"
+    r"|^let (.*?)[=:]|^impl.*?\b(\w+)(?:<.*>)? \{"
 )
 
 

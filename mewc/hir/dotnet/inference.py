@@ -83,7 +83,7 @@ class Inference:
         if wanted is None or isinstance(value, pending.Group):
             is_whole = self.is_lenient if wanted else isinstance(pattern, TypeParameter)
             own = delegates.own_type(self.b, value) if is_whole else None
-            if own is not None:
+            if own is not None and not own.result.has_error:  # That would excuse the call, and hide the mistake.
                 self._add(_LOWER, own, wanted or pattern)
             elif wanted is not None:
                 self.waiting.append((value, wanted))

@@ -20,26 +20,15 @@ class Liveness:
         self._uses = uses
         self._graph = graph
         self._blocks: dict[Local, set[int]] = {}
-        self._locals: list[list[Local]] = []
 
     def live_blocks(self, local: Local) -> set[int]:
         """The blocks at whose start the local is live."""
         live = self._blocks.get(local)
         if live is None:
-            live = self._blocks[local] = self._follow(local)
+            live = self._blocks[local] = self.follow(local)
         return live
 
-    def live_in(self, block: int) -> list[Local]:
-        """The locals that are live at the start of a block. One whose address is held may be needed for longer."""
-        function = self._uses.function
-        if not self._locals:
-            self._locals = [[] for _ in function.blocks]
-            for local in function.locals:
-                for index in self.live_blocks(local):
-                    self._locals[index].append(local)
-        return self._locals[block]
-
-    def _follow(self, local: Local) -> set[int]:
+    def follow(self, local: Local) -> set[int]:
         variable = self._uses.of(local)
         blocks = self._uses.function.blocks
         first_definitions = {site.block.index: site.index for site in reversed(variable.definitions)}

@@ -62,9 +62,14 @@ def make_machine(program: Program, analyses: Analyses) -> bool:
         analyses.forget()
         liveness = analyses.liveness()
         waits = {block.index for block in resumed}
-        frame = [local for local in function.locals if not waits.isdisjoint(liveness.live_blocks(local))]
-        own = [local for local in frame if not analyses.uses().of(local).is_given]
-        late = [local for local in own if 0 in liveness.live_blocks(local) or not waits <= liveness.live_blocks(local)]
+        frame: list[Local] = []
+        late: list[Local] = []
+        for local in function.locals:
+            live = liveness.follow(local)  # Not kept: together they take the square of the function's size.
+            if not waits.isdisjoint(live):
+                frame.append(local)
+                if not analyses.uses().of(local).is_given and (0 in live or not waits <= live):
+                    late.append(local)
         resume = _make_resume(world, function, frame)
         _end_at_first_wait(world, function, frame, resume)
         for local in late:
