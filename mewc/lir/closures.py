@@ -33,6 +33,7 @@ class Closures:
         self.by_symbol: dict[FunctionSymbol, Lambda] = {}
         self.cell: TypeSymbol | None = None
         self._by_body: dict[mir.Function, Lambda] = {}
+        self._counts: dict[str, int] = {}  # By name, so that an edit renames no other function's lambdas.
 
     def cell_of(self, type: Type) -> NamedType:
         cell = self.cell
@@ -55,7 +56,8 @@ class Closures:
         return made
 
     def _make(self, body: mir.Function, host: FunctionSymbol) -> Lambda:
-        name = f"{host.name}$lambda{len(self.lambdas) + 1}"
+        number = self._counts[host.name] = self._counts.get(host.name, 0) + 1
+        name = f"{host.name}$lambda{number}"
         captures: NamedType | None = None
         if body.captures:
             holder = make_type(name, host, Visibility.INTERNAL, TypeKind.CLASS, host.generics)

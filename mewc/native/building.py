@@ -163,6 +163,10 @@ def _runtime(compiler: list[str], extra: list[str]) -> str:
     return stored_folder("c-runtime", digest(b"\0".join(facts)), fill)
 
 
+def object_cache() -> str:
+    return os.path.join(cache_folder(), "c-objects")
+
+
 def compile_parts(parts: dict[str, str], program: str) -> dict[str, bytes]:
     """Compiles on all cores, and links. A part whose text has been compiled before comes from the cache."""
     from concurrent.futures import ThreadPoolExecutor
@@ -170,7 +174,7 @@ def compile_parts(parts: dict[str, str], program: str) -> dict[str, bytes]:
     compiler = find_compiler()
     extra = _words_of("CFLAGS")
     runtime = _runtime(compiler, extra)  # Its name stands for the compiler, its options and the headers.
-    cache = os.path.join(cache_folder(), "c-objects")
+    cache = object_cache()
     os.makedirs(cache, exist_ok=True)
 
     def compile_part(name: str) -> bytes:

@@ -19,8 +19,12 @@ from mewc.native.generation import OPENING, main_function
 from mewc.native.statements import FunctionPrinter, is_inline
 
 SMALLEST_SPLIT: Final = 6_000  # In statements. The C compiler optimises a program best when it sees all of it.
-_USUAL_PART: Final = 500  # In statements.
-_LONGEST_COPIED: Final = 12  # In statements, of a function that could be shared instead.
+# These are weights: the statements of a function, and those of the copies that it brings along.
+_LIGHTEST_PART: Final = 200
+_USUAL_EXCESS: Final = 200
+_HEAVIEST_PART: Final = 800
+_HEAVIEST_COPIED: Final = 40
+_HEAVIEST_COPIED_TWIN: Final = 12  # It could be shared instead.
 _WORD: Final = re.compile(r"\b(?:fn_|[A-Z])\w*")  # What can be declared at the top level: see names.py.
 _ITEM: Final = re.compile(r"\n(?=[^ }\n])")
 _DECLARED: Final = re.compile(r"(?:typedef struct|MEW_ARRAY\(|struct|#define) ?(\w+)|.*?(\w+)(?:\(|\[\] =| =)")
@@ -82,6 +86,37 @@ class _Splitter:
         return "\n".join([*OPENING, *[item.text for item in needed], own, ""])
 
 
+@final
+class _Copying:
+    """Chooses the functions of which each part that calls them has a copy. The others have one home."""
+
+    def __init__(self, twins: dict[closed.Function, closed.Function], pointed_at: set[closed.Function]) -> None:
+        self.alike = {*twins, *twins.values()}
+        self.pointed_at = pointed_at
+        self.copied: set[closed.Function] = set()
+        self.weights: dict[closed.Function, int] = {}
+
+    def visit(self, function: closed.Function) -> None:
+        if function in self.weights:
+            return
+        weight = self.weights[function] = function.size
+        for callee in function.callees:
+            self.visit(callee)
+            weight += self.weights[callee] if callee in self.copied else 0
+        self.weights[function] = weight
+        if is_inline(function) and function not in self.pointed_at and self._is_light(function, weight):
+            self.copied.add(function)
+
+    def _is_light(self, function: closed.Function, weight: int) -> bool:
+        if function.role is closed.Role.WRAPPER:
+            return True
+        if function.symbol is not None and any([each.name == "apart" for each in function.symbol.attributes or []]):
+            return False
+        if function in self.alike:
+            return weight <= _HEAVIEST_COPIED_TWIN and not _loops(function.body)
+        return weight <= _HEAVIEST_COPIED
+
+
 def print_parts(program: closed.Program) -> dict[str, str]:
     """By file name."""
     declarations = Declarations(program)
@@ -90,17 +125,15 @@ def print_parts(program: closed.Program) -> dict[str, str]:
     define_invokers(declarations)
     # A function value is compared by its code's address, so such a function has no copies and no twins.
     pointed_at = {each for targets in declarations.function_values.values() for each in targets}
+    alike = find_twins(program)
+    copying = _Copying(alike, pointed_at)
+    for function in program.functions:
+        copying.visit(function)
+    copied = {each: None for each in program.functions if each in copying.copied}
     twins = {
-        each: first
-        for each, first in find_twins(program).items()
-        if each not in pointed_at and (not is_inline(each) or each.size > _LONGEST_COPIED or _loops(each.body))
+        each: first for each, first in alike.items() if each not in pointed_at and not copying.copied & {each, first}
     }
     shared = dict.fromkeys(twins.values())
-    copied = {
-        each: None
-        for each in program.functions
-        if is_inline(each) and each not in pointed_at and each not in twins and each not in shared
-    }
 
     splitter = _Splitter()
     splitter.add_all(declarations.types)
@@ -108,7 +141,8 @@ def print_parts(program: closed.Program) -> dict[str, str]:
     for function, printer in printers.items():
         heading = printer.heading
         if function not in copied:
-            texts[function] = _external(texts[function])
+            # Its own part may still inline it.
+            texts[function] = ("inline " if is_inline(function) else "") + _external(texts[function])
             label = f' __asm__("{printers[twins[function]].name}")' if function in twins else ""
             heading = _HIDDEN + _external(heading) + label
         splitter.add(printer.name, heading + ";")
@@ -124,7 +158,7 @@ def print_parts(program: closed.Program) -> dict[str, str]:
     own = [each for each in program.functions if each not in copied and each not in twins and each not in shared]
     files = {"main.c": splitter.file([*single, "\n".join(main_function(program))])}
     for prefix, functions in (("part", own), (SHARED, list(shared))):
-        for number, group in enumerate(_groups(program, functions)):
+        for number, group in enumerate(_groups(program, functions, copying.weights)):
             files[f"{prefix}{number}.c"] = splitter.file([texts[function] for function in group])
     return files
 
@@ -137,16 +171,22 @@ def _loops(statements: list[closed.Statement]) -> bool:
     return any([isinstance(each, closed.Loop) or any(map(_loops, each.bodies())) for each in statements])
 
 
-def _groups(program: closed.Program, functions: list[closed.Function]) -> list[list[closed.Function]]:
-    """Neighbours in the source stay together. Each function alone decides if it ends a group, so edits stay local."""
+def _groups(
+    program: closed.Program, functions: list[closed.Function], weights: dict[closed.Function, int]
+) -> list[list[closed.Function]]:
+    """Neighbours in the source stay together. Names decide where most groups end, so edits stay local."""
 
     def place(function: closed.Function) -> tuple[str, int, str]:
         span = NO_SPAN if function.symbol is None or not function.is_users else function.symbol.span
         return ("", 0, function.name) if span == NO_SPAN else (program.sources.file_of(span).path, span, function.name)
 
     groups: list[list[closed.Function]] = [[]]
+    weight = 0
     for function in sorted(functions, key=place):
         groups[-1].append(function)
-        if crc32(function.name.encode()) % _USUAL_PART < function.size:
+        weight += weights[function]
+        is_marked = crc32(function.name.encode()) % _USUAL_EXCESS < weights[function]
+        if weight >= (_LIGHTEST_PART if is_marked else _HEAVIEST_PART):
             groups.append([])
+            weight = 0
     return [group for group in groups if group]

@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 import mewc
+from benchmarks.generator import many_types, write_program
 from harness.cases import Headers
 from harness.platforms import needs_posix
 from harness.projects import ROOT
@@ -17,24 +18,11 @@ from mewc.native.parts import print_parts
 
 pytestmark = needs_posix("the native target")
 
-ONE_TYPE = """
-type T_N { pub field pad: PAD; pub field name: string; pub field n: i32; }
-impl Display for T_N { pub fn display() -> string { return name; } }
-fn use_N(count: i32) -> string {
-    let list = (0..count).map(|j| new T_N { pad: 0, name: $"a{j}", n: j * 7 % count + _N }).to_list();
-    let map = Map<string, T_N>::new();
-    list.for_each(|each| map.set(each.name, each));
-    map.remove("a1");
-    list.sort_by(|a, b| b.n - a.n);
-    return $"{map.get("a2").unwrap().n} {map.count()} {list.take(2).to_list()} {(list as any) is List<T0>}";
-}
-println(use_N(40));
-"""
+KEPT = "fn kept(f: fn() -> i32) { if f() == 2 { kept(f); } }"
 
 
-def many_types(count):
-    pieces = [ONE_TYPE.replace("_N", str(n)).replace("PAD", ["u8", "i64"][n % 2]) for n in range(count)]
-    return "use std.collections;\n" + "".join(pieces)
+def with_types(count):
+    return many_types(12 * count)["main.mew"]
 
 
 def parts_of(start):
@@ -56,13 +44,21 @@ def output_of(parts, folder, monkeypatch, *arguments):
 
 
 def test_instances_over_pointers_are_shared_and_an_edit_changes_one_part(project, monkeypatch):
-    source = many_types(3)
+    source = with_types(3)
     parts = parts_of(project.write(source).folder / "main.mew")
     assert sum(text.count("\nvoid fn_Map_rebuild_string_T") for text in parts.values()) == 1
     expected = "".join(f"{14 + n} 39 [a17, a34] {str(n == 0).lower()}\n" for n in range(3))
     assert output_of(parts, project.folder, monkeypatch) == expected
     edited = parts_of(project.write(source.replace("count + 2", "count + 5")).folder / "main.mew")
     assert len(set(edited.values()) - set(parts.values())) == 1
+
+
+def test_an_edit_that_adds_a_lambda_to_a_large_program_changes_one_small_part(project):
+    write_program(project.folder, "files", 2000)
+    parts, file = parts_of(project.folder / "main.mew"), project.folder / "parts" / "part3.mew"
+    file.write_text((file.read_text() + KEPT).replace("let mut total = seed;", "let mut total = seed; kept(|| 1);"))
+    changed = set(parts_of(project.folder / "main.mew").values()) - set(parts.values())
+    assert 0 < sum(map(len, changed)) < sum(map(len, parts.values())) / 3
 
 
 @pytest.mark.thorough
@@ -76,5 +72,5 @@ def test_a_sample_in_parts(sample, tmp_path, monkeypatch):
 
 @pytest.mark.thorough
 def test_a_large_program_is_built_in_parts(project):
-    built = mewc.run(project.write(many_types(20)).folder, target="native")
+    built = mewc.run(project.write(with_types(20)).folder, target="native")
     assert built.stdout.splitlines()[-1] == "33 39 [a17, a34] false"

@@ -15,6 +15,7 @@ from benchmarks import (
     everyday,
     futures,
     json_parsing,
+    native_builds,
     running,
     streaming,
     targets,
@@ -38,6 +39,7 @@ def main() -> None:
         "start": compiling.starting,
         "run": lambda work: running.against_twins(work, options.only, options.rounds),
         "targets": lambda work: targets.measure(work, options.only, options.rounds),
+        "native": lambda work: native_builds.measure(work, options.rounds, options.rival),
         "words": lambda work: running.word_frequency(work, options.rounds),
         "json": lambda work: json_parsing.measure(work, options.rounds),
         "lines": lambda work: streaming.measure(work, options.rounds),
@@ -53,6 +55,7 @@ def main() -> None:
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(sections)} (default: all)")
     parser.add_argument("--only", default="", metavar="TEXT", help="only the programs whose `group/name` contains this")
     parser.add_argument("--rounds", type=int, default=7, help="how often a program runs (default: 7)")
+    parser.add_argument("--rival", default="", metavar="MEW", help="another `mew`, with which `native` compares builds")
     options = parser.parse_args()
     if unknown := set(options.sections) - set(sections):
         parser.error(f"there is no section {unknown.pop()}")

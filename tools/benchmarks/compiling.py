@@ -61,6 +61,7 @@ def other_commands(work: Path) -> None:
             }
             cells = [measure.time for measure in compare(commands, rounds // 2).values()]
             native = peers.mew(folder, output, "--target", "native")
+            peers.forget_objects()
             cells.append(compare({"": native}, 3 if lines == 1 else 1)[""].time if lines <= _MOST_LINES_FOR_CC else "")
             with peers.csc_server() as option:
                 served = peers.csc(folder, output, option)

@@ -13,6 +13,19 @@ Files = dict[str, str]
 _PIECES_PER_FILE = 8
 _USINGS = "using System;\nusing System.Collections.Generic;\nusing System.Linq;\n"
 _HOLE = re.compile(r"<<([a-z ]*)>>")
+_ONE_TYPE = """
+type T_N { pub field pad: PAD; pub field name: string; pub field n: i32; }
+impl Display for T_N { pub fn display() -> string { return name; } }
+fn use_N(count: i32) -> string {
+    let list = (0..count).map(|j| new T_N { pad: 0, name: $"a{j}", n: j * 7 % count + _N }).to_list();
+    let map = Map<string, T_N>::new();
+    list.for_each(|each| map.set(each.name, each));
+    map.remove("a1");
+    list.sort_by(|a, b| b.n - a.n);
+    return $"{map.get("a2").unwrap().n} {map.count()} {list.take(2).to_list()} {(list as any) is List<T0>}";
+}
+println(use_N(40));
+"""
 
 
 def _expression(rng: random.Random, names: list[str]) -> str:
@@ -137,7 +150,21 @@ def one_union(lines: int) -> Files:
     return files
 
 
-SHAPES = {"hello": hello, "files": many_files, "file": one_file, "function": one_function, "union": one_union}
+def many_types(lines: int) -> Files:
+    """Each has a `List` and a `Map`. This one has no twin."""
+    numbers = range(lines // _ONE_TYPE.count("\n"))
+    pieces = [_ONE_TYPE.replace("_N", str(n)).replace("PAD", ["u8", "i64"][n % 2]) for n in numbers]
+    return {"main.mew": "use std.collections;\n" + "".join(pieces)}
+
+
+SHAPES = {
+    "hello": hello,
+    "files": many_files,
+    "file": one_file,
+    "function": one_function,
+    "union": one_union,
+    "types": many_types,
+}
 
 
 def write_program(folder: Path, shape: str, lines: int) -> int:

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,11 +56,14 @@ def run_once(command: Command) -> Measure:
         return Measure(seconds, peak, hashlib.file_digest(output, "sha256").digest())
 
 
-def compare(commands: dict[str, Command], rounds: int) -> dict[str, Measure]:
+def compare(
+    commands: dict[str, Command], rounds: int, prepare: Callable[[], None] = lambda: None
+) -> dict[str, Measure]:
     """The median of each. They take turns, so that a slow spell of the machine falls on all alike."""
     runs: dict[str, list[Measure]] = {name: [] for name in commands}
     for _ in range(rounds):
         for name, command in commands.items():
+            prepare()
             runs[name].append(run_once(command))
     return {
         name: Measure(statistics.median(m.seconds for m in each), max(m.megabytes for m in each), each[-1].output)

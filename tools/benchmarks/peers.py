@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.measuring import MEW, Command, run_once
+from mewc.native.building import object_cache
 from mewc.toolchain.dotnet import find_csc, find_dotnet
 from mewc.toolchain.packages import install
 
@@ -42,6 +43,11 @@ def csc_server() -> Iterator[str]:
 
 def mew(folder: Path, output: Path, *options: str) -> Command:
     return [MEW, "compile", "--force", folder, "-o", output, *options]
+
+
+def forget_objects() -> None:
+    """Or a large native build would find its parts compiled already."""
+    shutil.rmtree(object_cache(), ignore_errors=True)
 
 
 def dotnet(assembly: Path) -> Command:

@@ -15,6 +15,7 @@ from mewc.driver.running import command_for
 
 _CLANG_DEBUG = "clang --debug"
 _GROUPS = ("applications", "idioms", "kernels")
+_ONE_IN = 3  # By the order of their names. `--only /` takes all.
 
 
 def _builds(folder: Path, work: Path) -> dict[str, Command]:
@@ -36,13 +37,12 @@ def _product(work: Path, name: str) -> Path:
     return work / name / ("main" + TARGETS[_target(name)].suffix)
 
 
-def _building(work: Path) -> None:
+def _building(work: Path, most_rounds: int) -> None:
     def rows() -> Iterator[list[object]]:
+        compare(_builds(generated(work, "hello", 1)[0], work), 1)  # Fills the caches.
         for title, shape, lines, rounds in (("hello", "hello", 1, 7), ("10,000 lines", "files", 10_000, 3)):
             builds = _builds(generated(work, shape, lines)[0], work)
-            for build in _builds(generated(work, "hello", 1)[0], work).values():
-                run_once(build)  # Fills the caches.
-            found = compare(builds, rounds)
+            found = compare(builds, min(rounds, most_rounds), peers.forget_objects)
             for name, measure in found.items():
                 against = measure.against(found[_CLANG_DEBUG]) if _CLANG_DEBUG in found else ""
                 yield [title, name, measure.time, against, f"{os.path.getsize(_product(work, name)) / 1000:.0f} KB"]
@@ -52,13 +52,14 @@ def _building(work: Path) -> None:
 
 def _running(work: Path, only: str, rounds: int) -> None:
     folders = [path for group in _GROUPS for path in sorted((PROGRAMS / group).glob("*/"))]
+    folders = [path for path in folders if only in str(path.relative_to(PROGRAMS))] if only else folders[::_ONE_IN]
     names = list(_builds(work, work))
     pairs = [(name, "native") for name in names if name in TARGETS and name != "native"]
     pairs += [(name, _CLANG_DEBUG) for name in names if name.startswith("x64") and _CLANG_DEBUG in names]
 
     def rows() -> Iterator[list[object]]:
         ratios = []
-        for folder in [path for path in folders if only in str(path.relative_to(PROGRAMS))]:
+        for folder in folders:
             for build in _builds(folder, work).values():
                 run_once(build)
             found = compare({name: command_for(str(_product(work, name)), _target(name)) for name in names}, rounds)
@@ -74,5 +75,5 @@ def _running(work: Path, only: str, rounds: int) -> None:
 
 
 def measure(work: Path, only: str, rounds: int) -> None:
-    _building(work)
+    _building(work, rounds)
     _running(work, only, rounds)
