@@ -16,6 +16,7 @@ AWAIT_HERE: Final = KnownFunction(FUTURE, "await_here")
 AWAITER: Final = KnownType("FutureAwaiter", _FUTURES)
 ON_COMPLETED: Final = KnownFunction(AWAITER, "OnCompleted")
 DELAY: Final = KnownFunction(_FUTURES, "delay")
+ONLY_ON_DOTNET: Final = KnownFunction(_FUTURES, "only_on_dotnet")
 END_FUTURES: Final = KnownFunction(_FUTURES, "end_futures")
 
 # Lowering writes these, and the `async` pass replaces them.

@@ -38,7 +38,7 @@ _BEFORE_VALUE_ONLY: Final = [
     for kind in [
         *_BEFORE_ARGUMENT,
         *[Kind.END, Kind.SEMICOLON, Kind.HOLE_OPEN, Kind.LEFT_BRACKET, Kind.FAT_ARROW],
-        *[Kind.IF, Kind.IN, Kind.MATCH, Kind.RETURN, Kind.WHILE, Kind.AWAIT, Kind.DEFER, Kind.TRY],
+        *[Kind.IF, Kind.IN, Kind.MATCH, Kind.RETURN, Kind.WHEN, Kind.WHILE, Kind.AWAIT, Kind.DEFER, Kind.TRY],
         *range(Kind.BANG, Kind.PIPE_ASSIGN + 1),
     ]
     if kind not in _BEFORE_PATTERN
@@ -79,6 +79,8 @@ def classify_words(tokens: Tokens, indexes: list[int]) -> None:
         index = indexes[position]
         word = words[position]
         before = kinds[index - 1] if index > 0 else Kind.END
+        if before == Kind.NAME and tokens.spelling(index - 1) == "when":
+            before = Kind.WHEN  # Clauses are found later, but only in one can two names stand in a row.
         if word == Kind.NEW:
             if _starts_tuple_array(tokens, index):
                 kinds[index] = word

@@ -39,6 +39,12 @@ def test_tasks_await(project):
     assert "waited" in project.output("build")
 
 
+def test_a_clause_is_told_to_use_wait(project):
+    project.write({"build.mew": "async fn yes() -> bool { return true; }\ntask default when await yes() { }"})
+    errors = project.mew("build").stderr
+    assert errors.count("Error [") == 1 and "Nothing can `await` here" in errors and ".wait()" in errors
+
+
 def test_awaiting_a_finished_future_allocates_nothing(project):
     project.write("""
         async fn sum(finished: Future<i32>, count: i32) -> i64 {

@@ -199,11 +199,33 @@ def test_in_another_languages_process_a_failure_is_thrown(project):
         try { work.Jobs.share(0); } catch (DivideByZeroException) { Console.Write("background "); }
         Console.Write($"{work.Jobs.shares([2, 3])[1]} {work.Jobs.share(4)}");
     """
+    assert run_from_csharp(project, library, host) == "loop background 20 15"
+
+
+def run_from_csharp(project, library, host):
     project.write({"lib.mew": library, "host.cs": host, "out/host.runtimeconfig.json": runtime_config([], True)})
     mewc.build(output="out")
     references = [f"-r:{path}" for path in project.folder.glob("out/*.dll")]
     subprocess.run([*find_csc(), *references, "-out:out/host.dll", "host.cs"], check=True)
-    assert run([find_dotnet().host, "out/host.dll"], project.folder).stdout == "loop background 20 15"
+    return run([find_dotnet().host, "out/host.dll"], project.folder).stdout
+
+
+@pytest.mark.thorough
+def test_futures_go_on_when_csharp_drops_them(project):
+    library = """
+        #name "work"
+        namespace work;
+        pub async fn later(done: fn()) { await std.futures.delay(1); done(); }
+    """
+    host = """
+        using System;
+        using System.Threading.Tasks;
+        var done = new TaskCompletionSource();
+        work.Functions.later(done.SetResult);
+        await done.Task.WaitAsync(TimeSpan.FromSeconds(60));
+        Console.Write("done");
+    """
+    assert run_from_csharp(project, library, host) == "done"
 
 
 def test_a_try_around_a_loop_catches_nothing_but_one_inside_leaves_the_lock_free(project):

@@ -32,13 +32,16 @@ def bind_await(b: Binder, node: ast.Await, expected: Type | None) -> hir.Express
         b.error(codes.AMBIGUOUS_CALL, span, _CALL_OR_OPERATOR, "Give the function another name.")
     is_known = expected is not None and expressions.is_value(expected) and not expected.has_error
     wanted = b.known_type(FUTURE, (expected,)) if expected is not None and is_known else None
+    outer = b.awaited_name
+    b.awaited_name = node.operand.callee.span if isinstance(node.operand, ast.Call) else outer
     operand = expressions.require_value(b, expressions.bind(b, node.operand, wanted))
+    b.awaited_name = outer
     if not _may_await(b, span) or operand.type.has_error:
         return hir.Invalid(span, [operand])
     value = future_value(operand.type)
     if value is not None:
         return hir.Await(value, span, operand)
-    if is_host(operand.type):
+    if is_host(operand.type) or b.scope.file.host_uses:
         from mewc.hir.dotnet.awaitables import bind_awaitable
 
         awaited = bind_awaitable(b, span, operand)

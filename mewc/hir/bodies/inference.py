@@ -24,6 +24,7 @@ from mewc.hir.bodies import codes
 from mewc.hir.bodies.pending import PENDING
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import listed
+from mewc.symbols.known_futures import future_value
 from mewc.symbols.types import (
     ERROR,
     NEVER,
@@ -75,7 +76,13 @@ def for_call(b: Binder, group: pending.Group, member: Member, expected: Type | N
         solver.is_firm[inherited + index] = True
     if group.type_arguments:
         bounds.project(b.world, solver.parameters, solver.types)
-    expect(b, solver, function.result, expected)
+    result = function.result
+    if isinstance(expected, NamedType) and group.span == b.awaited_name:
+        # It is the future's value that has a place, which may convert it, or be an operator that takes other types.
+        value, wanted = future_value(result), future_value(expected)
+        if value is not None and isinstance(wanted, NamedType):
+            result, expected = value, wanted
+    expect(b, solver, result, expected)
     return solver
 
 

@@ -63,6 +63,7 @@ class Binder:
         self.depth = 0
         self.lambda_count = 0
         self.propagated: Expression | None = None  # The operand of the `?` that is being bound.
+        self.awaited_name = 0  # The span of the callee in the `await` that is being bound.
         self.widened_results: dict[Expression, Type] = {}  # By lambda. See `inference._open`.
         self.initialized: Let | None = None  # The `let` whose value is being bound.
         self.bound_without_let: set[Variable] = set()  # By `for` and patterns, where `mut` cannot be written.

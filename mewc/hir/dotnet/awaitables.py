@@ -13,6 +13,7 @@ import mewc.hir.nodes as hir
 import mewc.interop.relations as relations
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import VALUE
+from mewc.symbols.host import is_host
 from mewc.symbols.model import PropertySymbol
 from mewc.symbols.operators import Conversion, Unary
 from mewc.symbols.types import BOOL, UNIT, VOID
@@ -20,7 +21,8 @@ from mewc.symbols.types import BOOL, UNIT, VOID
 
 def bind_awaitable(b: Binder, span: int, operand: hir.Expression) -> hir.Expression | None:
     """As C# does it: by `GetAwaiter`, `IsCompleted`, `OnCompleted` and `GetResult`. None if it has no such members."""
-    awaiter = loops.call_without_arguments(b, operand, "GetAwaiter")
+    own = loops.call_without_arguments(b, operand, "GetAwaiter") if is_host(operand.type) else None
+    awaiter = own or loops.call_extension(b, operand, "GetAwaiter")
     notifier = b.world.host.core_type("System.Runtime.CompilerServices.INotifyCompletion")
     if awaiter is None or not relations.is_a(b.world.host, awaiter.type, notifier):
         return None

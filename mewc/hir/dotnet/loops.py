@@ -52,7 +52,7 @@ def plan(b: Binder, collection: hir.Expression) -> Walk | None:
     # C# would give `object`s here, and its loop variable can have a type that casts them. Mew's cannot.
     is_untyped = enumerator is not None and host_name(enumerator.type) == "System.Collections.IEnumerator"
     if enumerator is None or (is_untyped and sequences.element_of(b, type) is not None):
-        enumerator = _through_interface(b, collection) or _extend(b, collection)
+        enumerator = _through_interface(b, collection) or call_extension(b, collection, "GetEnumerator")
     if enumerator is None:
         return None
     held = building.temporary(enumerator)
@@ -82,11 +82,11 @@ def _through_interface(b: Binder, collection: hir.Expression) -> hir.Expression 
     return call_without_arguments(b, conversions.convert(b, collection, interface), "GetEnumerator")
 
 
-def _extend(b: Binder, collection: hir.Expression) -> hir.Expression | None:
-    arguments = Arguments(collection.span, [collection])
+def call_extension(b: Binder, receiver: hir.Expression, name: str) -> hir.Expression | None:
+    arguments = Arguments(receiver.span, [receiver])
     arguments.has_receiver = True
-    best = calls.select(b, members.extensions(b, "GetEnumerator"), arguments)
-    return calls.finish(b, best[0], arguments, None, collection.span) if len(best) == 1 else None
+    best = calls.select(b, members.extensions(b, name), arguments)
+    return calls.finish(b, best[0], arguments, None, receiver.span) if len(best) == 1 else None
 
 
 def _disposal(b: Binder, enumerator: hir.Let) -> hir.Statement | None:

@@ -14,6 +14,7 @@ from mewc.mir.nodes import (
     Branch,
     Call,
     Check,
+    Constant,
     Convert,
     Dereference,
     Evaluate,
@@ -26,6 +27,7 @@ from mewc.mir.nodes import (
 )
 from mewc.mir.values import address_of, dereference, is_never_null, is_place, not_null, null_check, repeat
 from mewc.symbols import known
+from mewc.symbols.known_futures import ONLY_ON_DOTNET
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.operators import Conversion
 from mewc.symbols.types import BOOL, NEVER, VOID, RefType, Type, TypeParameter
@@ -34,6 +36,8 @@ from mewc.symbols.types import BOOL, NEVER, VOID, RefType, Type, TypeParameter
 def lower_call(state: Lowering, node: hir.Call) -> Expression:
     function = node.function
     check = Check.NONE
+    if not state.world.is_dotnet and ONLY_ON_DOTNET.matches(function):
+        return Constant(node.type, node.span, None)
     if node.receiver is None:
         arguments = expressions.lower_all(state, node.arguments)
     else:

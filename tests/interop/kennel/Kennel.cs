@@ -104,6 +104,8 @@ public static class Rules {
     public static void Deconstruct(this Animal animal, out string title, out int legs) => (title, legs) = (animal.Title, 0);
     public static void Deconstruct(this Dog dog, out string title, out int legs) => (title, legs) = (dog.Title, 4);
     public static void Deconstruct<T>(this T[] items, out T first, out T last) => (first, last) = (items[0], items[^1]);
+    public static TaskAwaiter<string> GetAwaiter(this Animal animal) => System.Threading.Tasks.Task.Run(() => animal.Title).GetAwaiter();
+    public static TaskAwaiter GetAwaiter(this int ms) => System.Threading.Tasks.Task.Delay(ms).GetAwaiter();
     public static string Lift(Func<int?, int?> f) => "lifted";
     public static string Lift(Action<int> f) => "dropped";
     public static void Twice(this ref Clicker clicker) => clicker.Count += 2;
