@@ -15,6 +15,7 @@ from mewc.closed.reach import Instance, Reach
 from mewc.closed.splitting import Splitter, weight
 from mewc.closed.stack import Body
 from mewc.closed.structure import BasicBlock, structure
+from mewc.closed.unchecked import add_unchecked_loops
 from mewc.closed.values import dereferenced, is_static, retyped
 from mewc.diagnostics.model import InternalError
 from mewc.diagnostics.source import NO_SPAN
@@ -44,6 +45,8 @@ def close_function(reach: Reach, instance: Instance, largest: int | None, saves_
         _join_tests(block, body.blocks)
     if splitter is None:
         body.function.body = structure(body.function, body.blocks[0], reach.layouts.of(I32))
+        if not reach.program.is_debug:
+            add_unchecked_loops(reach, body.function.body)
     else:
         splitter.split()
     variables = sum([variable.layout.size for variable in body.function.locals])
