@@ -11,8 +11,8 @@ from harness.projects import ROOT
 from harness.routes import ROUTES
 
 PAGES = [*sorted((ROOT / "docs").glob("language*.md")), ROOT / "docs/libraries.md", ROOT / "docs/build-files.md"]
-PAGES += [ROOT / "docs/async.md", ROOT / "docs/threads.md"]
-BLOCK = re.compile(r"^```(mew|output) ?(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+PAGES += [ROOT / "docs/async.md", ROOT / "docs/threads.md", ROOT / "docs/tour.md"]
+BLOCK = re.compile(r"^```(mew|csv|output) ?(\S*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 
 
 def examples():
@@ -21,7 +21,7 @@ def examples():
         text, files = page.read_text(encoding="utf-8"), {}
         for block in BLOCK.finditer(text):
             kind, path, content = block.groups()
-            if kind == "mew":
+            if kind != "output":
                 assert (path or "main.mew") not in files, f"an example in {page.name} shows no output"
                 files[path or "main.mew"] = content
                 continue

@@ -47,7 +47,8 @@ def signature(declaration: ast.Declaration, text: str) -> str:
     written = " ".join(text[declaration.start : declaration.end].split())
     if not isinstance(declaration, ast.UnionDeclaration):
         written = re.split(r" \{|;", written)[0]
-    return re.sub(r"\bpub ", "", written)
+    written = re.sub(r"\bpub |\[inline\] |,(?= \})", "", written)
+    return written.replace("( ", "(").replace(", )", ")")
 
 
 def read_sections() -> dict[str, dict[str, Section]]:
@@ -109,7 +110,8 @@ def reference() -> str:
     contents = ["| Namespace | Holds |", "|---|---|"]
     body: list[str] = []
     for namespace, sections in sorted(read_sections().items()):
-        public = sorted((name for name, section in sections.items() if section.is_public), key=str.lower)
+        shown = [name for name, each in sections.items() if each.is_public and (each.heading or each.members)]
+        public = sorted(shown, key=str.lower)
         if not public:
             continue
         anchor = namespace.replace(".", "")
