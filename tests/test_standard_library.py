@@ -1,6 +1,7 @@
 """Checks the algorithms of std against Python's own, on seeded random input."""
 
 import math
+import os
 import random
 import struct
 import sys
@@ -9,6 +10,7 @@ import zipfile
 
 import pytest
 
+from harness.platforms import needs_posix
 from harness.projects import ROOT
 from harness.routes import ROUTES
 
@@ -130,6 +132,13 @@ def test_python_reads_our_zip_archives(run, project):
     with zipfile.ZipFile(project.folder / "data/all.zip") as archive:
         assert {name: archive.read(name) for name in archive.namelist()} == {**files, "hollow/": b""}
         assert archive.getinfo("zeroes").compress_size < 1000
+
+
+@needs_posix("a sparse file")
+def test_a_file_too_large_for_a_zip_archive_is_not_read(run, project):
+    os.truncate(project.write({"data/huge": ""}).folder / "data/huge", 1 << 36)
+    source = 'use std.io; println($"{compress(directory("data"), file("all.zip"))}");'
+    assert run(source) == ["err(cannot write 'all.zip': it is too large)"]
 
 
 def test_relative_globs(run, project):

@@ -102,11 +102,16 @@ class AddressOf(Expression):
         self.effect = locating_effect(place)
 
 
-def locating_effect(place: Expression) -> int:
-    """That of finding a place, without reading it."""
+def whole_of(place: Expression) -> Expression:
+    """The outermost struct that a place is a part of, or else the place."""
     while isinstance(place, Member) and place.holder.layout.shape is Shape.STRUCT:
         place = place.holder
-    return max([PURE] + [operand.effect for operand in place.operands])
+    return place
+
+
+def locating_effect(place: Expression) -> int:
+    """That of finding a place, without reading it."""
+    return max([PURE] + [operand.effect for operand in whole_of(place).operands])
 
 
 class Operator(Enum):

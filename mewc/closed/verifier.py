@@ -74,8 +74,7 @@ class _Verifier:
             self.require(len(set(keys)) == len(keys), "a switch has a key twice")
 
     def _require_place(self, place: Expression) -> None:
-        while isinstance(place, closed.Member) and place.holder.layout.shape is Shape.STRUCT:
-            place = place.holder
+        place = closed.whole_of(place)
         self.require(
             isinstance(place, (closed.Variable, closed.Member, closed.Element, closed.Dereference)), "no place"
         )

@@ -9,7 +9,7 @@ from mewc.symbols.model import FunctionSymbol, Variable
 from mewc.symbols.operators import Conversion
 from mewc.symbols.spelling import spell_constant
 from mewc.symbols.tuples import tuple_parts
-from mewc.symbols.types import I32, VOID, NamedType, Primitive, Type
+from mewc.symbols.types import I32, VOID, NamedType, Primitive, Type, angled
 
 _CONVERSIONS: Final = {
     Conversion.NUMERIC: "convert",
@@ -30,15 +30,11 @@ def function_lines(function: hir.Function) -> list[tuple[str, int]]:
     symbol = function.symbol
     printer.start(symbol.span)
     printer.write("" if function.gives is None else "async ")
-    printer.write(f"fn {symbol.full_name()}{_angled([*symbol.generics])}")
+    printer.write(f"fn {symbol.full_name()}{angled([*symbol.generics])}")
     printer.signature(symbol, "(", ")")
     printer.block(function.body.statements, None, function.body.span)
     printer.start(0)
     return printer.lines
-
-
-def _angled(types: list[Type]) -> str:
-    return f"<{', '.join([str(type) for type in types])}>" if types else ""
 
 
 def _literal(type: Type, value: object) -> str:
@@ -199,7 +195,7 @@ class _Printer:
     def callee(self, function: FunctionSymbol, types: tuple[Type, ...], receiver: hir.Expression | None) -> None:
         if receiver is not None:
             self.operand(receiver, ".")
-        self.write(function.full_name() + _angled([*types]))
+        self.write(function.full_name() + angled([*types]))
 
     def operation(self, node: hir.Expression) -> bool:
         if isinstance(node, hir.UnaryOperation):

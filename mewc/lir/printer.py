@@ -11,7 +11,7 @@ from mewc.lir.model import Instruction, Method, Module, Op, Program, TypeDefinit
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Library
 from mewc.symbols.origins import SourceComments
 from mewc.symbols.spelling import spell_constant
-from mewc.symbols.types import F32, F64, I32, I64, STRING, U64, UNIT, VOID, Primitive, Type
+from mewc.symbols.types import F32, F64, I32, I64, STRING, U64, UNIT, VOID, Primitive, Type, angled
 
 _COMMENT_COLUMN: Final = 40
 _MNEMONICS: Final = {
@@ -182,11 +182,7 @@ def method_lines(method: Method, sources: SourceMap | None = None) -> list[tuple
 
 def _signature(name: str, function: FunctionSymbol, parameters: list[str]) -> str:
     result = "" if function.result is VOID else f" -> {function.result}"
-    return f"{name}{_angled(tuple(function.generics))}({', '.join(parameters)}){result}"
-
-
-def _angled(types: tuple[Type, ...]) -> str:
-    return f"<{_listed(types)}>" if types else ""
+    return f"{name}{angled([*function.generics])}({', '.join(parameters)}){result}"
 
 
 def _listed(types: tuple[Type, ...]) -> str:
@@ -252,5 +248,5 @@ def _operand(method: Method, instruction: Instruction) -> str:
     if isinstance(instruction, (lir.Call, lir.FunctionValue)):
         constraint = instruction.constraint if isinstance(instruction, lir.Call) else None
         prefix = "" if constraint is None else f"{constraint}, "
-        return prefix + instruction.function.full_name() + _angled(instruction.types)
+        return prefix + instruction.function.full_name() + angled([*instruction.types])
     return "" if instruction.op in _BARE else str(type)

@@ -12,7 +12,7 @@ from mewc.mir.ssa_form import Phi, SsaFunction, write_out
 from mewc.symbols.operators import Conversion
 from mewc.symbols.origins import SourceComments
 from mewc.symbols.spelling import spell_constant
-from mewc.symbols.types import F64, I32, VOID, NamedType, Primitive, Type
+from mewc.symbols.types import F64, I32, VOID, NamedType, Primitive, Type, angled
 
 _COMMENT_COLUMN: Final = 56
 
@@ -79,7 +79,7 @@ class Printer:
     def write_header(self) -> None:
         function = self.function
         symbol = function.symbol
-        generics = _type_arguments(tuple(symbol.generics))
+        generics = angled([*symbol.generics])
         parameters = ", ".join([self.declaration(local) for local in function.parameters])
         result = "" if symbol.result is VOID else f" -> {symbol.result}"
         self.write(f"fn {symbol.full_name()}{generics}({parameters}){result} {{", symbol.span)
@@ -170,7 +170,7 @@ class Printer:
         if isinstance(node, mir.AddressOf):
             return f"&{self._operand(node.place)}"
         if isinstance(node, mir.Call):
-            callee = node.function.full_name() + _type_arguments(node.type_arguments)
+            callee = node.function.full_name() + angled([*node.type_arguments])
             return self._checked(f"{callee}({self._list(node.arguments)})", "null", node.check)
         if isinstance(node, mir.Invoke):
             text = f"invoke {self._receiver(node.callee)}({self._list(node.arguments)})"
@@ -231,10 +231,6 @@ def _constant(type: Type, value: object) -> str:
 
 def switch_key(type: Type, key: int) -> str:
     return f".{type.symbol.cases[key].name}" if isinstance(type, NamedType) else spell_constant(type, key)
-
-
-def _type_arguments(types: tuple[Type, ...]) -> str:
-    return f"<{', '.join([str(type) for type in types])}>" if types else ""
 
 
 def _braced(text: str) -> str:

@@ -239,3 +239,8 @@ PRIMITIVES_BY_NAME: Final[dict[str, Primitive]] = {
     "int": I32,
     "float": F32,
 }
+
+
+def angled(types: list[Type]) -> str:
+    """Type arguments as they are written after a name."""
+    return f"<{', '.join([str(type) for type in types])}>" if types else ""

@@ -97,6 +97,4 @@ class Writers:
 
 
 def _is_borrowed(place: closed.Expression) -> bool:
-    while isinstance(place, closed.Member) and place.holder.layout.shape is Shape.STRUCT:
-        place = place.holder
-    return isinstance(place, closed.Dereference)
+    return isinstance(closed.whole_of(place), closed.Dereference)

@@ -6,6 +6,7 @@ import re
 import struct
 from typing import Final, final
 
+from mewc.flat.leb128 import signed, unsigned
 from mewc.wasm.module import RARELY_IF, TEXTS, Function, HeapType, Module, utf8
 from mewc.wasm.opcodes import NO_RESULT, NOT_NULL, NULLABLE, OPCODES, TYPE_CODES
 
@@ -14,14 +15,6 @@ _OPENERS: Final = ("block", "loop", "if")
 _JUMPS: Final = ("br", "br_if", "br_table")
 _NOT_TAKEN: Final = b"\x01\x00"
 _NAME: Final = re.compile(r"\$[^\s()]+")
-
-
-def _unsigned(number: int) -> bytes:
-    return bytes([number]) if number < 0x80 else bytes([number & 0x7F | 0x80]) + _unsigned(number >> 7)
-
-
-def _signed(number: int) -> bytes:
-    return bytes([number & 0x7F]) if -0x40 <= number < 0x40 else bytes([number & 0x7F | 0x80]) + _signed(number >> 7)
 
 
 def _numbered(names: list[str]) -> dict[str, int]:
@@ -60,7 +53,7 @@ class _Encoder:
         imports: list[tuple[str, bytes, str, bytes]] = []
         for each in module.imports:
             assert each.source is not None
-            imports.append((each.source[0], utf8(each.source[1]), "func", _unsigned(self.types[each.signature])))
+            imports.append((each.source[0], utf8(each.source[1]), "func", unsigned(self.types[each.signature])))
         imports += [(TEXTS, utf8(text), "global", TYPE_CODES["externref"] + b"\0") for text in module.texts]
         table_size, elements = len(module.table) + 1, [functions[name] for name in module.table]
         return {
@@ -95,7 +88,7 @@ class _Encoder:
         return (NULLABLE if type.startswith("(ref null ") else NOT_NULL) + self._heap_type(type.rstrip(")").split()[-1])
 
     def _heap_type(self, name: str) -> bytes:
-        return TYPE_CODES[name] if name in TYPE_CODES else _signed(self.types[name])
+        return TYPE_CODES[name] if name in TYPE_CODES else signed(self.types[name])
 
     def _body(self, function: Function) -> bytes:
         counts: list[int] = []
@@ -106,17 +99,17 @@ class _Encoder:
             else:
                 counts.append(1)
                 types.append(type)
-        runs = [_unsigned(count) + self._value_type(type) for count, type in zip(counts, types, strict=True)]
+        runs = [unsigned(count) + self._value_type(type) for count, type in zip(counts, types, strict=True)]
         variables = _numbered([name for name, _ in function.parameters + function.locals])
-        head, pieces = _unsigned(len(runs)) + b"".join(runs), self._pieces(function.code, variables)
+        head, pieces = unsigned(len(runs)) + b"".join(runs), self._pieces(function.code, variables)
         hints: list[bytes] = []
         offset = len(head)
         for line, piece in zip(function.code, pieces, strict=True):
             if line == RARELY_IF:
-                hints.append(_unsigned(offset) + _NOT_TAKEN)
+                hints.append(unsigned(offset) + _NOT_TAKEN)
             offset += len(piece)
         if hints:
-            self._hints.append((self.indexes["func"][function.name], _unsigned(len(hints)) + b"".join(hints)))
+            self._hints.append((self.indexes["func"][function.name], unsigned(len(hints)) + b"".join(hints)))
         return head + b"".join(pieces) + OPCODES["end"]
 
     def _constant(self, code: list[str]) -> bytes:
@@ -133,15 +126,15 @@ class _Encoder:
                 name, _, rest = ("if" if line == RARELY_IF else line).partition(" ")
                 piece = OPCODES[name]
                 if name in _LOCAL_USES:
-                    piece = own[line] = piece + _unsigned(variables[rest])
+                    piece = own[line] = piece + unsigned(variables[rest])
                 elif name == "end":
                     depth -= 1
                 elif name in _OPENERS:
                     levels[rest] = depth = depth + 1
                     piece += self._value_type(rest[len("(result ") : -1]) if rest.startswith("(") else NO_RESULT
                 elif name in _JUMPS:
-                    targets = [_unsigned(depth - levels[label]) for label in rest.split()]
-                    piece += (_unsigned(len(targets) - 1) if name == "br_table" else b"") + b"".join(targets)
+                    targets = [unsigned(depth - levels[label]) for label in rest.split()]
+                    piece += (unsigned(len(targets) - 1) if name == "br_table" else b"") + b"".join(targets)
                 else:
                     piece = self._known[line] = piece + self._immediates(name, rest)
             pieces.append(piece)
@@ -152,18 +145,18 @@ class _Encoder:
             return b"\0\0" if name.startswith(("i32.load", "i32.store")) else b""  # No alignment and no offset.
         if name.endswith(".const"):
             if name[0] == "i":
-                return _signed(int(rest, 0))
+                return signed(int(rest, 0))
             return struct.pack("<f" if name == "f32.const" else "<d", float(rest))
         if name == "call" or name.startswith("global."):
-            return _unsigned(self.indexes["func" if name == "call" else "global"][rest])
+            return unsigned(self.indexes["func" if name == "call" else "global"][rest])
         if name == "call_indirect":
-            return _unsigned(self.types[_NAME.findall(rest)[0]]) + b"\0"
+            return unsigned(self.types[_NAME.findall(rest)[0]]) + b"\0"
         words = rest.split()
         if name.startswith("ref."):
             return self._heap_type(words[-1].rstrip(")"))
-        first = _unsigned(self.types[words[0]])
+        first = unsigned(self.types[words[0]])
         if len(words) == 1:
             return first
         if name.startswith("struct."):
-            return first + _unsigned(self.fields[words[0]][words[1]])
-        return first + _unsigned(self.types[words[1]] if name == "array.copy" else int(words[1]))
+            return first + unsigned(self.fields[words[0]][words[1]])
+        return first + unsigned(self.types[words[1]] if name == "array.copy" else int(words[1]))

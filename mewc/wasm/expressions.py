@@ -63,7 +63,7 @@ class Expressions:
             return self._constant(node)
         if isinstance(node, closed.New) and node.layout.shape is Shape.STRUCT:
             return [atom for operand in node.operands for atom in self.atoms(operand)] + self._construction(node)
-        if _is_local(node):
+        if isinstance(closed.whole_of(node), closed.Variable):
             return [cell.read for cell in self.place(node).cells]
         return [cell.read for cell in self._spilled(node).cells]
 
@@ -341,9 +341,3 @@ _OTHER_TARGETS: Final = "Use --target dotnet or --target native."
 def _is_field(node: closed.Member) -> bool:
     """Of an object, and of one slot if it is small."""
     return node.holder.layout.shape is Shape.OBJECT and node.layout.shape is not Shape.STRUCT
-
-
-def _is_local(node: Expression) -> bool:
-    while isinstance(node, closed.Member) and node.holder.layout.shape is Shape.STRUCT:
-        node = node.holder
-    return isinstance(node, closed.Variable)

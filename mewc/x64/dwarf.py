@@ -11,6 +11,7 @@ import mewc.x64.elf as elf
 from mewc.closed.layouts import Layout, Shape
 from mewc.closed.nodes import Variable
 from mewc.diagnostics.source import SourceMap, span_file_id, span_start
+from mewc.flat.leb128 import signed, unsigned
 from mewc.flat.nodes import Local, Slot
 from mewc.symbols.types import BOOL, CHAR, Primitive
 from mewc.x64.elf import Section
@@ -64,20 +65,6 @@ _FROM_RBP: Final = 0x76
 _PIECE: Final = 0x93
 
 
-def _unsigned(out: BytesWriter, value: int) -> None:
-    while value > 0x7F:
-        out.append(value & 0x7F | 0x80)
-        value >>= 7
-    out.append(value)
-
-
-def _signed(out: BytesWriter, value: int) -> None:
-    while not -64 <= value < 64:
-        out.append(value & 0x7F | 0x80)
-        value >>= 7
-    out.append(value & 0x7F)
-
-
 def write_frames(section: Section, text: Section, functions: list[Code]) -> None:
     out, header = section.data, elf.packer("function_frame")
     out.write(elf.pack("common_frame"))
@@ -121,17 +108,17 @@ def write_lines(section: Section, text: Section, functions: list[Code], sources:
                 continue
             if new_file != file:
                 rows.append(_SET_FILE)
-                _unsigned(rows, new_file)
+                rows.write(unsigned(new_file))
             if ends_prologue:
                 rows.append(_END_PROLOGUE)
             rows.append(_ADVANCE_ADDRESS)
-            _unsigned(rows, position - address)
+            rows.write(unsigned(position - address))
             rows.append(_ADVANCE_LINE)
-            _signed(rows, new_line - line)
+            rows.write(signed(new_line - line))
             rows.append(_ADD_ROW)
             address, file, line, is_in_prologue, is_first = position, new_file, new_line, is_first, False
     rows.append(_ADVANCE_ADDRESS)
-    _unsigned(rows, len(text.data) - address)
+    rows.write(unsigned(len(text.data) - address))
     rows.write(_END_SEQUENCE)
     header = elf.pack("line_rules", line_range=1) + files.getvalue() + b"\0"
     length = elf.packer("line_header").size - 4 + len(header) + len(_SET_ADDRESS) + 8 + len(rows)
@@ -199,12 +186,12 @@ class Unit:
         location, layout = BytesWriter(), variable.layout
         if slot is not None:
             location.append(_FROM_RBP)
-            _signed(location, code.frame.slots[slot.index])
+            location.write(signed(code.frame.slots[slot.index]))
         for index, word in enumerate(words):
             home = code.frame.homes[word.index]
             if home.register == NONE:
                 location.append(_FROM_RBP)
-                _signed(location, home.offset)
+                location.write(signed(home.offset))
             else:
                 location.append(
                     _IN_REGISTER + (home.register + 1 if home.register >= XMM0 else _COLUMNS[home.register])
@@ -215,7 +202,7 @@ class Unit:
                 location.append(end - word.offset)
         self._open(_PARAMETER if is_parameter else _VARIABLE, variable.name)
         self._mention(layout)
-        _unsigned(self.out, len(location))
+        self.out.write(unsigned(len(location)))
         self.out.write(location.getvalue())
 
     def _number(self, name: str, size: int, encoding: int) -> int:
@@ -261,7 +248,7 @@ class Unit:
             words = [(name, self._number("u64", 8, 7)) for name in names]
         offset = len(out)
         self._open(_STRUCT, str(layout.type))
-        _unsigned(out, layout.size if record is None else record.size)
+        out.write(unsigned(layout.size if record is None else record.size))
         for index, (name, type) in enumerate(words):
             self._open(_FIELD, name)
             write_i32_le(out, type)
@@ -269,6 +256,6 @@ class Unit:
         for field in [] if record is None else record.fields:
             self._open(_FIELD, field.name)
             self._mention(field.layout)
-            _unsigned(out, field.offset)
+            out.write(unsigned(field.offset))
         out.append(0)
         return offset

@@ -27,7 +27,6 @@ class Code:
         self.start = start
         self.end = start
         self.saved_at = start  # From here on, the saved registers are in the frame.
-        self.body_at = start
         self.returns: list[int] = []
         self.spans: list[tuple[int, int]] = []  # Each with the position from which it holds.
 
@@ -69,7 +68,6 @@ class FunctionWriter:
             a.emit(x.STORE, True, register, a.at(RBP, -8 * index - 8))
         code.saved_at = len(a.code)
         self._receive(function.parameters, x.INTEGER_ARGUMENTS)
-        code.body_at = len(a.code)
         for statement in function.body:
             if isinstance(statement, flat.Label):
                 a.place(self.first_label + statement.index)

@@ -72,15 +72,14 @@ def token_of(handle):
     return MetadataTokens.GetToken(handle)
 
 
-# Where the indexes into the Field table widen: in HasCustomAttribute, HasConstant, MemberForwarded, and plainly.
-@pytest.mark.parametrize("count", [2047, 2048, 16383, 16384, 32767, 32768, 65534, 65535, 65536])
+# Where the indexes into the Field table widen: in HasCustomAttribute, HasConstant, and plainly.
+@pytest.mark.parametrize("count", [2047, 2048, 16383, 16384, 65534, 65535, 65536])
 def test_rows_on_both_sides_of_each_index_width(count):
     sample = Sample()
     module = sample.module
     for number in range(count):
         last = module.add_field(STATIC | flags.FIELD_LITERAL, f"f{number % 100}", sig.I32)
     module.set_constant(last, sig.I32, struct.pack("<i", count))
-    module.import_native(last, "library", "symbol")
     obsolete = module.type_ref(sample.core, "System", "ObsoleteAttribute")
     module.add_attribute(last, module.member_ref(obsolete, ".ctor", sig.method(True, 0, sig.VOID, [])))
     module.add_type(flags.TYPE_PUBLIC, "", "Empty", sample.object)  # Its field list starts one past the last row.
@@ -93,7 +92,6 @@ def test_rows_on_both_sides_of_each_index_width(count):
     assert reader.GetBlobReader(reader.GetConstant(field.GetDefaultValue()).Value).ReadInt32() == count
     assert field.GetCustomAttributes().Count == 1
     assert row_size(reader, tables.CUSTOM_ATTRIBUTE) == (6 if count < 2048 else 8)
-    assert row_size(reader, tables.IMPL_MAP) == (8 if count < 32768 else 10)
     assert Image(sample.dll).rows[tables.CONSTANT][0][1] == last
 
 

@@ -147,11 +147,6 @@ class Module:
         value = self.heaps.blob(sig.attribute(arguments, named or []))
         self.tables[tables.CUSTOM_ATTRIBUTE].add3(parent, constructor, value)
 
-    def import_native(self, method: int, library: str, symbol: str) -> None:
-        scope = self._intern(tables.MODULE_REF, 1, self.heaps.string(library), 0, 0)
-        import_flags = flags.IMPORT_EXACT_CDECL | flags.IMPORT_KEEPS_ERRNO
-        self.tables[tables.IMPL_MAP].add([import_flags, method, self.heaps.string(symbol), scope])
-
     def pad_full_tables(self) -> None:
         """An empty list at the end points one past the last row, and row 65,536 needs the table to be a wide one."""
         if any([self.tables[table].is_full() for table in (tables.FIELD, tables.METHOD_DEF, tables.PARAM)]):

@@ -14,6 +14,7 @@ import mewc.hir.bodies.names as names
 import mewc.hir.bodies.pending as pending
 import mewc.hir.bodies.unwinding as unwinding
 import mewc.hir.declarations.bounds as bounds
+import mewc.hir.declarations.host_members as host_members
 import mewc.hir.declarations.lookup as lookup
 import mewc.hir.declarations.members as members
 import mewc.hir.declarations.type_headers as type_headers
@@ -69,7 +70,7 @@ def bind_member(b: Binder, node: ast.MemberAccess, use: int) -> hir.Expression:
         return hir.Length(node.span, receiver)
     named = _named(b, type, node, use)
     found = choose(_reached_by(named, False, use), use)
-    if b.world.host.is_open and not (found and (use != CALL or is_callable(found[0]))):
+    if b.world.host.is_open and not (found and (use != CALL or host_members.is_callable(found[0]))):
         from mewc.hir.dotnet.members import bind_borrowed
 
         borrowed = bind_borrowed(b, node, receiver, use)
@@ -139,13 +140,6 @@ def choose(found: list[Member], use: int) -> list[Member]:
     functions = [member for member in found if isinstance(member.symbol, FunctionSymbol)]
     others = [member for member in found if not isinstance(member.symbol, (FunctionSymbol, CaseSymbol))]
     return functions or others if use == CALL else others or functions
-
-
-def is_callable(member: Member) -> bool:
-    symbol = member.symbol
-    if isinstance(symbol, (FieldSymbol, PropertySymbol)):
-        return names.can_be_called(member.specialize(symbol.type))
-    return isinstance(symbol, FunctionSymbol)
 
 
 def use_member(

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Final
 import mewc.hir.bodies.access as access
 import mewc.hir.bodies.constants as constants
 import mewc.hir.bodies.pending as pending
+import mewc.hir.declarations.host_members as host_members
 import mewc.hir.declarations.lookup as lookup
 import mewc.hir.declarations.members as members
 import mewc.hir.declarations.type_names as type_names
@@ -16,7 +17,6 @@ from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder, Local
 from mewc.hir.bodies.uses import CALL, PATH
 from mewc.symbols import known
-from mewc.symbols.host import is_delegate
 from mewc.symbols.model import (
     CaseSymbol,
     ConstantSymbol,
@@ -28,7 +28,7 @@ from mewc.symbols.model import (
     TypeSymbol,
 )
 from mewc.symbols.operators import Conversion
-from mewc.symbols.types import ERROR, PRIMITIVES_BY_NAME, FunctionType, NamedType, Type, TypeParameter
+from mewc.symbols.types import PRIMITIVES_BY_NAME, NamedType, Type, TypeParameter
 from mewc.syntax.nodes import TypeSyntax
 from mewc.syntax.statements import Let
 
@@ -39,16 +39,12 @@ NO_TYPES: Final[list[Type]] = []
 _NO_PARAMETERS: Final[list[TypeParameter]] = []
 
 
-def can_be_called(type: Type) -> bool:
-    return isinstance(type, FunctionType) or type is ERROR or is_delegate(type)
-
-
 def bind_name(b: Binder, node: ast.Name, use: int) -> hir.Expression:
     name = node.name
     innermost = b.locals.get(name)
     local = innermost
     if use == CALL:
-        while local is not None and not can_be_called(local.variable.type):
+        while local is not None and not host_members.can_be_called(local.variable.type):
             local = local.shadowed
     if local is not None:
         return _read(b, node, local)
@@ -58,7 +54,7 @@ def bind_name(b: Binder, node: ast.Name, use: int) -> hir.Expression:
         receiver = b.function.receiver
         found = members.find(b.world, b.scope, owner if receiver is None else receiver.type, name)
         chosen = access.choose(found, use) if found else found
-        if chosen and (use != CALL or access.is_callable(chosen[0])) and not _comes_last(b, chosen):
+        if chosen and (use != CALL or host_members.is_callable(chosen[0])) and not _comes_last(b, chosen):
             return _own_member(b, node, chosen, use)
     symbols = _find(b, None, name, node.name_span, use)
     if symbols is not None:

@@ -8,7 +8,7 @@ import mewc.interop.lookup as lookup
 from mewc.hir.declarations.members import Member
 from mewc.symbols.host import is_delegate
 from mewc.symbols.model import Declared, FieldSymbol, FunctionSymbol, LibraryKind, PropertySymbol
-from mewc.symbols.types import ANY, FunctionType, NamedType, Type, TypeParameter
+from mewc.symbols.types import ANY, ERROR, FunctionType, NamedType, Type, TypeParameter
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.world import World
@@ -45,7 +45,7 @@ def names(world: World, type: Type) -> list[str]:
 def unhidden(found: list[Member], is_call: bool) -> list[Member]:
     """A call looks only at what can be called. Methods hide no methods: of those that apply, the nearest win."""
     if is_call:
-        found = [member for member in found if _can_be_called(member)] or found
+        found = [member for member in found if is_callable(member)] or found
     if all([isinstance(member.symbol, FunctionSymbol) for member in found]):
         return found
     # An interface's member that is hidden itself hides nothing.
@@ -64,11 +64,14 @@ def _is_of_interface(member: Declared) -> bool:
     return isinstance(member.owner, NamedType) and member.owner.symbol.is_interface
 
 
-def _can_be_called(member: Member) -> bool:
+def can_be_called(type: Type) -> bool:
+    return isinstance(type, FunctionType) or type is ERROR or is_delegate(type)
+
+
+def is_callable(member: Member) -> bool:
     symbol = member.symbol
     if isinstance(symbol, (FieldSymbol, PropertySymbol)):
-        type = member.specialize(symbol.type)
-        return isinstance(type, FunctionType) or is_delegate(type)
+        return can_be_called(member.specialize(symbol.type))
     return isinstance(symbol, FunctionSymbol)
 
 

@@ -94,10 +94,6 @@ def find_symbol(world: World, scope: Scope, written: syntax.NamedType) -> TypeSy
     return symbol
 
 
-def apply(world: World, scope: Scope, symbol: TypeSymbol, arguments: list[syntax.TypeSyntax], span: int) -> Type:
-    return instantiate(world, scope, symbol, arguments, {}, span)
-
-
 def instantiate(
     world: World,
     scope: Scope,
