@@ -20,11 +20,11 @@ def mark(e: Emitter, span: int) -> None:
 
 
 def is_on_new_line(e: Emitter, span: int) -> bool:
-    origins = e.code.origins
-    if not origins or span_file_id(span) != span_file_id(origins[-1]):
+    marks = e.code.marks
+    if not marks or span_file_id(span) != span_file_id(marks[-1].origin):
         return False
     file = e.program.sources.file_of(span)
-    return file.position(span_start(span))[0] != file.position(span_start(origins[-1]))[0]
+    return file.position(span_start(span))[0] != file.position(span_start(marks[-1].origin))[0]
 
 
 def describe(e: Emitter, method: Method, token: int, size: int, locals_signature: int) -> None:
@@ -35,10 +35,10 @@ def describe(e: Emitter, method: Method, token: int, size: int, locals_signature
             by_offset.setdefault(code.offset_of(label), []).append(instruction)
         e.trace[token] = (method, by_offset)
         e.traced.clear()
-    if code.origins:
+    if code.marks:
         _add_points(e)
     e.pdb.end_method(locals_signature)
-    if e.is_debug and code.origins:
+    if e.is_debug and code.marks:
         _add_exact_scopes(e, method, token, size)
     elif method.locals and size:
         e.pdb.add_scope(token, 0, size)
@@ -61,19 +61,20 @@ def _line_index(file: SourceFile, starts: list[int], offset: int, guess: int) ->
 
 
 def _add_points(e: Emitter) -> None:
-    offsets = e.code.origin_offsets
-    if offsets[0]:
+    marks = e.code.marks
+    if marks[0].offset:
         e.pdb.add_hidden_point(0)
-    file = e.program.sources.file_of(e.code.origins[0])
+    file = e.program.sources.file_of(marks[0].origin)
     document, starts, line = _document(e, file), file.line_starts(), 0
-    for index, span in enumerate(e.code.origins):
+    for each in marks:
+        span = each.origin
         if span_file_id(span) != file.id:
             file = e.program.sources.file_of(span)
             document, starts, line = _document(e, file), file.line_starts(), 0
         start, end = span_start(span), span_end(span)
         line = _line_index(file, starts, start, line)
         last = _line_index(file, starts, end, line)
-        e.pdb.add_point(offsets[index], document, line + 1, start - starts[line] + 1, last + 1, end - starts[last] + 1)
+        e.pdb.add_point(each.offset, document, line + 1, start - starts[line] + 1, last + 1, end - starts[last] + 1)
 
 
 def _add_variables(e: Emitter, method: Method, slots: list[int]) -> None:
@@ -88,7 +89,7 @@ def _add_variables(e: Emitter, method: Method, slots: list[int]) -> None:
 
 def _add_exact_scopes(e: Emitter, method: Method, token: int, size: int) -> None:
     """Maps a place in the source to the first IL that comes from there or later. That keeps scopes nested."""
-    points = sorted(zip([span_start(span) for span in e.code.origins], e.code.origin_offsets, strict=True))
+    points = sorted([(span_start(each.origin), each.offset) for each in e.code.marks])
     places = [place for place, _ in points]
     firsts = [offset for _, offset in points] + [size]
     for index in range(len(points) - 1, -1, -1):

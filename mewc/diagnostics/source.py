@@ -9,6 +9,8 @@ from __future__ import annotations
 from bisect import bisect_right
 from typing import Final, final
 
+from mypy_extensions import i64
+
 NO_SPAN: Final = 0  # Made by the compiler; no file has id 0.
 MAX_FILE_LENGTH: Final = (1 << 27) - 1
 _MAX_LENGTH: Final = (1 << 21) - 1
@@ -26,9 +28,10 @@ def span_end(span: int) -> int:
     return span_start(span) + (span & _MAX_LENGTH)
 
 
-def make_span(file_id: int, start: int, end: int) -> int:
+def make_span(file_id: int, start: i64, end: i64) -> int:
     """A span longer than two million characters keeps its start and is cut short."""
-    return file_id << 48 | start << 21 | min(end - start, _MAX_LENGTH)
+    length = end - start
+    return file_id << 48 | int(start << 21 | (length if length < _MAX_LENGTH else _MAX_LENGTH))
 
 
 def join_spans(first: int, last: int) -> int:
@@ -46,7 +49,7 @@ class SourceFile:
         self.data = data
         self._line_starts: list[int] = []
 
-    def span(self, start: int, end: int) -> int:
+    def span(self, start: i64, end: i64) -> int:
         return make_span(self.id, start, end)
 
     def line_starts(self) -> list[int]:

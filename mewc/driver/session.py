@@ -52,6 +52,7 @@ class Session:
                 self._earlier_findings += self.compilation.findings()
                 self.compilation = None
                 gc.collect(0)  # Only what was made since the last one, since the collector is off.
+                gc.collect(1)  # And then what was held by `acyclic` objects, which it cannot see into.
             self.compilation = Compilation(project, self.options, unit, self.timings)
         if self.options.for_tests and unit is project.root:
             from mewc.driver.testing import enter_at_tests

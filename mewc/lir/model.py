@@ -9,6 +9,8 @@ from __future__ import annotations
 from enum import Enum, auto
 from typing import Final, final
 
+from mypy_extensions import mypyc_attr
+
 from mewc.diagnostics.model import Diagnostics
 from mewc.diagnostics.source import NO_SPAN, SourceMap
 from mewc.symbols.known import KnownFunction
@@ -109,6 +111,7 @@ class Op(Enum):
     THROW = auto()  # exception ->
 
 
+@mypyc_attr(acyclic=True)
 class Instruction:
     """One with no operand but its type is of this class itself. `effects.py` says what each does to the stack."""
 
@@ -121,6 +124,7 @@ class Instruction:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Constant(Instruction):
     def __init__(self, span: int, type: Type, value: Literal) -> None:
         super().__init__(Op.CONSTANT, span, type)
@@ -128,6 +132,7 @@ class Constant(Instruction):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class ConstantArray(Instruction):
     def __init__(self, span: int, element: Type, values: list[Literal]) -> None:
         super().__init__(Op.CONSTANT_ARRAY, span, element)
@@ -135,6 +140,7 @@ class ConstantArray(Instruction):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class SlotAccess(Instruction):
     def __init__(self, op: Op, span: int, type: Type, slot: int) -> None:
         super().__init__(op, span, type)
@@ -142,6 +148,7 @@ class SlotAccess(Instruction):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class FieldAccess(Instruction):
     def __init__(self, op: Op, span: int, owner: Type, field: FieldSymbol) -> None:
         super().__init__(op, span, owner)
@@ -149,6 +156,7 @@ class FieldAccess(Instruction):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class NewObject(Instruction):
     def __init__(self, span: int, type: Type, field_count: int, case: CaseSymbol | None) -> None:
         super().__init__(Op.NEW_OBJECT, span, type)
@@ -157,6 +165,7 @@ class NewObject(Instruction):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Conversion(Instruction):
     def __init__(self, op: Op, span: int, source: Type, target: Type) -> None:
         super().__init__(op, span, target)
@@ -164,6 +173,7 @@ class Conversion(Instruction):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Implements(Instruction):
     def __init__(self, span: int, interface: Type, constraint: Type) -> None:
         super().__init__(Op.IMPLEMENTS, span, interface)
@@ -171,6 +181,7 @@ class Implements(Instruction):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Join(Instruction):
     def __init__(self, op: Op, span: int, parts: tuple[Type, ...]) -> None:
         super().__init__(op, span, STRING if op is Op.CONCAT else VOID)
@@ -178,6 +189,7 @@ class Join(Instruction):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Call(Instruction):
     def __init__(self, op: Op, span: int, result: Type, function: FunctionSymbol, types: tuple[Type, ...]) -> None:
         super().__init__(op, span, result)
@@ -190,6 +202,7 @@ class Call(Instruction):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class FunctionValue(Instruction):
     def __init__(self, op: Op, span: int, type: Type, function: FunctionSymbol, types: tuple[Type, ...]) -> None:
         super().__init__(op, span, type)
@@ -198,6 +211,7 @@ class FunctionValue(Instruction):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Label(Instruction):
     def __init__(self, label: int) -> None:
         super().__init__(Op.LABEL, 0, VOID)
@@ -205,6 +219,7 @@ class Label(Instruction):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Jump(Instruction):
     def __init__(self, op: Op, span: int, label: int) -> None:
         super().__init__(op, span, VOID)
@@ -212,6 +227,7 @@ class Jump(Instruction):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Switch(Instruction):
     def __init__(self, span: int, labels: list[int]) -> None:
         super().__init__(Op.SWITCH, span, VOID)
@@ -219,6 +235,7 @@ class Switch(Instruction):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Fail(Instruction):
     def __init__(self, span: int, reason: str) -> None:
         super().__init__(Op.FAIL, span, VOID)
@@ -237,6 +254,7 @@ def jump_targets(instruction: Instruction) -> list[int]:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Slot:
     """An argument or a local."""
 

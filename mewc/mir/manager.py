@@ -49,29 +49,30 @@ class PassManager:
         program = self.program
         self._verify(self.function, LOWER)
         self._show(LOWER)
+        analyses = program.analyses(self.function)
         for entry in PASSES:
             if program.optimize or entry.is_required:
                 if self.function.lambdas:
                     self._run_with_lambdas(entry, self.function, set())
                 else:
-                    self._run_rounds(entry, self.function)
+                    self._run_rounds(entry, analyses)
                 self._show(entry.name)
         for function in self.own:
             program.analyses(function).release(is_for_caller and function is self.function)
 
     def _run_with_lambdas(self, entry: Pass, function: Function, done: set[Function]) -> None:
         """Code is copied from the inside out. Other passes go from the outside in, and skip lambdas that have gone."""
+        analyses = self.program.analyses(function)
         if not entry.adds_code:
-            self._run_rounds(entry, function)
+            self._run_rounds(entry, analyses)
         for inner in function.lambdas:
             if inner in self.own and inner not in done:
                 done.add(inner)
                 self._run_with_lambdas(entry, inner, done)
         if entry.adds_code:
-            self._run_rounds(entry, function)
+            self._run_rounds(entry, analyses)
 
-    def _run_rounds(self, entry: Pass, function: Function) -> None:
-        analyses = self.program.analyses(function)
+    def _run_rounds(self, entry: Pass, analyses: Analyses) -> None:
         rounds = 0
         while rounds < _MAX_ROUNDS and (entry.gate is None or entry.gate(analyses.latest_uses)):
             if not self._run_once(entry, analyses) or not entry.leaves_copies:

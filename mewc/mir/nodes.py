@@ -9,6 +9,8 @@ from __future__ import annotations
 from enum import Enum, auto
 from typing import final
 
+from mypy_extensions import i64
+
 from mewc.symbols.model import CaseSymbol, FieldSymbol, FunctionSymbol
 from mewc.symbols.operators import Binary, Conversion, Unary
 from mewc.symbols.origins import Origin as Origin
@@ -89,6 +91,7 @@ class Read(Expression):
     def __init__(self, span: int, local: Local) -> None:
         super().__init__(local.type, span)
         self.local = local
+        self.index: i64 = 0  # In `Uses.uses`, as of the last scan that met it.
 
 
 @final

@@ -82,9 +82,10 @@ class Program:
         if not self.optimize or host.library.kind is LibraryKind.RUNTIME:
             return function
         self._running.append(host)
-        function = run_dotnet_passes(self, function)
+        changed = run_dotnet_passes(self, function)
         self._running.pop()
-        return function
+        self.analyses(function).release(False)
+        return changed
 
     def is_repeated(self, function: FunctionSymbol) -> bool:
         from mewc.mir.analysis.repetition import Repetition

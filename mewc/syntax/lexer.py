@@ -9,6 +9,8 @@ from __future__ import annotations
 import re
 from typing import Final, final
 
+from mypy_extensions import i64
+
 import mewc.syntax.codes as codes
 import mewc.syntax.formats as formats
 from mewc.syntax.expressions import ErrorExpression, IntegerLiteral, StringLiteral
@@ -105,7 +107,7 @@ class _Lexer:
     def __init__(self, tree: SyntaxTree) -> None:
         self.tree = tree
         self.file = tree.file
-        self.length = len(tree.file.text)
+        self.length: i64 = len(tree.file.text)
         self.text = tree.file.text + "\0\0"  # so that looking ahead needs no test for the end
         self.tokens = Tokens(tree.file.text)
         self.words = _KEYWORD_WORDS.copy()  # Equal names share one string.
@@ -118,10 +120,10 @@ class _Lexer:
         length = self.length
         tokens = self.tokens
         classes = _CLASSES
-        at = self.skip_line(0) if text.startswith("#!") else 0
+        at: i64 = self.skip_line(0) if text.startswith("#!") else 0
         while at < length:
-            code = ord(text[at])
-            sort = classes[code] if code < _ASCII else _OTHER
+            code: i64 = ord(text[at])
+            sort: i64 = classes[code] if code < _ASCII else _OTHER
             if sort == _SPACE:
                 at += 1
             elif sort == _LETTER:
@@ -142,12 +144,12 @@ class _Lexer:
             tokens.docs[tokens.start(index)] = lines
         return tokens
 
-    def word(self, start: int) -> int:
+    def word(self, start: i64) -> i64:
         text = self.text
         classes = _CLASSES
         end = start + 1
         while True:
-            code = ord(text[end])
+            code: i64 = ord(text[end])
             if classes[code] < _DIGIT if code < _ASCII else not ("a" + text[end]).isidentifier():
                 break
             end += 1
@@ -173,16 +175,16 @@ class _Lexer:
             return False
         return re.compile(_CALL_OF_NEW).match(self.text, end) is not None
 
-    def punctuation(self, start: int, first: int) -> int:
+    def punctuation(self, start: i64, first: i64) -> i64:
         text = self.text
         end = start + 1
-        code = ord(text[end])
+        code: i64 = ord(text[end])
         if first == _SLASH and (code == _SLASH or code == _STAR):
             return self.line_comment(start) if code == _SLASH else self.block_comment(start)
         if first == _COLON and self.holes and (close := self.format_end(start)) >= 0:
             self.tokens.add(Kind.HOLE_CLOSE, start, close + 1, formats.read_format(self.tree, start, close))
             return self.interpolated_text(self.holes.pop().string_start, close + 1)
-        kind = _LONGER[first]
+        kind: i64 = _LONGER[first]
         while code < _ASCII and _LONGER[kind * _ASCII + code] != 0:
             kind = _LONGER[kind * _ASCII + code]
             end += 1
@@ -215,7 +217,7 @@ class _Lexer:
             return -1
         return formats.format_end(self.text, colon)
 
-    def number(self, start: int) -> int:
+    def number(self, start: i64) -> i64:
         text = self.text
         value = 0
         end = start

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Final, final
 
+from mypy_extensions import i64
+
 import mewc.syntax.build_declarations as build_declarations
 import mewc.syntax.build_expressions as build_expressions
 import mewc.syntax.build_lists as build_lists
@@ -31,12 +33,12 @@ MAX_SLOTS: Final = 2_048
 
 @final
 class _Rule:
-    def __init__(self, column: int, length: int, builder: str) -> None:
+    def __init__(self, column: i64, length: i64, builder: str) -> None:
         self.column = column
         self.length = length
         self.passes_on = length == 1 and not builder
         self.build: Callable[[Stack], object] | None = _BUILDERS[builder] if builder else None
-        self.added_depth = 0 if not builder or hasattr(build_lists, builder) else 1
+        self.added_depth: i64 = 0 if not builder or hasattr(build_lists, builder) else 1
 
 
 _BUILDERS: Final = {
@@ -73,10 +75,10 @@ def parse_with_tokens(file: SourceFile) -> tuple[SyntaxTree, Tokens]:
 
 def _run(stack: Stack, tokens: Tokens) -> None:
     kinds = tokens.kinds
-    index = 0
+    index: i64 = 0
     recovery = None
     while index < len(kinds):
-        kind = kinds[index]
+        kind: i64 = kinds[index]
         if kind == Kind.LESS:
             if opens_type_arguments(stack, tokens, index):
                 kind = kinds[index] = Kind.TYPE_OPEN
@@ -107,7 +109,7 @@ def _stand_in(kind: int, span: int) -> object:
     return ErrorExpression(span) if kind == Kind.NUMBER else "" if kind == Kind.NAME else None
 
 
-def _feed(stack: Stack, kind: int, start: int, end: int, value: object) -> bool:
+def _feed(stack: Stack, kind: i64, start: i64, end: i64, value: object) -> bool:
     """Reduces until the token can be shifted, and shifts it. False if the grammar has no place for it."""
     slots = stack.slots
     top = slots[stack.top]
@@ -141,7 +143,7 @@ def _push(stack: Stack) -> Slot:
     return slot
 
 
-def _reduce(stack: Stack, rule: _Rule, end: int) -> Slot:
+def _reduce(stack: Stack, rule: _Rule, end: i64) -> Slot:
     """Replaces the rule's symbols with one slot, which holds what its builder makes of them."""
     slots = stack.slots
     base = stack.top - rule.length + 1
@@ -152,8 +154,8 @@ def _reduce(stack: Stack, rule: _Rule, end: int) -> Slot:
         first.value = None
     else:
         first = slots[base]
-    depth = 0
-    start = -1
+    depth: i64 = 0
+    start: i64 = -1
     for position in range(base, stack.top + 1):
         slot = slots[position]
         if slot.depth > depth:

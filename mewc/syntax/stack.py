@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import Any, Final, cast, final
 
+from mypy_extensions import i64
+
 from mewc.syntax.nodes import Block, Expression, Pattern, TypeSyntax
 from mewc.syntax.tokens import Tokens
 from mewc.syntax.tree import SyntaxTree
@@ -19,11 +21,11 @@ class Slot:
     """A token or a finished rule. Slots are used again and again, so pushing allocates nothing."""
 
     def __init__(self) -> None:
-        self.state = 0
-        self.kind = RULE  # A rule that only passes a token on keeps its kind.
-        self.start = 0
-        self.end = 0
-        self.depth = 0  # of the tree in `value`
+        self.state: i64 = 0
+        self.kind: i64 = RULE  # A rule that only passes a token on keeps its kind.
+        self.start: i64 = 0
+        self.end: i64 = 0
+        self.depth: i64 = 0  # of the tree in `value`
         self.edge: list[int] = []  # In a chain of operators, the depth of each subtree down its right edge.
         self.value: object = None
 
@@ -37,12 +39,12 @@ class Stack:
         self.file = tree.file
         self.docs = tokens.docs
         self.slots = [Slot(), Slot()]
-        self.top = 0
-        self.base = 0
-        self.length = 0
-        self.start = 0
-        self.end = 0
-        self.depth = 0
+        self.top: i64 = 0
+        self.base: i64 = 0
+        self.length: i64 = 0
+        self.start: i64 = 0
+        self.end: i64 = 0
+        self.depth: i64 = 0
         # Offsets where recovery changed tokens: those that may cost a node parts, or a block statements.
         self.repairs: list[int] = []
         self.losses: list[int] = []
@@ -52,48 +54,48 @@ class Stack:
     def span(self) -> int:
         return self.file.span(self.start, self.end)
 
-    def slot(self, symbol: int) -> Slot:
+    def slot(self, symbol: i64) -> Slot:
         return self.slots[self.base + symbol]
 
-    def span_of(self, symbol: int) -> int:
+    def span_of(self, symbol: i64) -> int:
         slot = self.slot(symbol)
         return self.file.span(slot.start, slot.end)
 
-    def is_written(self, symbol: int) -> bool:
+    def is_written(self, symbol: i64) -> bool:
         slot = self.slot(symbol)
         return slot.end > slot.start
 
-    def value(self, symbol: int) -> object:
+    def value(self, symbol: i64) -> object:
         return self.slots[self.base + symbol].value
 
-    def name(self, symbol: int) -> str:
+    def name(self, symbol: i64) -> str:
         return cast(str, self.value(symbol))
 
-    def items(self, symbol: int) -> list[Any]:
+    def items(self, symbol: i64) -> list[Any]:
         return cast("list[Any]", self.value(symbol))
 
-    def optional_items(self, symbol: int) -> list[Any]:
+    def optional_items(self, symbol: i64) -> list[Any]:
         return self.items(symbol) if symbol < self.length else EMPTY
 
-    def expression(self, symbol: int) -> Expression:
+    def expression(self, symbol: i64) -> Expression:
         return cast(Expression, self.value(symbol))
 
-    def optional_expression(self, symbol: int) -> Expression | None:
+    def optional_expression(self, symbol: i64) -> Expression | None:
         return cast("Expression | None", self.value(symbol))
 
-    def type(self, symbol: int) -> TypeSyntax:
+    def type(self, symbol: i64) -> TypeSyntax:
         return cast(TypeSyntax, self.value(symbol))
 
-    def optional_type(self, symbol: int) -> TypeSyntax | None:
+    def optional_type(self, symbol: i64) -> TypeSyntax | None:
         return cast("TypeSyntax | None", self.value(symbol))
 
-    def optional_pattern(self, symbol: int) -> Pattern | None:
+    def optional_pattern(self, symbol: i64) -> Pattern | None:
         return cast("Pattern | None", self.value(symbol))
 
-    def block(self, symbol: int) -> Block:
+    def block(self, symbol: i64) -> Block:
         return cast(Block, self.value(symbol))
 
-    def body(self, symbol: int) -> Expression | Block:
+    def body(self, symbol: i64) -> Expression | Block:
         return cast("Expression | Block", self.value(symbol))
 
     def is_damaged(self) -> bool:
@@ -109,7 +111,7 @@ class Stack:
                 return True
         return False
 
-    def outside(self, symbol: int, offsets: list[int]) -> list[int]:
+    def outside(self, symbol: i64, offsets: list[int]) -> list[int]:
         """The offsets that are not between a block's own braces."""
         slot = self.slot(symbol)
         return [offset for offset in offsets if not slot.start < offset < slot.end]

@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import os
+import struct
 from typing import Any, Final
+
+from librt.strings import read_i16_le
+from mypy_extensions import i64
 
 from mewc.cache import remember
 from mewc.syntax.tokens import KIND_COUNT, SPELLINGS, Kind
@@ -11,11 +15,13 @@ from mewc.toolchain.locations import PACKAGE_FOLDER
 
 # An action is 0 for an error, n > 0 to shift and go to state n, or -n to reduce by rule n.
 ERROR: Final = 0
-_BIAS: Final = 1024  # Actions are kept as two unsigned bytes each, which load far faster than a list.
 
 
 def derive_tables(grammar: str) -> tuple[bytes, int, list[tuple[int, int, str]]]:
-    """One row of actions per state, the width of a row, and each rule's (column, length, builder)."""
+    """One row of actions per state, the width of a row, and each rule's (column, length, builder).
+
+    An action takes two bytes, which load far faster than a list.
+    """
     from lark import Lark
 
     lark: Any = Lark(grammar, parser="lalr", lexer="basic", keep_all_tokens=True)
@@ -44,7 +50,7 @@ def derive_tables(grammar: str) -> tuple[bytes, int, list[tuple[int, int, str]]]
             row[Kind.END] = state_numbers[state]  # Shifting the end of the file is how a parse finishes.
         actions += row
     rules = [(columns[rule.origin.name], len(rule.expansion), str(rule.alias or "")) for rule in lark.rules]
-    return b"".join([(action + _BIAS).to_bytes(2, "big") for action in actions]), width, [(0, 0, ""), *rules]
+    return struct.pack(f"<{len(actions)}h", *actions), width, [(0, 0, ""), *rules]
 
 
 def read_grammar() -> str:
@@ -54,18 +60,17 @@ def read_grammar() -> str:
 
 def _load() -> Any:
     grammar = read_grammar()
-    return remember("parse-tables", (grammar + " ".join(SPELLINGS)).encode(), lambda: derive_tables(grammar))
+    return remember("parser-actions", (grammar + " ".join(SPELLINGS)).encode(), lambda: derive_tables(grammar))
 
 
 _TABLES: Final = _load()
 _ACTIONS: Final[bytes] = _TABLES[0]
-_WIDTH: Final[int] = _TABLES[1]
+_WIDTH: Final[i64] = _TABLES[1]
 RULES: Final[list[tuple[int, int, str]]] = _TABLES[2]
 
 
-def action_for(state: int, column: int) -> int:
-    index = (state * _WIDTH + column) * 2
-    return _ACTIONS[index] * 256 + _ACTIONS[index + 1] - _BIAS
+def action_for(state: i64, column: i64) -> i64:
+    return i64(read_i16_le(_ACTIONS, (state * _WIDTH + column) * 2))
 
 
 def advance(states: list[int], kind: int) -> bool:

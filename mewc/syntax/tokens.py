@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from typing import Final, final
 
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
 
 @final
 class Kind:
@@ -150,14 +153,14 @@ class Tokens:
     def __init__(self, text: str) -> None:
         self.text = text
         self.kinds: list[int] = []
-        self.bounds: list[int] = []
+        self.bounds = vec[i64]()
         self.values: list[object] = []
         self.trivia: list[int] = []
         self.docs: dict[int, list[str]] = {}  # by the start of the token below
 
-    def add(self, kind: int, start: int, end: int, value: object) -> None:
+    def add(self, kind: int, start: i64, end: i64, value: object) -> None:
         self.kinds.append(kind)
-        self.bounds.append(start << OFFSET_BITS | end)
+        self.bounds = append(self.bounds, start << OFFSET_BITS | end)
         self.values.append(value)
 
     def start(self, index: int) -> int:

@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from librt.strings import BytesWriter, write_f32_le, write_f64_le, write_i32_le, write_i64_le, write_u16_le
+from mypy_extensions import i64, mypyc_attr
 
 import mewc.cil.ecma.opcodes as op
 
@@ -21,6 +22,7 @@ _SHRINKING_ROUNDS: Final = 3
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Label:
     def __init__(self) -> None:
         self.position = -1
@@ -29,6 +31,7 @@ class Label:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Branch:
     """A jump to `target`, or a `switch` over `table`."""
 
@@ -38,6 +41,17 @@ class Branch:
         self.target = target
         self.table = table
         self.size = _LONG if table is None else _LONG + 4 * len(table)
+
+
+@final
+@mypyc_attr(acyclic=True)
+class Mark:
+    """Where the instructions from `offset` on come from. The offset is final only after `finish`."""
+
+    def __init__(self, origin: int, offset: int, branches_before: int) -> None:
+        self.origin = origin
+        self.offset = offset
+        self.branches_before = branches_before
 
 
 @final
@@ -64,20 +78,16 @@ class Code:
         self.out = BytesWriter()
         self.branches: list[Branch] = []
         self.clauses: list[Clause] = []
-        self.depth = 0
-        self.max_depth = 0
-        self.origins: list[int] = []
-        self.origin_offsets: list[int] = []  # Final only after `finish`.
-        self._origin_branches: list[int] = []
+        self.depth: i64 = 0
+        self.max_depth: i64 = 0
+        self.marks: list[Mark] = []
         self._shifts: list[int] = [0]  # How many bytes the first n branches take.
 
     def reset(self) -> None:
         self.out.truncate(0)
         self.branches.clear()
         self.clauses.clear()
-        self.origins.clear()
-        self.origin_offsets.clear()
-        self._origin_branches.clear()
+        self.marks.clear()
         self.depth = self.max_depth = 0
 
     def emit(self, opcode: int) -> None:
@@ -86,7 +96,7 @@ class Code:
         self.out.append(opcode & 0xFF)
         self.grow(op.stack_effect(opcode))
 
-    def grow(self, slots: int) -> None:
+    def grow(self, slots: i64) -> None:
         depth = self.depth = self.depth + slots
         if depth > self.max_depth:
             self.max_depth = depth
@@ -204,15 +214,11 @@ class Code:
         """Says where the following instructions come from. Of several marks on one offset, the last is kept."""
         position = len(self.out)
         branches = len(self.branches)
-        if self.origins:
-            if self.origins[-1] == origin:
-                return
-            if self.origin_offsets[-1] == position and self._origin_branches[-1] == branches:
-                self.origins[-1] = origin
-                return
-        self.origins.append(origin)
-        self.origin_offsets.append(position)
-        self._origin_branches.append(branches)
+        last = self.marks[-1] if self.marks else None
+        if last is not None and last.offset == position and last.branches_before == branches:
+            last.origin = origin
+        elif last is None or last.origin != origin:
+            self.marks.append(Mark(origin, position, branches))
 
     def offset_of(self, label: Label) -> int:
         """Valid after `finish`."""
@@ -223,11 +229,10 @@ class Code:
         if self.branches:
             self._choose_branch_sizes()
             code = self._insert_branches(code)
-            for index in range(len(self.origins)):
-                self.origin_offsets[index] += self._shifts[self._origin_branches[index]]
-        if self.origins and self.origin_offsets[-1] == len(code):
-            self.origins.pop()
-            self.origin_offsets.pop()
+            for mark in self.marks:
+                mark.offset += self._shifts[mark.branches_before]
+        if self.marks and self.marks[-1].offset == len(code):
+            self.marks.pop()
         return code
 
     def _measure(self) -> None:

@@ -54,8 +54,8 @@ class Analyses:
     def graph(self) -> Graph:
         if self._graph is None:
             self._graph = Graph(self.function)
-            if self._graph.successors != self._edges:
-                self._edges = self._graph.successors
+            if self._graph.predecessors != self._edges:
+                self._edges = self._graph.predecessors
                 self._dominators = None
                 self._loops = None
         return self._graph

@@ -6,9 +6,14 @@ all that dominate it.
 
 from __future__ import annotations
 
-from typing import final
+from typing import Final, final
 
-from mewc.mir.nodes import Function
+from librt.vecs import vec
+from mypy_extensions import i64
+
+from mewc.mir.nodes import Branch, Function, Jump
+
+_NONE: Final[list[int]] = []
 
 
 def stretches_of_loops(function: Function) -> dict[int, int]:
@@ -24,18 +29,24 @@ def stretches_of_loops(function: Function) -> dict[int, int]:
 @final
 class Graph:
     def __init__(self, function: Function) -> None:
-        self.successors: list[list[int]] = []
         self.predecessors: list[list[int]] = [[] for _ in function.blocks]  # Ascending, and each once.
         self.has_cycles = False
         for block in function.blocks:
-            targets: list[int] = []
-            for target in block.successors():
-                sources = self.predecessors[target.index]
-                if not sources or sources[-1] != block.index:
-                    sources.append(block.index)
-                    targets.append(target.index)
-                    self.has_cycles = self.has_cycles or target.index <= block.index
-            self.successors.append(targets)
+            end = block.terminator
+            if block.handler is None and isinstance(end, Jump):  # The two commonest need no list of successors.
+                self._add(block.index, end.target.index)
+            elif block.handler is None and isinstance(end, Branch):
+                self._add(block.index, end.then.index)
+                self._add(block.index, end.otherwise.index)
+            else:
+                for target in block.successors():
+                    self._add(block.index, target.index)
+
+    def _add(self, source: int, target: int) -> None:
+        sources = self.predecessors[target]
+        if not sources or sources[len(sources) - 1] != source:
+            sources.append(source)
+            self.has_cycles = self.has_cycles or target <= source
 
 
 @final
@@ -43,15 +54,15 @@ class Dominators:
     """A block dominates another if every path from the entry to the other passes it. Each dominates itself."""
 
     def __init__(self, graph: Graph) -> None:
-        count = len(graph.successors)
+        count: i64 = len(graph.predecessors)
         self._graph = graph
         self.parents = _immediate_dominators(graph)
-        self._sizes = [1] * count  # Of each block's subtree.
+        self._sizes = vec[i64]([1] * count)  # Of each block's subtree.
         for block in range(count - 1, 0, -1):
             self._sizes[self.parents[block]] += self._sizes[block]
-        self.preorder = [0] * count
-        self._ranks = [0] * count  # In `preorder`.
-        free = [1] * count  # The rank for each block's next child.
+        self.preorder = vec[i64]([0] * count)
+        self._ranks = vec[i64]([0] * count)  # In `preorder`.
+        free = vec[i64]([1] * count)  # The rank for each block's next child.
         for block in range(1, count):
             parent = self.parents[block]
             rank = self._ranks[block] = free[parent]
@@ -60,7 +71,7 @@ class Dominators:
             free[block] = rank + 1
         self._frontiers: dict[int, list[int]] | None = None
 
-    def dominates(self, above: int, below: int) -> bool:
+    def dominates(self, above: i64, below: i64) -> bool:
         return 0 <= self._ranks[below] - self._ranks[above] < self._sizes[above]
 
     def common(self, blocks: list[int]) -> int:
@@ -77,25 +88,26 @@ class Dominators:
         if frontiers is None:
             frontiers = self._frontiers = {}
             for join, sources in enumerate(self._graph.predecessors):
-                for runner in sources:
+                for runner in sources if len(sources) > 1 else _NONE:
                     while runner != self.parents[join]:
                         known = frontiers.setdefault(runner, [])
                         if known and known[-1] == join:
                             break
                         known.append(join)
                         runner = self.parents[runner]
-        return frontiers.get(block, [])
+        return frontiers.get(block, _NONE)
 
 
-def _immediate_dominators(graph: Graph) -> list[int]:
+def _immediate_dominators(graph: Graph) -> vec[i64]:
     """As Cooper, Harvey and Kennedy find them: each is refined to its predecessors' common one until none changes."""
-    parents = [-1] * len(graph.predecessors)
+    parents = vec[i64]([-1] * len(graph.predecessors))
     parents[0] = 0
     is_done = False
     while not is_done:
         is_done = True
         for block in range(1, len(parents)):
-            common = -1
+            common: i64 = -1
+            other: i64
             for other in reversed(graph.predecessors[block]):  # Deepest first keeps a long `else if` chain linear.
                 if parents[other] < 0:
                     continue

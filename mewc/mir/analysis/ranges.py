@@ -47,7 +47,7 @@ class Ranges:
             self._add(branch.otherwise, test.right, test.left)
 
     def _add(self, block: Block, less: Expression, limit: Expression) -> None:
-        value = self._ssa.reads.get(less)
+        value = self._ssa.value_of(less)
         if value is not None and less.type is I32 and len(self._predecessors[block.index]) == 1:
             guards = self._guards.setdefault(value, [])
             if len(guards) < _MAX_GUARDS:
@@ -55,7 +55,7 @@ class Ranges:
 
     def limits(self, number: Expression, block: int) -> list[Expression]:
         """What the number is known to be less than."""
-        value = self._ssa.reads.get(number)
+        value = self._ssa.value_of(number)
         guards = [] if value is None else self._guards.get(value, [])
         return [guard.limit for guard in guards if self._dominators.dominates(guard.block, block)]
 
@@ -68,7 +68,7 @@ class Ranges:
             is_successor = number.operator is Binary.ADD and _constant(number.right) == 1
             is_safe = is_successor and bool(self.limits(number.left, block))
             return is_safe and self._is_natural(number.left, block, assumed)
-        value = self._ssa.reads.get(number)
+        value = self._ssa.value_of(number)
         if value is None:
             return isinstance(number, Length) or _constant(number) >= 0
         return self._holds_natural(value, assumed)
@@ -109,8 +109,8 @@ class Ranges:
         return isinstance(computed, Length) and self._same(computed.array, array)
 
     def _same(self, a: Expression, b: Expression) -> bool:
-        value = self._ssa.reads.get(a)
-        return value is not None and value is self._ssa.reads.get(b)
+        value = self._ssa.value_of(a)
+        return value is not None and value is self._ssa.value_of(b)
 
 
 def _constant(number: Expression) -> int:

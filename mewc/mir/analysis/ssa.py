@@ -10,63 +10,79 @@ from __future__ import annotations
 from bisect import bisect_left
 from typing import TYPE_CHECKING, final
 
+from librt.vecs import vec
+from mypy_extensions import i64, mypyc_attr
+
 from mewc.mir.analysis.uses import Site, Variable
-from mewc.mir.nodes import Expression, Local, Read
+from mewc.mir.nodes import Expression, Local
 
 if TYPE_CHECKING:
     from mewc.mir.analysis.cache import Analyses
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Value:
     """One version of a local: what a definition sets, or else what a parameter brings or a phi chooses."""
 
-    def __init__(self, local: Local, block: int, site: Site | None, position: int) -> None:
+    def __init__(self, index: i64, local: Local, block: i64, site: Site | None) -> None:
+        self.index = index  # Below `Ssa.count`.
         self.local = local
         self.block = block
         self.site = site
-        self.position = position  # In a walk down the dominator tree.
-        self.replacements: list[Value] = []  # The values that take its local from it, by position.
+        self.is_phi = False
+        self.position: i64 = 0  # In a walk down the dominator tree.
+        self.replacements: list[Value] | None = None  # The values that take its local from it, by position.
 
 
 @final
 class Ssa:
     def __init__(self, analyses: Analyses) -> None:
         uses = self._uses = analyses.uses()
-        self.reads: dict[Expression, Value] = {}
+        self.count: i64 = 0
         self.defined: list[Value | None] = [None] * len(uses.sites)  # By site.
         self.phis: dict[int, list[Value]] = {}  # By block.
         # Of each phi, by predecessor. One that is never read may lack some.
         self.sources: dict[Value, dict[int, Value]] = {}
-        self.has_values = [not variable.is_in_memory for variable in uses.variables]  # By local.
-        self._positions = [0] * len(uses.sites)
+        self._has_values = vec[bool]([False] * len(uses.variables))  # By local.
+        self._positions = vec[i64]([0] * len(uses.sites))
         self._current: list[Value | None] = [None] * len(uses.variables)
-        self._replaced: list[tuple[Value, Value | None]] = []  # To undo on the way back up the tree.
-        self._position = 0
+        # To undo on the way back up the tree: the values that were set, and those that they replaced.
+        self._set_values: list[Value] = []
+        self._earlier_values: list[Value | None] = []
+        self._position: i64 = 0
         self._dominators = analyses.dominators()
         for variable in uses.variables:
             local = variable.local
-            if uses.has_handlers and _is_read_by_handler(analyses, variable):
-                self.has_values[local.index] = False
-            if self.has_values[local.index]:
+            if not variable.is_in_memory and not (uses.has_handlers and _is_read_by_handler(analyses, variable)):
+                self._has_values[local.index] = True
                 if variable.is_given:
-                    self._current[local.index] = Value(local, 0, None, 0)
+                    self._current[local.index] = self._new_value(local, 0, None)
                 if len(variable.definitions) > (0 if variable.is_given else 1):
                     self._place_phis(variable)
-        self._rename(analyses.graph().successors)
+        self._rename(analyses.graph().predecessors)
+
+    def value_of(self, expression: Expression) -> Value | None:
+        """What it reads, if it is a read of a local that has values."""
+        use = self._uses.use_at(expression)
+        return None if use is None else use.value
 
     def definition(self, expression: Expression) -> Expression | None:
         """If the expression reads a value that a statement set, what that statement gave it."""
-        value = self.reads.get(expression)
+        value = self.value_of(expression)
         return None if value is None or value.site is None else value.site.value()
 
     def is_held(self, value: Value, site: Site) -> bool:
         """Whether a value whose definition dominates the site is still in its local when the site starts."""
         later = value.replacements
-        if not later:
+        if later is None:
             return True
         count = bisect_left(later, self._positions[site.index], key=_position_of)
         return count == 0 or not self._dominators.dominates(later[count - 1].block, site.block.index)
+
+    def _new_value(self, local: Local, block: i64, site: Site | None) -> Value:
+        self.count += 1
+        return Value(self.count - 1, local, block, site)
 
     def _place_phis(self, variable: Variable) -> None:
         """On the iterated dominance frontier of the definitions, as Cytron and others do.
@@ -83,49 +99,53 @@ class Ssa:
                 if join not in placed and dominators.dominates(top, join):
                     placed.add(join)
                     pending.append(join)
-                    phi = Value(variable.local, join, None, 0)
+                    phi = self._new_value(variable.local, join, None)
+                    phi.is_phi = True
                     self.phis.setdefault(join, []).append(phi)
                     self.sources[phi] = {}
 
-    def _rename(self, successors: list[list[int]]) -> None:
+    def _rename(self, predecessors: list[list[int]]) -> None:
+        uses = self._uses
         current = self._current
-        replaced = self._replaced
-        phis = self.phis
+        values = self._set_values
+        feeds: dict[int, list[Value]] = {}  # The phis that each block leads to.
+        for join, phis in self.phis.items():
+            for source in predecessors[join]:
+                feeds.setdefault(source, []).extend(phis)
         for block in self._dominators.preorder:
-            while replaced and not self._dominators.dominates(replaced[-1][0].block, block):
-                value, earlier = replaced.pop()
-                current[value.local.index] = earlier
-            if block in phis:
-                for phi in phis[block]:
-                    phi.position = self._position
+            while values and not self._dominators.dominates(values[len(values) - 1].block, block):
+                current[values.pop().local.index] = self._earlier_values.pop()
+            if feeds and len(predecessors[block]) > 1 and block in self.phis:
+                for phi in self.phis[block]:
                     self._set(phi)
-            for site in self._uses.sites_in(block):
-                self._visit(site)
-            for target in successors[block]:
-                if target in phis:
-                    for phi in phis[target]:
-                        source = current[phi.local.index]
-                        if source is not None:
-                            self.sources[phi][block] = source
+            for index in range(uses.first_sites[block], uses.first_sites[block + 1]):
+                self._visit(uses.sites[index])
+            if feeds and block in feeds:
+                for phi in feeds[block]:
+                    value = current[phi.local.index]
+                    if value is not None:
+                        self.sources[phi][block] = value
 
     def _visit(self, site: Site) -> None:
         self._position += 1
         self._positions[site.index] = self._position
         for index in range(site.first_use, site.end_use):
             use = self._uses.uses[index]
-            value = use.value = self._current[use.local.index]
-            if value is not None and isinstance(use.node, Read):
-                self.reads[use.node] = value
+            use.value = self._current[use.local.index]
         local = site.defined
-        if local is not None and self.has_values[local.index]:
-            defined = self.defined[site.index] = Value(local, site.block.index, site, self._position)
+        if local is not None and self._has_values[local.index]:
+            defined = self.defined[site.index] = self._new_value(local, site.block.index, site)
             self._set(defined)
 
     def _set(self, value: Value) -> None:
+        value.position = self._position
         earlier = self._current[value.local.index]
         self._current[value.local.index] = value
-        self._replaced.append((value, earlier))
+        self._set_values.append(value)
+        self._earlier_values.append(earlier)
         if earlier is not None:
+            if earlier.replacements is None:
+                earlier.replacements = []
             earlier.replacements.append(value)
 
 

@@ -7,6 +7,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, final
 
+from librt.vecs import append, vec
+from mypy_extensions import i64, mypyc_attr
+
 from mewc.mir.nodes import (
     AddressOf,
     Assign,
@@ -31,10 +34,11 @@ if TYPE_CHECKING:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Site:
     """A statement or a terminator, with its place."""
 
-    def __init__(self, index: int, block: Block, node: Instruction, first_use: int) -> None:
+    def __init__(self, index: i64, block: Block, node: Instruction, first_use: i64) -> None:
         self.index = index  # In `Uses.sites`.
         self.block = block
         self.node = node
@@ -53,6 +57,7 @@ class Site:
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Use:
     def __init__(self, local: Local, node: Expression, user: Expression | None, site: Site) -> None:
         self.local = local
@@ -60,9 +65,11 @@ class Use:
         self.user = user  # The expression whose operand the node is, if it is not the site's own.
         self.site = site
         self.value: Value | None = None  # The SSA analysis fills it in.
+        self.is_folded = False  # A pass has just put what it read in its place.
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Variable:
     """All that is done with one local."""
 
@@ -85,15 +92,14 @@ class Uses(Rewriter):
         self.function = function
         self.variables = [Variable(local) for local in function.locals]  # By index.
         self.sites: list[Site] = []  # In the order of the blocks.
-        self.first_sites: list[int] = []  # By block, and then their end.
+        self.first_sites = vec[i64](capacity=len(function.blocks) + 1)  # By block, and then their end.
         self.uses: list[Use] = []  # In the order of the sites.
-        self.kinds: set[type] = set()  # The classes of its expressions, apart from reads and constants.
-        self.targets: set[Expression] = set()  # The places that are assigned or pointed at, whole or in part.
+        self.targets: list[Expression] = []  # The places that are assigned or pointed at, whole or in part.
         self.calls: list[Call] = []
         self.lambdas: list[Function] = []
-        self.size = len(function.blocks)  # With one for each expression.
+        self.size: i64 = len(function.blocks)  # With one for each expression.
         self.has_handlers = False
-        self._called_names: set[str] = set()
+        self._kinds: list[object] = []  # So few that a search is quicker than a set.
         self._user: Expression | None = None
         for local in function.parameters:
             self.variables[local.index].is_given = True
@@ -101,12 +107,12 @@ class Uses(Rewriter):
             self.variables[local.index].is_given = True
             self.variables[local.index].is_in_memory = local.is_mutable
         for block in function.blocks:
-            self.first_sites.append(len(self.sites))
+            self.first_sites = append(self.first_sites, len(self.sites))
             self.has_handlers = self.has_handlers or block.handler is not None
             for statement in block.statements:
                 self._scan(block, statement)
             self._scan(block, block.terminator)
-        self.first_sites.append(len(self.sites))
+        self.first_sites = append(self.first_sites, len(self.sites))
 
     def keep_outline(self) -> None:
         """Drops all but what the function contains: its kinds, calls, lambdas and size."""
@@ -118,6 +124,14 @@ class Uses(Rewriter):
     def of(self, local: Local) -> Variable:
         return self.variables[local.index]
 
+    def use_at(self, node: Expression) -> Use | None:
+        """None for anything but a read that the scan met."""
+        if isinstance(node, Read) and node.index < len(self.uses):
+            use = self.uses[node.index]
+            if use.node is node:
+                return use
+        return None
+
     def sites_in(self, block: int) -> list[Site]:
         return self.sites[self.first_sites[block] : self.first_sites[block + 1]]
 
@@ -125,7 +139,11 @@ class Uses(Rewriter):
         return self.uses[site.first_use : site.end_use]
 
     def may_call(self, entry: KnownFunction) -> bool:
-        return entry.name in self._called_names
+        return any(entry.matches(call.function) for call in self.calls)
+
+    def has(self, kind: object) -> bool:
+        """Whether there is an expression of a class, other than Read and Constant."""
+        return any(each is kind for each in self._kinds)
 
     def _scan(self, block: Block, node: Instruction) -> None:
         site = Site(len(self.sites), block, node, len(self.uses))
@@ -158,7 +176,7 @@ class Uses(Rewriter):
 
     def _point_at(self, place: Expression) -> None:
         whole = enclosing_struct(place)
-        self.targets.add(whole)
+        self.targets.append(whole)
         if isinstance(whole, Read):
             variable = self.variables[whole.local.index]
             variable.is_pointed_at = True
@@ -167,13 +185,15 @@ class Uses(Rewriter):
     def visit(self, expression: Expression) -> Expression:
         self.size += 1
         if isinstance(expression, Read):
+            expression.index = len(self.uses)
             self._use(expression.local, expression)
         elif not isinstance(expression, Constant):
-            self.kinds.add(type(expression))
+            kind = type(expression)
+            if not self.has(kind):
+                self._kinds.append(kind)
             if isinstance(expression, Call):
                 self.calls.append(expression)
                 self.sites[-1].has_call = True
-                self._called_names.add(expression.function.name)
             elif isinstance(expression, Invoke):
                 self.sites[-1].has_call = True
             elif isinstance(expression, AddressOf):

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def _vectorize(program: Program, function: Function) -> Function:
-    if Element not in program.analyses(function).latest_uses.kinds:
+    if not program.analyses(function).latest_uses.has(Element):
         return function
     from mewc.mir.dotnet.vectorize import vectorize
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 def indexes(uses: Uses) -> bool:
-    return Element in uses.kinds
+    return uses.has(Element)
 
 
 def prove_bounds(program: Program, analyses: Analyses) -> bool:

@@ -42,7 +42,7 @@ if TYPE_CHECKING:
 
 
 def reassigns_a_string(uses: Uses) -> bool:
-    return Concat in uses.kinds and any([_is_reassigned_string(variable) for variable in uses.variables])
+    return uses.has(Concat) and any([_is_reassigned_string(variable) for variable in uses.variables])
 
 
 def _is_reassigned_string(variable: Variable) -> bool:

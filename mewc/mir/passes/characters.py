@@ -73,7 +73,7 @@ def _find_walk(analyses: Analyses, length: Use) -> _Walk | None:
     test = branch.condition if isinstance(branch, Branch) else None
     if not isinstance(branch, Branch) or not isinstance(test, BinaryOperation) or test.operator is not Binary.LESS:
         return None
-    tested = analyses.ssa().reads.get(test.left)
+    tested = analyses.ssa().value_of(test.left)
     if tested is None or test.right is not length.user or len(analyses.graph().predecessors[branch.then.index]) > 1:
         return None
     walk = _Walk(tested.local, length)

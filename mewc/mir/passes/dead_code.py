@@ -7,11 +7,13 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, final
 
+from librt.vecs import vec
+
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.effects import effects_of
 from mewc.mir.analysis.ssa import Value
 from mewc.mir.analysis.uses import Site, Variable
-from mewc.mir.nodes import Assign, Call, Caught, Evaluate, Expression, Local, Read
+from mewc.mir.nodes import Assign, Call, Caught, Evaluate, Expression, Local
 from mewc.mir.passes.editing import Edits
 
 if TYPE_CHECKING:
@@ -71,23 +73,26 @@ class _Marker:
     def __init__(self, analyses: Analyses) -> None:
         self.uses = analyses.uses()
         self.ssa = analyses.ssa()
-        self.is_kept = [False] * len(self.uses.sites)  # It has to run.
-        self.is_needed = [False] * len(self.uses.sites)  # And what it defines is read.
-        self.phis: set[Value] = set()
+        self.is_kept = vec[bool]([False] * len(self.uses.sites))  # It has to run.
+        self.is_needed = vec[bool]([False] * len(self.uses.sites))  # And what it defines is read.
+        self.is_followed = vec[bool]([False] * self.ssa.count)  # By value, for phis.
         self.read_locals: set[Local] = set()
         self.pending: list[Site] = []
+        self.pending_phis: list[Value] = []
 
     def spread(self) -> None:
         """Keeps all that the sites kept so far read."""
-        while self.pending:
+        while self.pending or self.pending_phis:
+            if self.pending_phis:
+                for source in self.ssa.sources[self.pending_phis.pop()].values():
+                    self._need(source)
+                continue
             user = self.pending.pop()
             for index in range(user.first_use, user.end_use):
                 use = self.uses.uses[index]
                 if use.value is not None:
-                    value = self.ssa.reads.get(use.node) if isinstance(use.node, Read) else use.value
-                    if value is not None:
-                        self._need(value)
-                elif use.local not in self.read_locals:
+                    self._need(use.value)
+                elif not use.is_folded and use.local not in self.read_locals:
                     self.read_locals.add(use.local)
                     for definition in self.uses.of(use.local).definitions:
                         self.add(definition, True)
@@ -102,15 +107,9 @@ class _Marker:
     def _need(self, value: Value) -> None:
         if value.site is not None:
             self.add(value.site, True)
-            return
-        values = [value]
-        while values:
-            value = values.pop()
-            if value.site is not None:
-                self.add(value.site, True)
-            elif value not in self.phis and value in self.ssa.sources:
-                self.phis.add(value)
-                values.extend(self.ssa.sources[value].values())
+        elif value.is_phi and not self.is_followed[value.index]:
+            self.is_followed[value.index] = True
+            self.pending_phis.append(value)
 
     def mentions(self, variable: Variable) -> bool:
-        return variable.is_given or any([self.is_needed[site.index] for site in variable.definitions])
+        return variable.is_given or any(self.is_needed[site.index] for site in variable.definitions)

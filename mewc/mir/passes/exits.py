@@ -20,7 +20,7 @@ _FEWEST: Final = 3
 
 
 def builds_cases(uses: Uses) -> bool:
-    return NewCase in uses.kinds and len(uses.function.blocks) > _FEWEST
+    return uses.has(NewCase) and len(uses.function.blocks) > _FEWEST
 
 
 def share_exits(program: Program, analyses: Analyses) -> bool:

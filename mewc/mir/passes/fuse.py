@@ -91,6 +91,11 @@ class _Fuser(Splicer):
         self.exits = exits  # For each enumerator, where its loop ends, if outer loops may be put around that.
         self.stages: dict[Local, Stage] = {}
 
+    def run(self) -> bool:
+        has_changed = super().run()
+        self.stages.clear()  # They point back here, and the collector is off.
+        return has_changed
+
     def passes_over(self, site: Site) -> bool:
         return site.defined not in self.exits and not any([use.local in self.stages for use in self.uses.uses_in(site)])
 

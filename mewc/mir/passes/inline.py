@@ -45,7 +45,7 @@ _FOR_OPERATORS: Final = 100
 
 
 def may_hide_values(uses: Uses) -> bool:
-    if Closure in uses.kinds or (NewObject in uses.kinds and bool(uses.calls)):
+    if uses.has(Closure) or (uses.has(NewObject) and bool(uses.calls)):
         return True
     if uses.may_call(known.ASSERT) or uses.may_call(known.ITOA):
         return True
@@ -142,7 +142,7 @@ class _Inliner(Splicer):
 
     def _contains(self, call: Call, kind: type) -> bool:
         callee = self.program.callee(call.function)
-        return callee is not None and kind in self.program.analyses(callee).uses().kinds
+        return callee is not None and self.program.analyses(callee).uses().has(kind)
 
     def _walks(self, call: Call) -> bool:
         callee = self.program.callee(call.function)

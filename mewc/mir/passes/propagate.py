@@ -1,16 +1,17 @@
 """Constant and copy propagation, with folding of what then becomes known: operations, null checks and branches.
 
 Blocks are visited in order, so a value is simplified before its uses. A block that no longer can run is skipped, and
-gives nothing to a phi; a loop is assumed to go round. `Ssa.reads` is kept true, for dead-code removal to go on from.
+gives nothing to a phi; a loop is assumed to go round. Each `Use` is kept true, for dead-code removal to go on from.
 """
 
 from __future__ import annotations
 
 from typing import final
 
+from librt.vecs import vec
+
 import mewc.mir.nodes as mir
 from mewc.mir.analysis.cache import Analyses
-from mewc.mir.analysis.ssa import Value
 from mewc.mir.analysis.uses import Site
 from mewc.mir.nodes import Block, Check, Constant, Expression, Read
 from mewc.mir.passes.folding import chosen_target, fold
@@ -26,8 +27,9 @@ class Propagator(mir.Rewriter):
         self.uses = analyses.uses()
         self.ssa = analyses.ssa()
         self.site = self.uses.sites[0]
-        self.known: dict[Value, Expression] = {}  # What a value was given, where that tells its uses something.
-        self.present_values: set[Value] = set()  # Never null.
+        # By value: what it was given, where that tells its uses something, and whether it is never null.
+        self.known: list[Expression | None] = [None] * self.ssa.count
+        self.is_present = vec[bool]([False] * self.ssa.count)
         self.present: set[Expression] = set()  # The reads of those.
         self.cut_edges: set[tuple[int, int]] = set()
         self.has_changed = False
@@ -39,7 +41,8 @@ class Propagator(mir.Rewriter):
             if self.cut_edges and not self._enter(block):
                 self._cut(block, None)
                 continue
-            for site in self.uses.sites_in(block.index):
+            for index in range(self.uses.first_sites[block.index], self.uses.first_sites[block.index + 1]):
+                site = self.uses.sites[index]
                 live.append(site)
                 self._simplify(site)
             self._simplify_test(block)
@@ -50,9 +53,9 @@ class Propagator(mir.Rewriter):
         ways = [way for way in self.graph.predecessors[block.index] if (way, block.index) not in self.cut_edges]
         for phi in self.ssa.phis.get(block.index, []) if len(ways) == 1 else []:
             source = self.ssa.sources[phi].get(ways[0])
-            constant = None if source is None else self.known.get(source)
+            constant = None if source is None else self.known[source.index]
             if isinstance(constant, Constant):
-                self.known[phi] = constant
+                self.known[phi.index] = constant
         return bool(ways)
 
     def _cut(self, block: Block, kept: Block | None) -> None:
@@ -74,15 +77,15 @@ class Propagator(mir.Rewriter):
             given = site.value()
             is_nested_union = isinstance(given, mir.Payload) and is_union(given.type)
             if is_nested_union or isinstance(given, (Constant, Read, mir.NewCase, mir.NewObject)):
-                self.known[value] = given
+                self.known[value.index] = given
             if given.type.is_nullable and is_never_null(given, self.present):
-                self.present_values.add(value)
+                self.is_present[value.index] = True
 
     def _may_gain(self, site: Site) -> bool:
         """Whether it is all constants, or reads a value of which something is known."""
         for index in range(site.first_use, site.end_use):
             value = self.uses.uses[index].value
-            if value in self.known or value in self.present_values:
+            if value is not None and (self.known[value.index] is not None or self.is_present[value.index]):
                 return True
         return site.first_use == site.end_use
 
@@ -99,7 +102,7 @@ class Propagator(mir.Rewriter):
             subject = end.subject = self._in_place(end.subject)
             target = chosen_target(end, subject if isinstance(subject, Constant) else self._given(subject))
             if target is not None:
-                self.ssa.reads.pop(subject, None)
+                self._drop(subject)
         if target is not None:
             self._cut(block, target)
             block.terminator = mir.Jump(end.span, target)
@@ -161,18 +164,18 @@ class Propagator(mir.Rewriter):
         return check
 
     def _given(self, expression: Expression) -> Expression | None:
-        value = self.ssa.reads.get(expression)
-        return None if value is None else self.known.get(value)
+        value = self.ssa.value_of(expression)
+        return None if value is None else self.known[value.index]
 
     def _read(self, node: Read) -> Expression:
-        value = self.ssa.reads.get(node)
+        value = self.ssa.value_of(node)
         if value is None:
             return node
-        given = self.known.get(value)
+        given = self.known[value.index]
         variable = node.local
         source = None if given is None else self._redirect(node, given, node.span)
         if source is None:
-            if value in self.present_values:
+            if self.is_present[value.index]:
                 self.present.add(node)
             return node
         self.has_changed = True
@@ -184,17 +187,24 @@ class Propagator(mir.Rewriter):
     def _redirect(self, read: Expression, earlier: Expression, span: int) -> Expression | None:
         """Turns a read into a constant or a read that stands further up, if that gives the same here."""
         if isinstance(earlier, Constant) and earlier.value is not None:
-            del self.ssa.reads[read]
+            self._drop(read)
             return Constant(earlier.type, span, earlier.value)
-        value = self.ssa.reads.get(earlier)
-        if value is None or not isinstance(read, Read) or not self.ssa.is_held(value, self.site):
+        value = self.ssa.value_of(earlier)
+        use = self.uses.use_at(read)
+        if value is None or use is None or not isinstance(read, Read) or not self.ssa.is_held(value, self.site):
             return None
         read.local, read.type, read.span = value.local, earlier.type, span
-        self.ssa.reads[read] = value
+        use.value = value
         self.present.discard(read)
-        if value in self.present_values:
+        if self.is_present[value.index]:
             self.present.add(read)
         return read
+
+    def _drop(self, read: Expression) -> None:
+        use = self.uses.use_at(read)
+        if use is not None and use.value is not None:
+            use.value = None
+            use.is_folded = True
 
     def _in_place(self, union: Expression) -> Expression:
         """Looks into a union where it lies inside another, so that it need not be copied out."""

@@ -22,8 +22,7 @@ Parts = dict[tuple[Declared, int], Local]  # By field, or by case and position.
 
 
 def takes_apart(uses: Uses) -> bool:
-    kinds = uses.kinds
-    return (NewObject in kinds and Field in kinds) or (NewCase in kinds and Payload in kinds)
+    return (uses.has(NewObject) and uses.has(Field)) or (uses.has(NewCase) and uses.has(Payload))
 
 
 def replace_aggregates(program: Program, analyses: Analyses) -> bool:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def joins_and_branches(uses: Uses) -> bool:
-    return Concat in uses.kinds and len(uses.function.blocks) > 1
+    return uses.has(Concat) and len(uses.function.blocks) > 1
 
 
 def sink_joins(program: Program, analyses: Analyses) -> bool:
@@ -47,7 +47,7 @@ def _leave_parts(analyses: Analyses, edits: Edits, whole: Expression, site: Site
     assert isinstance(whole, (Concat, NewCase))
     parts = whole.parts if isinstance(whole, Concat) else whole.values
     for index, part in enumerate(parts):
-        value = analyses.ssa().reads.get(part)
+        value = analyses.ssa().value_of(part)
         if isinstance(part, (Concat, NewCase)):
             _leave_parts(analyses, edits, part, site, user)
         elif not isinstance(part, Constant) and (value is None or not analyses.ssa().is_held(value, user)):

@@ -68,7 +68,7 @@ class Splicer(Rewriter):
             block.statements = []
         self.builder = Builder(self.function, self._originals[0], self._handlers[0])
         self.definitions = Definitions(self.builder, self.uses)
-        self._pusher = _Pusher(self)
+        self._pusher = _Pusher()
         self._inlined_lambdas: set[Function] = set()
         self._tail_results: dict[Expression, Local] = {}  # For a call that is returned: where the outer result goes.
         self._depth = 0
@@ -77,6 +77,7 @@ class Splicer(Rewriter):
     def run(self) -> bool:
         """Says whether the function has changed."""
         builder = self.builder
+        self._pusher.splicer = self
         for index, block in enumerate(self._originals):
             self._is_in_loop = self._loops is not None and self._loops.innermost[index] is not None
             if index > 0:
@@ -85,6 +86,7 @@ class Splicer(Rewriter):
             for site in self.uses.sites_in(index):
                 builder.origin = site.node.origin
                 self.rebuild(site)
+        self._pusher.splicer = None  # The collector is off, so that cycle would keep the old scan alive.
         return self.has_changed or len(self.function.locals) > len(self.uses.variables)
 
     def rebuild(self, site: Site) -> None:
@@ -296,12 +298,14 @@ class Splicer(Rewriter):
 
 @final
 class _Pusher(Rewriter):
-    def __init__(self, splicer: Splicer) -> None:
-        self.splicer = splicer
+    def __init__(self) -> None:
+        self.splicer: Splicer | None = None
 
     def visit(self, expression: Expression) -> Expression:
-        expression = self.splicer.visit(expression)
-        self.splicer.builder.pending.append(expression)
+        splicer = self.splicer
+        assert splicer is not None
+        expression = splicer.visit(expression)
+        splicer.builder.pending.append(expression)
         return expression
 
 

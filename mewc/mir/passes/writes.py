@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 def writes_text(uses: Uses) -> bool:
     is_written = uses.may_call(known.PRINTLN) or uses.may_call(known.PRINT) or uses.may_call(known.BUILDER_APPEND)
-    return is_written and (Concat in uses.kinds or uses.may_call(known.BUFFER_FINISH))
+    return is_written and (uses.has(Concat) or uses.may_call(known.BUFFER_FINISH))
 
 
 def write_parts(program: Program, analyses: Analyses) -> bool:
