@@ -41,7 +41,6 @@ from mewc.symbols.model import (
     Visibility,
 )
 from mewc.symbols.types import I32, ArrayType, NamedType, Primitive, Type, TypeParameter
-from mewc.syntax.declarations import Declaration
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.members import Member
@@ -178,7 +177,7 @@ def use_member(
     type = member.specialize(symbol.type)
     accessor = symbol.setter if use == TARGET else symbol.getter
     if accessor is None:
-        if not type.has_error and not _is_damaged(b, symbol):
+        if not type.has_error and not b.world.is_damaged(symbol):
             title = f"The property `{symbol.name}` cannot be {'set' if use == TARGET else 'read'}"
             error = b.error(codes.MISSING_ACCESSOR, name_span, title)
             b.note(error, symbol, f"declared here without `{'set' if use == TARGET else 'get'}`")
@@ -258,15 +257,9 @@ def _is_bare_name(b: Binder, written: syntax.TypeSyntax) -> bool:
     return type_names.built_in(b.scope, written) is None
 
 
-def _is_damaged(b: Binder, symbol: TypeSymbol | PropertySymbol) -> bool:
-    origin = b.world.origins.get(symbol)
-    written = None if origin is None else origin.syntax
-    return isinstance(written, Declaration) and written.is_damaged
-
-
 def may_lack_members(b: Binder, type: Type) -> bool:
     """Whether a mistake that has been reported could be why a member is missing."""
-    return bounds.has_failed_bound(b.world, type) or (isinstance(type, NamedType) and _is_damaged(b, type.symbol))
+    return bounds.has_failed_bound(b.world, type) or (isinstance(type, NamedType) and b.world.is_damaged(type.symbol))
 
 
 def _report_missing(b: Binder, type: Type, name: str, span: int, is_static: bool) -> None:

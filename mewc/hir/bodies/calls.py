@@ -31,7 +31,6 @@ from mewc.symbols import known
 from mewc.symbols.host import is_delegate
 from mewc.symbols.model import FunctionKind, FunctionSymbol, LibraryKind
 from mewc.symbols.types import NEVER, VOID, FunctionType, Type
-from mewc.syntax.declarations import Declaration
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.members import Member
@@ -111,7 +110,7 @@ def call_member(
         b.world.record(group.name_span, function)
         if slots is not None:
             report_type_arguments(b, group, function)
-        elif not is_damaged(b, function):
+        elif not b.world.is_damaged(function):
             arguments.report_unpaired(b, node, function, group.name_span)
         return arguments.abandon(b, node, [group])
     solver = inference.for_call(b, group, member, expected)
@@ -127,12 +126,6 @@ def call_member(
             pattern = parameter.type
         inference.observe(b, solver, value, pattern)
     return finish(b, node, group, function, solver, slots, values)
-
-
-def is_damaged(b: Binder, function: FunctionSymbol) -> bool:
-    origin = b.world.origins.get(function)
-    written = None if origin is None else origin.syntax
-    return isinstance(written, Declaration) and written.is_damaged
 
 
 def takes_type_arguments(group: pending.Group, function: FunctionSymbol) -> bool:

@@ -9,6 +9,7 @@ import mewc.hir.bodies.inference as inference
 import mewc.hir.bodies.lambdas as lambdas
 import mewc.hir.bodies.overloads as overloads
 import mewc.hir.bodies.pending as pending
+import mewc.hir.declarations.bounds as bounds
 import mewc.hir.nodes as hir
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
@@ -59,7 +60,7 @@ def match(b: Binder, group: pending.Group, parameters: tuple[Type, ...], result:
         solver = _solver(b, group, member, parameters, result)
         inference.solve(b, solver)
         solution = inference.solution(solver)
-        if solution is not None and inference.meets_bounds(b, solver, solution):
+        if solution is not None and bounds.are_met(b.world, solver.parameters, solution):
             instance = Instance(function, solution)
             if instance.type.parameters == parameters and (result is None or instance.type.result is result):
                 found.append(instance)

@@ -402,15 +402,6 @@ def solution(solver: Solver) -> tuple[Type, ...] | None:
     return tuple(types)
 
 
-def meets_bounds(b: Binder, solver: Solver, types: tuple[Type, ...]) -> bool:
-    for index, parameter in enumerate(solver.parameters):
-        for declared in parameter.bounds:
-            bound = declared.substitute(solver.parameters, types)
-            if isinstance(bound, NamedType) and not bounds.meets(b.world, types[index], bound):
-                return False
-    return True
-
-
 def conclude(b: Binder, solver: Solver, span: int, callee: str) -> tuple[Type, ...] | None:
     """Solves, and reports what is wrong with the result. `callee` has `{}` where type arguments are written."""
     solve(b, solver)

@@ -14,6 +14,7 @@ import mewc.hir.bodies.lambdas as lambdas
 import mewc.hir.bodies.literals as literals
 import mewc.hir.bodies.narrowing as narrowing
 import mewc.hir.bodies.pending as pending
+import mewc.hir.declarations.bounds as bounds
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 from mewc.diagnostics.model import Diagnostic
@@ -131,7 +132,7 @@ def _weigh(
         solution = inference.solution(solver)
         if solution is None and not solver.waiting and not solver.is_excused:
             return False
-        if solution is not None and solver.needs_check and not inference.meets_bounds(b, solver, solution):
+        if solution is not None and solver.needs_check and not bounds.are_met(b.world, solver.parameters, solution):
             return False
         candidate.result = inference.known(solver, function.result) or function.result
     for index in range(len(values)):
@@ -317,7 +318,7 @@ def _by_result(b: Binder, candidates: list[_Candidate], expected: Type | None) -
 def _has_mistake(b: Binder, group: pending.Group, values: list[hir.Expression]) -> bool:
     for member in group.members:
         function = calls.function_of(member)
-        if calls.is_damaged(b, function) or any([parameter.type.has_error for parameter in function.parameters]):
+        if b.world.is_damaged(function) or any([parameter.type.has_error for parameter in function.parameters]):
             return True
     return any([value.type.has_error for value in values])
 

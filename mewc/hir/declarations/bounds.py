@@ -77,6 +77,15 @@ def meets(world: World, type: Type, bound: NamedType) -> bool:
     return bound in interfaces(world, type) or meets_but_for_mistake(world, type)
 
 
+def are_met(world: World, parameters: list[TypeParameter], arguments: tuple[Type, ...]) -> bool:
+    for parameter, argument in zip(parameters, arguments, strict=False):
+        for declared in parameter.bounds:
+            bound = declared.substitute(parameters, arguments)
+            if isinstance(bound, NamedType) and not meets(world, argument, bound):
+                return False
+    return True
+
+
 def project(world: World, parameters: list[TypeParameter], arguments: list[Type | None]) -> None:
     """Fills in each hidden `S::Item` whose `S` is known."""
     for index, parameter in enumerate(parameters):

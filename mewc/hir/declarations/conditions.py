@@ -66,10 +66,4 @@ def parameters_of(owner: NamedType) -> list[TypeParameter]:
 
 def are_met(world: World, member: Declared, arguments: tuple[Type, ...]) -> bool:
     assert isinstance(member.owner, NamedType)
-    parameters = parameters_of(member.owner)
-    for parameter, argument in zip(parameters, arguments, strict=False):
-        for declared in parameter.bounds:
-            bound = declared.substitute(parameters, arguments)
-            if isinstance(bound, NamedType) and not bounds.meets(world, argument, bound):
-                return False
-    return True
+    return bounds.are_met(world, parameters_of(member.owner), arguments)

@@ -56,6 +56,12 @@ class World:
     def origin(self, symbol: Declared) -> Origin:
         return self.origins[symbol]
 
+    def is_damaged(self, symbol: Declared) -> bool:
+        """Whether a syntax error may have cost its declaration a part."""
+        origin = self.origins.get(symbol)
+        written = None if origin is None else origin.syntax
+        return isinstance(written, Declaration) and written.is_damaged
+
     def record(self, span: int, symbol: Symbol) -> None:
         if self.references is not None:
             self.references.append((span, symbol))

@@ -43,7 +43,7 @@ def keeping_outs(call: hir.Expression) -> hir.Expression:
         if isinstance(argument, hir.Address) and not argument.is_read and _is_plain(argument.place):
             place = argument.place
             witness = _witness(_copy(place), 0)
-            if witness is not None:
+            if witness is not None and _is_union(witness.type):  # For a `T`, null may be what was meant.
                 old = building.temporary(_copy(place))
                 before.append(old)
                 repair = hir.Assign(span, _copy(place), _none(place) or building.read(old), False)
