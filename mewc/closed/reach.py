@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable
 from typing import final
 
@@ -24,7 +23,7 @@ from mewc.closed.nodes import (
     Shared,
     Variable,
 )
-from mewc.diagnostics.source import NO_SPAN, span_file_id, span_start
+from mewc.diagnostics.source import NO_SPAN, span_file_id
 from mewc.symbols.model import FunctionSymbol, Library, LibraryKind
 from mewc.symbols.types import BOOL, I32, Type
 
@@ -116,5 +115,4 @@ class Reach:
         return span_file_id(span) in self._users_files
 
     def location(self, span: int) -> str:
-        file = self.source.sources.file_of(span)
-        return f"{os.path.basename(file.path)}:{file.position(span_start(span))[0]}"
+        return self.source.sources.place_of(span)

@@ -6,6 +6,7 @@ without an allocation. Offsets count code points of `SourceFile.text`.
 
 from __future__ import annotations
 
+import os
 from bisect import bisect_right
 from typing import Final, final
 
@@ -87,6 +88,11 @@ class SourceMap:
         id = self._ids.setdefault(path, len(self._ids) + 1)
         file = self.files[id] = SourceFile(id, path, text, data)
         return file
+
+    def place_of(self, span: int) -> str:
+        """As a failure names it: `main.mew:12`."""
+        file = self.file_of(span)
+        return f"{os.path.basename(file.path)}:{file.position(span_start(span))[0]}"
 
     def file_of(self, span: int) -> SourceFile:
         return self.files[span_file_id(span)]

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 
 from mewc.diagnostics.model import Diagnostic
 from mewc.diagnostics.source import SourceMap
-from mewc.driver.loading import Files, Project, Unit
+from mewc.driver.loading import Project, Unit
 from mewc.driver.options import Options
+from mewc.driver.reading import Files
 from mewc.driver.timings import Timings
 
 if TYPE_CHECKING:

@@ -7,8 +7,9 @@ import os
 from collections.abc import Callable
 
 from mewc.cache import write_atomically
-from mewc.driver.loading import STD_NAME, Files, Project
+from mewc.driver.loading import STD_NAME, Project
 from mewc.driver.paths import STD_START
+from mewc.driver.reading import Files
 from mewc.hir.declarations.declare import defer_library
 from mewc.hir.declarations.deferred import outline
 from mewc.hir.declarations.world import World

@@ -9,7 +9,7 @@ import sys
 import traceback
 from typing import BinaryIO
 
-from mewc.diagnostics.source import span_file_id, span_start
+from mewc.diagnostics.source import span_file_id
 from mewc.executor.failures import ClosedPipe, Exit, Failure
 from mewc.executor.files import IS_WINDOWS
 from mewc.executor.machine import Machine, as_written
@@ -79,18 +79,13 @@ def _report(machine: Machine, entry: FunctionSymbol, reason: str, error: Excepti
             frames.append((source.function_name, source.spans[line - 1]))
     frames.reverse()
     if os.environ.get("MEW_BACKTRACE") == "1":
-        places = [f"{_place(machine, span)} in {name}" for name, span in frames]
+        places = [f"{machine.program.world.sources.place_of(span)} in {name}" for name, span in frames]
     else:
         libraries = [entry.library, *entry.library.references]
         users = {id for library in libraries if library.kind is not LibraryKind.STD for id in library.file_ids}
         innermost = next((span for _, span in frames if span_file_id(span) in users), 0)
-        places = [_place(machine, innermost)] if innermost else []
+        places = [machine.program.world.sources.place_of(innermost)] if innermost else []
     with contextlib.suppress(Failure):  # The first failure is the one to report.
         machine.system.flush()
     machine.system.write_error(f"Unhandled error: {reason}\n" + "".join(f"  at {place}\n" for place in places))
     return 1
-
-
-def _place(machine: Machine, span: int) -> str:
-    file = machine.program.world.sources.file_of(span)
-    return f"{os.path.basename(file.path)}:{file.position(span_start(span))[0]}"

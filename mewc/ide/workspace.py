@@ -7,8 +7,9 @@ import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from mewc.driver.loading import Files, Project
+from mewc.driver.loading import Project
 from mewc.driver.paths import BUILD_FILE, LIBRARY_FILE, PROGRAM_FILE, RUNTIME_START, STD_START, matching_files
+from mewc.driver.reading import Files
 from mewc.ide.analysis import Analysis
 
 _STARTING_FILES = (PROGRAM_FILE, LIBRARY_FILE, BUILD_FILE)

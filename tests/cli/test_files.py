@@ -7,8 +7,9 @@ import pytest
 import mewc
 from harness.platforms import IS_WINDOWS, TARGETS, needs_links
 from mewc.diagnostics.rendering import shown_path
-from mewc.driver.loading import Files, Project
+from mewc.driver.loading import Project
 from mewc.driver.paths import matching_files
+from mewc.driver.reading import Files
 
 SOURCE = 'fn fail() {\n\tprintln("é😺");\n\tpanic("stop");\n}\nfail();'
 SAVED = {

@@ -4,9 +4,10 @@ import pytest
 
 from mewc.diagnostics.model import InternalError
 from mewc.driver.compilation import Compilation
-from mewc.driver.loading import Files, Project
+from mewc.driver.loading import Project
 from mewc.driver.options import Options
 from mewc.driver.paths import starting_file
+from mewc.driver.reading import Files
 from mewc.mir import nodes
 from mewc.mir.builder import new_block
 from mewc.mir.verifier import verify

@@ -16,8 +16,8 @@ from mewc.cil.assembly import write_assembly
 from mewc.closed.closing import close
 from mewc.diagnostics.rendering import render
 from mewc.driver.compilation import Compilation
-from mewc.driver.loading import Files
 from mewc.driver.options import TARGETS, Options
+from mewc.driver.reading import Files
 from mewc.driver.session import Rejected, Session
 from mewc.driver.stack import run_stages
 from mewc.hir.nodes import Function

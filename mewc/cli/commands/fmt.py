@@ -6,8 +6,8 @@ import sys
 from mewc.cli.arguments import Arguments
 from mewc.cli.main import report_failure
 from mewc.diagnostics.rendering import relative_path, render
-from mewc.driver.loading import BYTE_ORDER_MARK, Files
 from mewc.driver.paths import matching_files, starting_file
+from mewc.driver.reading import BYTE_ORDER_MARK, Files
 from mewc.driver.stack import on_large_stack
 from mewc.errors import MewError
 from mewc.ide.formatter import format_text

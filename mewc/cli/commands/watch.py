@@ -8,8 +8,9 @@ from typing import NoReturn
 
 from mewc.cli.arguments import Arguments
 from mewc.cli.main import report_failure
-from mewc.driver.loading import Files, Project
+from mewc.driver.loading import Project
 from mewc.driver.paths import starting_file
+from mewc.driver.reading import Files
 from mewc.driver.records import Inputs
 from mewc.driver.running import runnable_file
 from mewc.driver.stack import run_stages
