@@ -180,7 +180,7 @@ def make_call(
 ) -> hir.Expression:
     kind = function.kind
     if kind is FunctionKind.REQUIRED and receiver is not None:
-        if _is_built_in_display(b, function, receiver.type):
+        if _is_built_in_display(function, receiver.type):
             return hir.Concat(span, [receiver])
         if known.COMPARE.matches(function):
             return generic_operators.compare(b, span, receiver, values[0])
@@ -201,7 +201,7 @@ def make_call(
     return limits.checked(b, hir.Call(result, span, function, type_arguments, receiver, values))
 
 
-def _is_built_in_display(b: Binder, function: FunctionSymbol, receiver: Type) -> bool:
+def _is_built_in_display(function: FunctionSymbol, receiver: Type) -> bool:
     owner = function.owner
     return owner is not None and bounds.is_display(owner) and receiver is not owner
 

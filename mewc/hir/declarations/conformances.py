@@ -49,7 +49,7 @@ def match_members(world: World, impl: Impl, conformance: Conformance) -> None:
                 continue
             if members.is_supplied(wanted) and not _is_replaceable(wanted, implementer):
                 continue
-            found = _find_match(world, impl, implementer, interface, wanted)
+            found = _find_match(impl, implementer, interface, wanted)
             if found is not None:
                 _connect(world, impl, conformance, wanted, found)
                 if found in unmatched:
@@ -74,9 +74,7 @@ def _is_replaceable(supplied: Declared, implementer: TypeSymbol) -> bool:
     return supplied.visibility is Visibility.PUBLIC
 
 
-def _find_match(
-    world: World, impl: Impl, implementer: TypeSymbol, interface: NamedType, wanted: Declared
-) -> Declared | None:
+def _find_match(impl: Impl, implementer: TypeSymbol, interface: NamedType, wanted: Declared) -> Declared | None:
     """The block's own members come first, then the type's."""
     for candidate in [*impl.members, *implementer.members.get(wanted.name, [])]:
         if candidate.name != wanted.name or candidate.is_static or candidate.library is not implementer.library:

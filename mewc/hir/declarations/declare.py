@@ -86,7 +86,7 @@ def declare_files(world: World, library: Library, trees: list[SyntaxTree], order
     is_damaged = any([tree.is_damaged for tree in trees])
     for scope in scopes:
         scope.file.is_uncertain = is_damaged
-        _assign_discriminators(world, scope.file)
+        _assign_discriminators(scope.file)
         _resolve_uses(world, scope)
     for scope in scopes:
         for declaration in scope.file.tree.declarations:
@@ -231,7 +231,7 @@ def _publish(world: World, file: FileScope, declared: Declared) -> None:
     file.declared.setdefault(name, []).append(declared)
 
 
-def _assign_discriminators(world: World, file: FileScope) -> None:
+def _assign_discriminators(file: FileScope) -> None:
     for name, own in file.declared.items():
         same_named = file.namespace.members[name]
         if len(same_named) > len(own) and any(
