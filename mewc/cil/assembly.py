@@ -83,8 +83,9 @@ def _fill_module(e: Emitter) -> None:
     if e.library.entry is not None:
         request(e, "entry", EntryPoint(e.library.entry))
     _write_helpers(e)
+    reaches_dotnet = e.calls_dotnet or e.library.uses_libraries()
     for definition, surface in zip(own_types, surfaces, strict=True):
-        if surface is not None or e.calls_dotnet:
+        if surface is not None or reaches_dotnet:
             json_marks.mark_type(e, definition)
     _add_assembly_attributes(e)
     foreign.disable_marshalling(e)

@@ -16,6 +16,7 @@ import mewc.cil.ecma.opcodes as op
 import mewc.cil.ecma.signatures as sig
 import mewc.cil.framework as framework
 import mewc.cil.functions as functions
+import mewc.cil.json_marks as json_marks
 import mewc.cil.members as members
 import mewc.cil.names as names
 import mewc.cil.numbers as numbers
@@ -74,6 +75,8 @@ def plan_type(e: Emitter, definition: TypeDefinition) -> surface.Surface | None:
         token = e.plan_method()
         if is_plain:
             e.constructors[symbol] = token
+    if definition.fallbacks is not None:
+        e.plan_method()
     if definition.shared is not None:
         token = e.plan_field()
         e.plan_method()
@@ -101,6 +104,8 @@ def write_type(e: Emitter, definition: TypeDefinition, outside: surface.Surface 
         custom_attributes.add_all(e, field, e.module.add_field(field_flags, field.name, types.encode(e, field.type)))
     if definition.storage is not Storage.INTERFACE:
         _write_constructor(e, definition)
+    if definition.fallbacks is not None:
+        json_marks.write_constructor(e, definition, definition.fallbacks)
     if definition.shared is not None:
         _write_shared_instance(e, definition, definition.shared)
     if _overrides_equals(e, definition):

@@ -1,17 +1,23 @@
-"""The attributes with which `System.Text.Json` reads and writes Mew's types. Without them it would write `{}`."""
+"""The attributes and the constructor with which `System.Text.Json` reads and writes Mew's types."""
 
 from __future__ import annotations
 
 from typing import Final
 
+import mewc.cil.ecma.flags as flags
+import mewc.cil.ecma.opcodes as op
 import mewc.cil.ecma.signatures as sig
 import mewc.cil.framework as framework
+import mewc.cil.functions as functions
+import mewc.cil.members as members
 import mewc.cil.names as names
+import mewc.cil.types as types
+import mewc.cil.writing as writing
 from mewc.cil.emitter import Emitter
 from mewc.lir.model import TypeDefinition
 from mewc.symbols import known
 from mewc.symbols.host import host_name
-from mewc.symbols.model import Declared, Visibility
+from mewc.symbols.model import Declared, FieldSymbol, FunctionSymbol, Visibility
 
 _ASSEMBLY: Final = "System.Text.Json"
 _FACTORY: Final = f"{names.RUNTIME_NAMESPACE}.JsonFactory, {names.RUNTIME_ASSEMBLY}"
@@ -42,5 +48,29 @@ def mark_type(e: Emitter, definition: TypeDefinition) -> None:
     for index in public:
         if not _is_marked(definition.fields[index], "Include"):
             _mark(e, first_field + index, "Include", [], b"")
-    if symbol.is_struct and public and len(public) == len(definition.fields):  # Or it would take the zeroing one.
+    if definition.fallbacks is not None:
+        _mark(e, constructor + 1, "Constructor", [], b"")
+    elif symbol.is_struct and public and len(public) == len(definition.fields):  # Or it would take the zeroing one.
         _mark(e, constructor, "Constructor", [], b"")
+
+
+def write_constructor(e: Emitter, definition: TypeDefinition, fallbacks: dict[FieldSymbol, FunctionSymbol]) -> None:
+    """Follows the usual one, and gives a field that the JSON lacks its default. A modifier tells the two apart."""
+    type = definition.symbol.own_type()
+    fields = definition.fields[: writing.MAX_PARAMETERS]
+    code = e.begin_body()
+    code.load_argument(0)
+    for index, field in enumerate(fields):
+        code.load_argument(index + 1)
+        if field in fallbacks:
+            code.call(op.CALL, members.method_of(e, type, fallbacks[field]), 0)
+    code.call(op.CALL, members.constructor_token(e, type), -1 - len(fields))
+    code.leave_method(op.RET)
+    result = sig.modifier(framework.framework_type(e, "System.Object"), False) + sig.VOID
+    signature = sig.method(True, 0, result, [types.encode(e, field.type) for field in fields])
+    writing.add_made_method(e, writing.CONSTRUCTOR - flags.PUBLIC + flags.PRIVATE, names.CONSTRUCTOR, signature)
+    for index, field in enumerate(fields):
+        if field.has_default:
+            functions.add_optional_parameter(e, index + 1, field.name, field.type, field.default)
+        else:
+            e.module.add_parameter(0, index + 1, field.name)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from mewc.lir.derived import CaseConstructor, CaseTest, Derived, Hash, derive_same
+from mewc.lir.fallbacks import Fallback, fallback_case, has_optional_fields
 from mewc.lir.model import Storage, TypeDefinition
 from mewc.lir.text import TupleText, UnionText, derive_recursive_text, find_display
 from mewc.lir.unions import UnionLayout
@@ -24,6 +25,12 @@ def define(program: LoweredProgram, symbol: TypeSymbol) -> TypeDefinition:
     if symbol.conformances:
         definition.conformances = program.companions.split(symbol.conformances)
         definition.text = find_display(symbol)
+    if _may_be_deserialized(program, symbol) and has_optional_fields(symbol):
+        definition.fallbacks = {}
+        for field in symbol.fields:
+            if (default := fallback_case(field)) is not None:
+                fallback = Fallback(program.unions, symbol.own_type(), field, default)
+                definition.fallbacks[field] = _add(program, definition, fallback)
     if symbol.is_union:
         _define_union(program, definition)
     elif symbol.is_struct:
@@ -36,6 +43,15 @@ def define(program: LoweredProgram, symbol: TypeSymbol) -> TypeDefinition:
         definition.same = _add(program, definition, derive_same(program.unions, symbol.own_type()))
         definition.hash = _add(program, definition, Hash(program.unions, symbol.own_type()))
     return definition
+
+
+def _may_be_deserialized(program: LoweredProgram, symbol: TypeSymbol) -> bool:
+    world, library = program.mir.world, symbol.library
+    if not world.is_dotnet or symbol.name.startswith("$"):
+        return False
+    if library.kind is LibraryKind.PROGRAM:
+        return world.host.is_open or library.uses_libraries()
+    return library.kind is LibraryKind.LIBRARY
 
 
 def _define_case(symbol: TypeSymbol, layout: UnionLayout, index: int) -> TypeDefinition:

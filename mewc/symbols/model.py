@@ -66,6 +66,10 @@ class Library:
         self.entry: FunctionSymbol | None = None
         self.tuples: dict[int, TypeSymbol] = {}  # In `std`, by their number of parts. See `tuples.py`.
 
+    def uses_libraries(self) -> bool:
+        """Other than `std`. Their generic code may hand this one's types to .NET."""
+        return any([each.kind is LibraryKind.LIBRARY for each in self.references])
+
 
 @final
 class Attribute:
