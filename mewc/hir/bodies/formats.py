@@ -11,6 +11,7 @@ from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.declarations.built_in_bounds import is_number
 from mewc.symbols import known
+from mewc.symbols.host import is_host
 from mewc.symbols.model import Variable
 from mewc.symbols.types import ANY, CHAR, F64, I32, I64, STRING, U64, Primitive, Type, TypeParameter
 
@@ -61,6 +62,8 @@ def _suits(b: Binder, format: ast.Format, type: Type) -> bool:
         hint = f"`{'+' if format.has_plus else ','}` is for numbers."
     else:
         return True
+    if is_host(type):
+        hint += ' For .NET\'s own formats, call `.ToString("…")`.'
     b.error(codes.UNSUITED_FORMAT, format.span, f"The format `{format.name}` does not suit `{type}`", hint)
     return False
 
