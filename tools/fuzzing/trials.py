@@ -28,7 +28,7 @@ from mewc.wasm.encoding import encode
 
 REJECTED = "rejected"
 COMPILED = "compiled"
-_TARGETS = ["dotnet"] * 8 + [name for name, target in TARGETS.items() if target.module]
+_TARGETS = ["dotnet"] * 12 + [name for name, target in TARGETS.items() if target.module]  # Those compile `std` too.
 _FORMATTED_SHARE = 0.2
 
 
