@@ -2,7 +2,6 @@
 
 - Invariant: ICU is neither needed nor loaded. A program that calls .NET has cultures, as it would in C#.
 - OwnsSockets: no other code uses sockets, so Mew.Runtime may choose on which threads their calls complete.
-- DisableFileLocking: `std.io` neither takes nor minds an advisory lock, as on other targets.
 - CallCountingDelayMs: hot code is optimised after 5 ms, not after 100.
 - Concurrent: no thread for background collection has to start.
 - Gen0MaxBudget: without that thread, .NET would touch hundreds of megabytes of fresh memory between collections.
@@ -33,7 +32,6 @@ _TEMPLATE: Final = """\
 """
 _WITHOUT_CALLS: Final = """
       "System.Globalization.Invariant": true,
-      "System.IO.DisableFileLocking": true,
       "Mew.OwnsSockets": true,"""
 
 

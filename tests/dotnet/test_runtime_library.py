@@ -150,16 +150,6 @@ def test_a_program_that_calls_c_stays_on_the_main_thread_and_still_recurses_deep
     assert run_into_one_file(build(project, source, "--debug"), project) == (0, "true 200000\n")
 
 
-@needs_posix("advisory locks")
-def test_a_file_under_an_advisory_lock_can_be_read(project):
-    import fcntl
-
-    project.write({"main.mew": 'println($"{std.io.read_text(std.io.file("held.txt"))}");', "held.txt": "text"})
-    with open("held.txt") as held:
-        fcntl.flock(held, fcntl.LOCK_EX)
-        assert project.output("run") == "ok(text)\n"
-
-
 def test_the_console_writes_utf8_in_any_locale(project):
     project.write('System.Console::Write("é😀");')
     assert project.output("run", env={"LC_ALL": "en_US.ISO-8859-1"}) == "é😀"
