@@ -10,7 +10,8 @@ from benchmarks.measuring import Command, compare, print_table, require_same_out
 from benchmarks.running import PROGRAMS
 
 _WORKS = ["loops", "recursion", "words", "trees"]
-_LOADS = [(5000, 60), (50, 6000), (1, 50_000)]  # Connections, and requests on each.
+# Connections, and requests on each. A load takes about a second, and there are 45 to run.
+_LOADS = [(5000, 8), (50, 800), (1, 10_000)]
 
 
 def parallel(work: Path, rounds: int) -> None:
