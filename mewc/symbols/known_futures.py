@@ -31,6 +31,7 @@ JOB: Final = KnownType("Job", _FUTURES)
 WAIT_FOR: Final = KnownFunction(JOB, "wait_for")
 IS_CANCELLING: Final = KnownFunction(JOB, "is_cancelling")
 FINISH: Final = KnownFunction(FUTURE, "finish")
+SLEEP: Final = KnownFunction(_FUTURES, "sleep")
 NEXT_AGE: Final = KnownFunction(_FUTURES, "next_age")
 START_JOB: Final = KnownFunction(_FUTURES, "start_job")
 

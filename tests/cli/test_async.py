@@ -45,20 +45,21 @@ def test_a_clause_is_told_to_use_wait(project):
     assert errors.count("Error [") == 1 and "Nothing can `await` here" in errors and ".wait()" in errors
 
 
-def test_awaiting_a_finished_future_allocates_nothing(project):
+def test_an_await_that_need_not_wait_allocates_nothing(project):
     project.write("""
         async fn sum(finished: Future<i32>, count: i32) -> i64 {
             await std.futures.delay(0);
             let mut total = 0;
             let before = System.GC::GetAllocatedBytesForCurrentThread();
-            for i in 0..count { total += await finished; }
+            for i in 0..count { total += await finished + await rarely_slow(i); }
             return System.GC::GetAllocatedBytesForCurrentThread() - before + total;
         }
+        async fn rarely_slow(n: i32) -> i32 { if n < 0 { await std.futures.delay(1); } return n % 2; }
         async fn one() -> i32 { return 1; }
         await sum(one(), 1);
         println($"{await sum(one(), 1000)}");
     """)
-    assert project.output("run") == "1000\n"
+    assert project.output("run") == "1500\n"
 
 
 def test_a_span_is_not_held_over_an_await(project):

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import random_programs.expressions as expressions
 import random_programs.statements as statements
-from random_programs.model import Function, Kind, Scope, Type, Variable, Writer, option_of
+from random_programs.model import I32, Function, Kind, Scope, Type, Variable, Writer, option_of
 
 OVERLAPS = "// Its futures overlap."
 _HELPERS = [
     "async fn later<T>(ms: i32, value: T) -> T {",
     "    if ms >= 0 { await delay(ms); }",
+    "    return value;",
+    "}",
+    "async fn soon(ms: i32, mut value: i32) -> i32 {",  # Small, and not generic, so it is inlined.
+    "    if ms >= 0 { value += 1; await delay(ms); }",
     "    return value;",
     "}",
 ]
@@ -26,7 +30,8 @@ def awaited(w: Writer, type: Type, depth: int) -> str:
 
 
 def _later(w: Writer, type: Type, depth: int) -> str:
-    return f"(await later<{type}>({w.pick([-1, 0, 0, 1, 2, 5])}, {expressions.expression(w, type, depth)}))"
+    name = "soon" if type == I32 and w.chance(0.7) else f"later<{type}>"
+    return f"(await {name}({w.pick([-1, 0, 0, 1, 2, 5])}, {expressions.expression(w, type, depth)}))"
 
 
 def _call(w: Writer, function: Function) -> str:

@@ -6,6 +6,7 @@ Every route lowers generic code in one way, so they can all agree on a wrong res
 from __future__ import annotations
 
 import re
+from dataclasses import replace
 
 import random_programs.expressions as expressions
 from random_programs.model import I32, PARAMETER, Type, Writer
@@ -33,7 +34,8 @@ def call(w: Writer) -> str:
     """A statement whose arguments replace the receiver, in a function where `T` is a `Shape`."""
     places = [text for text, type in expressions.places(w, True) if type == PARAMETER]
     place = expressions.with_indexes(w, w.pick(places), 0)
-    change = f"{place} = {w.pick(['p0', 'p2', 'p2', expressions.expression(w, PARAMETER, 1)])};"
+    with w.inside(scope=replace(w.scope, result=None, is_in_loop=False)):  # It may stand in a lambda.
+        change = f"{place} = {w.pick(['p0', 'p2', 'p2', expressions.expression(w, PARAMETER, 1)])};"
     amount = expressions.expression(w, I32, 0)
     forms = [
         f"grow(if {amount} != 77 {{ {change} 1 }} else {{ 2 }})",

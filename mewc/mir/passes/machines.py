@@ -12,12 +12,14 @@ from typing import TYPE_CHECKING, final
 import mewc.symbols.known_futures as futures
 from mewc.diagnostics.source import NO_SPAN
 from mewc.mir.analysis.cache import Analyses
+from mewc.mir.analysis.effects import ANYTHING, effects_before
 from mewc.mir.analysis.suspensions import suspension_of
 from mewc.mir.analysis.uses import Uses
 from mewc.mir.builder import integer, intrinsic, new_block
 from mewc.mir.nodes import (
     Assign,
     Block,
+    Branch,
     Call,
     Check,
     Closure,
@@ -27,6 +29,7 @@ from mewc.mir.nodes import (
     Expression,
     Field,
     Function,
+    Instruction,
     Jump,
     Local,
     NewObject,
@@ -56,6 +59,7 @@ def make_machine(program: Program, analyses: Analyses) -> bool:
     function = analyses.function
     world = program.world
     resumed = _split_at_waits(function)
+    age: Declare | None = None
     if resumed:
         analyses.forget()
         renew_addresses(analyses, resumed)
@@ -71,14 +75,48 @@ def make_machine(program: Program, analyses: Analyses) -> bool:
                 if not analyses.uses().of(local).is_given and (0 in live or not waits <= live):
                     late.append(local)
         resume = _make_resume(world, function, frame)
-        _end_at_first_wait(world, function, frame, resume)
+        age = _end_at_first_wait(world, function, frame, resume)
         for local in late:
             _give_first_value(world, function, local)
         names = ", ".join([f"`{local.name}`" for local in frame if local.name]) or "no variable"
         program.remark(function.symbol.span, f"its frame holds {names}")
     _drop_endings(function)
     simplify_graph(function)
+    if age is not None and program.optimize:
+        analyses.forget()
+        _take_age_late(program, analyses, age)
     return True
+
+
+def _take_age_late(program: Program, analyses: Analyses, age: Declare) -> None:
+    """Only a call that waits needs its age, and only before it has started any other future."""
+    blocks, uses, graph = analyses.function.blocks, analyses.uses(), analyses.graph()
+    pending = [use.site.block.index for use in uses.of(age.local).uses]
+    if uses.has_handlers or not pending:
+        return
+    leading = set(pending)
+    while pending:
+        earlier = [index for index in graph.predecessors[pending.pop()] if index not in leading]
+        leading.update(earlier)
+        pending += earlier
+    busy = [
+        site.block.index
+        for site in uses.sites
+        if site.block.index in leading and site.node is not age and _may_start_futures(program, uses, site.node)
+    ]
+    place = analyses.dominators().common(busy)
+    for loop in analyses.loops().around(place):
+        place = analyses.dominators().parents[loop.header]
+    if place > 0:
+        blocks[0].statements.remove(age)
+        blocks[place].statements.insert(0, age)
+
+
+def _may_start_futures(program: Program, uses: Uses, node: Instruction) -> bool:
+    if isinstance(node, Branch) and isinstance(node.condition, Call):
+        if futures.IS_DONE.matches(node.condition.function) and isinstance(node.condition.arguments[0], Read):
+            return False
+    return ANYTHING in effects_before(program, uses, node, integer(NO_SPAN, 0)).writes
 
 
 def _split_at_waits(function: Function) -> list[Block]:
@@ -195,7 +233,8 @@ def _finish(world: World, future: Local, returned: Expression) -> Expression:
     return Call(VOID, span, finish, type.arguments, [Read(span, future), value], Check.PROVEN)
 
 
-def _end_at_first_wait(world: World, function: Function, frame: list[Local], resume: Function) -> None:
+def _end_at_first_wait(world: World, function: Function, frame: list[Local], resume: Function) -> Declare:
+    """Gives the statement that takes the age of the call."""
     type = function.symbol.result
     span = function.symbol.span
     field = futures.FUTURE_JOB.of(type)
@@ -211,7 +250,8 @@ def _end_at_first_wait(world: World, function: Function, frame: list[Local], res
         block.terminator = Jump(NO_SPAN, suspend)
     next_age = intrinsic(world, span, futures.NEXT_AGE, [])
     age = function.add_local("", next_age.type, span, "age")
-    function.blocks[0].statements.insert(0, Declare(NO_SPAN, age, next_age))
+    taking = Declare(NO_SPAN, age, next_age)
+    function.blocks[0].statements.insert(0, taking)
     future = function.add_local("", type, span, "future")
     step = Closure(function_type((field.type,), VOID), span, resume, [*frame, point, future])
     job = intrinsic(world, span, futures.START_JOB, [Read(span, age), step, Read(span, awaited), Read(span, catches)])
@@ -224,6 +264,7 @@ def _end_at_first_wait(world: World, function: Function, frame: list[Local], res
     ]
     suspend.terminator = Return(NO_SPAN, Read(span, future))
     _set_blocks(function, [*function.blocks, suspend])
+    return taking
 
 
 def _drop_endings(function: Function) -> list[Block]:

@@ -162,10 +162,14 @@ class Splicer(Rewriter):
         runs_once = self.function.symbol.kind is FunctionKind.ENTRY and not self._is_in_loop
         return not runs_once and len(self.function.locals) < _CROWDED
 
+    def takes_machines(self) -> bool:
+        """Whether to inline a finished `async` function, which ends at its first wait."""
+        return False
+
     def _obstacle(self, callee: Function, limit: int) -> str:
         """Why a function cannot be inlined here, if there is a reason."""
         uses = self.program.analyses(callee).uses()
-        if callee.suspends:
+        if callee.suspends and not self.takes_machines():
             return "it may wait"
         if uses.has_handlers:
             return "it has a handler"

@@ -12,6 +12,7 @@ from mewc.mir.passes.buffers import buffer_appends, reassigns_a_string
 from mewc.mir.passes.characters import takes_characters, walk_characters
 from mewc.mir.passes.coalesce import coalesce, has_temporaries
 from mewc.mir.passes.devirtualize import devirtualize, dispatches
+from mewc.mir.passes.direct_awaits import await_directly, awaits
 from mewc.mir.passes.exits import builds_cases, share_exits
 from mewc.mir.passes.fuse import fuse, walks
 from mewc.mir.passes.inline import inline, may_hide_values
@@ -61,6 +62,7 @@ class Pass:
 SIMPLIFY: Final = Pass("simplify", simplify, None, "After the three that add code, with its copies and constants")
 
 PASSES: Final = [
+    Pass("awaits", await_directly, awaits, "First, while each `await` is as it was lowered", adds_code=True),
     Pass("probes", share_probes, reads_and_writes_a_map, "Before inline, which takes `get` apart", adds_code=True),
     Pass("inline", inline, may_hide_values, "Early, since the others see only what is in the function", adds_code=True),
     Pass("fuse", fuse, walks, "After inline, which brings a chain and the loop that walks it together", adds_code=True),
