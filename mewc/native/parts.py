@@ -20,9 +20,9 @@ from mewc.native.statements import FunctionPrinter, is_inline
 
 SMALLEST_SPLIT: Final = 6_000  # In statements. The C compiler optimises a program best when it sees all of it.
 # These are weights: the statements of a function, and those of the copies that it brings along.
-_LIGHTEST_PART: Final = 200
+_LIGHTEST_PART: Final = 350
 _USUAL_EXCESS: Final = 200
-_HEAVIEST_PART: Final = 800
+_HEAVIEST_PART: Final = 900
 _HEAVIEST_COPIED: Final = 40
 _HEAVIEST_COPIED_TWIN: Final = 12  # It could be shared instead.
 _WORD: Final = re.compile(r"\b(?:fn_|[A-Z])\w*")  # What can be declared at the top level: see names.py.
@@ -104,7 +104,7 @@ class _Copying:
             self.visit(callee)
             weight += self.weights[callee] if callee in self.copied else 0
         self.weights[function] = weight
-        if is_inline(function) and function not in self.pointed_at and self._is_light(function, weight):
+        if _is_hinted(function) and function not in self.pointed_at and self._is_light(function, weight):
             self.copied.add(function)
 
     def _is_light(self, function: closed.Function, weight: int) -> bool:
@@ -142,7 +142,7 @@ def print_parts(program: closed.Program) -> dict[str, str]:
         heading = printer.heading
         if function not in copied:
             # Its own part may still inline it.
-            texts[function] = ("inline " if is_inline(function) else "") + _external(texts[function])
+            texts[function] = ("inline " if _is_hinted(function) else "") + _external(texts[function])
             label = f' __asm__("{printers[twins[function]].name}")' if function in twins else ""
             heading = _HIDDEN + _external(heading) + label
         splitter.add(printer.name, heading + ";")
@@ -161,6 +161,11 @@ def print_parts(program: closed.Program) -> dict[str, str]:
         for number, group in enumerate(_groups(program, functions, copying.weights)):
             files[f"{prefix}{number}.c"] = splitter.file([texts[function] for function in group])
     return files
+
+
+def _is_hinted(function: closed.Function) -> bool:
+    """With the hint, gcc inlines a function into itself many times over, which took a quarter of a build."""
+    return is_inline(function) and function not in function.callees
 
 
 def _external(definition: str) -> str:

@@ -37,6 +37,11 @@ def _product(work: Path, name: str) -> Path:
     return work / name / ("main" + TARGETS[_target(name)].suffix)
 
 
+def _size(work: Path, name: str) -> int:
+    loaders = (work / name).glob("*.mjs")
+    return sum(map(os.path.getsize, [_product(work, name), *loaders]))
+
+
 def _building(work: Path, most_rounds: int) -> None:
     def rows() -> Iterator[list[object]]:
         compare(_builds(generated(work, "hello", 1)[0], work), 1)  # Fills the caches.
@@ -45,7 +50,7 @@ def _building(work: Path, most_rounds: int) -> None:
             found = compare(builds, min(rounds, most_rounds), peers.forget_objects)
             for name, measure in found.items():
                 against = measure.against(found[_CLANG_DEBUG]) if _CLANG_DEBUG in found else ""
-                yield [title, name, measure.time, against, f"{os.path.getsize(_product(work, name)) / 1000:.0f} KB"]
+                yield [title, name, measure.time, against, f"{_size(work, name) / 1000:.0f} KB"]
 
     print_table("Building for each target", "Program | Target | Time | Against clang's debug build | Size", rows())
 
