@@ -11,6 +11,7 @@ from mewc.diagnostics.source import NO_SPAN
 from mewc.wasm.addresses import Writers
 from mewc.wasm.module import Module
 from mewc.wasm.places import Place
+from mewc.wasm.reentry import find_stand_ins
 from mewc.wasm.runtime import Runtime
 from mewc.wasm.slots import Slots
 
@@ -38,6 +39,8 @@ class Context:
         self.shared: dict[closed.Shared, str] = {}
         self.locations: dict[str, int] = {"": 0}  # And, in a debug build, the names of functions.
         self.origin = NO_SPAN  # The user's code that is being printed, or that led here.
+        self._stand_ins = find_stand_ins(program)
+        self.tail_called = {rest for _, rest in self._stand_ins.values()}
         self._diagnostics = diagnostics
         self._refused: set[tuple[int, int]] = set()
         self._copies: dict[tuple[closed.Function, tuple[str, ...]], str] = {}
@@ -45,6 +48,8 @@ class Context:
         self._table: dict[closed.Function, int] = {}
 
     def function(self, function: closed.Function, places: list[Place]) -> str:
+        if function in self._stand_ins:
+            function = self._stand_ins[function][0]
         key = function, tuple([place.key() for place in places])
         name = self._copies.get(key)
         if name is None:

@@ -147,8 +147,10 @@ class _Encoder:
             if name[0] == "i":
                 return signed(int(rest, 0))
             return struct.pack("<f" if name == "f32.const" else "<d", float(rest))
-        if name == "call" or name.startswith("global."):
-            return unsigned(self.indexes["func" if name == "call" else "global"][rest])
+        if name == "call" or name == "return_call":
+            return unsigned(self.indexes["func"][rest])
+        if name.startswith("global."):
+            return unsigned(self.indexes["global"][rest])
         if name == "call_indirect":
             return unsigned(self.types[_NAME.findall(rest)[0]]) + b"\0"
         words = rest.split()

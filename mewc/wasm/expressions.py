@@ -199,7 +199,8 @@ class Expressions:
         lent = [place for place in places if place.kind is Kind.LOCAL]
         for place in places:
             self.code.extend([cell.read for cell in place.cells] if place in lent else place.holders)
-        self.code.append("call " + self.context.function(node.function, places))
+        instruction = "return_call " if node.function in self.context.tail_called else "call "
+        self.code.append(instruction + self.context.function(node.function, places))
         if lent and self.context.writers.includes(node.function):
             for place in lent[::-1]:
                 place.pop(self.code)

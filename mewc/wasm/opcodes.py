@@ -14,7 +14,7 @@ _SATURATING: Final = "trunc_sat_f32_s trunc_sat_f32_u trunc_sat_f64_s trunc_sat_
 # Each run has consecutive codes: its prefix byte if any, its first code, and its names with what they all start with.
 _RUNS: Final = [
     (b"", 0x00, "", "unreachable nop block loop if else"),
-    (b"", 0x0B, "", "end br br_if br_table return call call_indirect"),
+    (b"", 0x0B, "", "end br br_if br_table return call call_indirect return_call"),
     (b"", 0x1A, "", "drop select"),
     (b"", 0x20, "", "local.get local.set local.tee global.get global.set"),
     (b"", 0x2D, "", "i32.load8_u"),

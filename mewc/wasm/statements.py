@@ -31,8 +31,8 @@ class FunctionPrinter:
         self._given_back: list[Place] = []
         self._variables = AddressVariables(self.function)
         self._choices: Choices = {}  # At this point.
-        self._arrivals: dict[Statement, list[Choices]] = {}  # At each Break.
-        self._repeats: dict[Statement, Choices] = {}  # At the start of each loop, as far as is known.
+        self._arrivals: dict[str, list[Choices]] = {}  # By label, at each Break.
+        self._repeats: dict[str, Choices] = {}  # At the start of each loop, as far as is known.
         self._has_learned = False  # More of that, since the loop was printed.
         source = copy.function
         self._has_frame = context.program.is_debug and source.is_users and source.role is Role.INSTANCE
@@ -151,13 +151,13 @@ class FunctionPrinter:
     def _jump(self, node: closed.Break | closed.Continue) -> str:
         if isinstance(node, closed.Continue):
             return self._repeat(node.target)
-        self._arrivals[node.target].append(self._choices)
+        self._arrivals[node.target.label].append(self._choices)
         return "$" + node.target.label
 
     def _repeat(self, loop: closed.Loop) -> str:
-        known = self._repeats[loop]
-        self._repeats[loop] = united([known, self._choices])
-        self._has_learned = self._has_learned or self._repeats[loop] is not known
+        known = self._repeats[loop.label]
+        self._repeats[loop.label] = united([known, self._choices])
+        self._has_learned = self._has_learned or self._repeats[loop.label] is not known
         return f"${loop.label}.again"
 
     def _store(self, target: Expression, value: Expression) -> None:
@@ -202,12 +202,12 @@ class FunctionPrinter:
     def _labelled(self, node: closed.Labelled) -> None:
         code = self.code
         arrivals: list[Choices] = []
-        self._arrivals[node] = arrivals
+        self._arrivals[node.label] = arrivals
         code.append("block $" + node.label)
         if isinstance(node, closed.Loop):
             code.append(f"loop ${node.label}.again")
-            self._repeats[node] = united([self._choices, self._repeats.get(node, {})])
-            if self._branch(node.body, self._repeats[node]):
+            self._repeats[node.label] = united([self._choices, self._repeats.get(node.label, {})])
+            if self._branch(node.body, self._repeats[node.label]):
                 code.append("br " + self._repeat(node))
             code.append("end")
         else:

@@ -40,6 +40,19 @@ def test_hello_is_under_10_kb_with_its_loader(project):
     assert sum((project.folder / "out" / name).stat().st_size for name in ("main.wasm", "main.mjs")) < 10_000
 
 
+def test_a_function_that_runs_once_goes_on_where_it_was_after_calling_itself(project):
+    project.write("""
+        let mut text = "";
+        for n in 0..20 { if n % 7 == 0 { continue; } text += $"{n % 10}"; }
+        print("between ");
+        let mut sum = 0;
+        while true { sum += 3; for _ in 0..sum { text += ""; } if sum > 100 { break; } }
+        println($"{text} {sum}");
+    """)
+    assert mewc.emit("wat", project.folder).count("return_call $main_from") == 2
+    assert mewc.run(target="wasm").stdout == "between 12345689012356789 102\n"
+
+
 def test_c_is_refused_where_the_program_calls_it(project):
     project.write('[ffi("c")] static external fn abs(n: i32) -> i32;\nprintln("a");\nprintln($"{abs(-3)}");')
     ended = project.mew("check", "--target", "wasm")
