@@ -64,7 +64,7 @@ class CFunction(Helper):
         fixed = len(function.parameters) - function.foreign.variadic_count
         if any([is_float(parameter.type) for parameter in function.parameters]):
             _announce_floats(e, function, fixed)
-        is_variadic, taken = function.foreign.variadic_count > 0, _integer_registers(function.parameters[:fixed])
+        is_variadic, taken = function.foreign.variadic_count > 0, _integer_registers(function.parameters, fixed)
         if is_variadic and taken < 0:
             framework.call_runtime(e, "check_variadic_call", sig.VOID, [])
         code.emit_token(op.STSFLD, address)
@@ -138,12 +138,11 @@ def _announce_floats(e: Emitter, function: FunctionSymbol, fixed: int) -> None:
     framework.call_runtime(e, "announcing_floats", sig.NATIVE_INT, [sig.NATIVE_INT, sig.I32, sig.I32])
 
 
-def _integer_registers(parameters: list[Variable]) -> int:
-    """How many they take on Arm, or -1 if a struct is among them."""
-    values = [each.type for each in parameters if not each.is_by_reference]
-    if any([isinstance(type, NamedType) and not is_pointer(type) for type in values]):
+def _integer_registers(parameters: list[Variable], fixed: int) -> int:
+    """How many the fixed ones take on Arm, or -1 if any is a struct."""
+    if any([isinstance(p.type, NamedType) and not is_pointer(p.type) and not p.is_by_reference for p in parameters]):
         return -1
-    return len(parameters) - len([type for type in values if is_float(type)])
+    return len([each for each in parameters[:fixed] if each.is_by_reference or not is_float(each.type)])
 
 
 def _pin(e: Emitter, function: FunctionSymbol, index: int) -> int:

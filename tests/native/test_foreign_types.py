@@ -31,6 +31,14 @@ __attribute__((aligned(256))) double first(int count, ...) {
     va_end(rest);
     return value;
 }
+int apply(int n, ...) {
+    va_list rest;
+    va_start(rest, n);
+    item given = va_arg(rest, item);
+    n = va_arg(rest, int (*)(int))(n + given.tag);
+    va_end(rest);
+    return n;
+}
 int count_words(char **words) { int n = 0; while (words[n]) n++; return n; }
 char *word(char **words, int n) { return words[n]; }
 void mark(item *items, int n) { items[n].is_set = true; items[n].tag = -7; }
@@ -79,6 +87,7 @@ use std.collections;
 use std.ffi;
 [struct] type Item { pub field is_set: bool; pub field weight: f64; pub field tag: i16; }
 [ffi("helper")] static external fn first(count: i32, x: f64) -> f64;
+[ffi("helper")] static external fn apply(n: i32, rest: ...any) -> i32;
 [ffi("helper")] static external fn count_words(words: string[]) -> i32;
 [ffi("helper")] static external fn word(words: string[], n: i32) -> string;
 [ffi("helper")] static external fn mark(items: Item[], n: i32);
@@ -153,7 +162,7 @@ def test_each_kind_of_argument_crosses(project, target):
     println("d");
     names(|text| if text == null { text } else { $"<{text}>" });
     let letters = hidden("a".repeat(100), || { for _ in 0..GARBAGE * 100 { spent += "b".repeat(101).length(); } });
-    println($"{letters}");
+    println($"{letters} {apply(1, heavy(), |n: i32| n * 10 + step)}");
     """
     ended = run(project, target, DECLARATIONS + program.replace("GARBAGE", "2" if target == "mir" else "600"))
     assert ended.stdout.splitlines() == [
@@ -167,7 +176,7 @@ def test_each_kind_of_argument_crosses(project, target):
         "62.5",
         "abcd",
         "<é> <\ufffd> 1",
-        "194",
+        "194 41",
     ], ended.stderr
 
 

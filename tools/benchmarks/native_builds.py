@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks import peers
 from benchmarks.compiling import generated
-from benchmarks.measuring import MEW, Command, compare, print_table, require_same_output, run_once
+from benchmarks.measuring import MEW, Command, compare, print_table, require_same_output
 
 # Each with a file, and text in one of its functions that ends in a number.
 _PROGRAMS = [
@@ -18,7 +18,7 @@ _MOST_ROUNDS = 3
 
 def measure(work: Path, rounds: int, rival: str) -> None:
     """`rival` is another `mew`, or empty. Its first build is the measure of both of ours."""
-    compilers = {"ours": str(MEW)} | ({"rival": rival} if rival else {})
+    compilers = ({"rival": rival} if rival else {}) | {"ours": str(MEW)}  # Last, so that its objects stay.
     rounds = min(rounds, _MOST_ROUNDS)
 
     def builds(folder: Path) -> dict[str, Command]:
@@ -36,8 +36,6 @@ def measure(work: Path, rounds: int, rival: str) -> None:
 
         first = compare(builds(folder), rounds, peers.forget_objects)
         require_same_output(title, compare({name: [work / name / "main"] for name in compilers}, 1))
-        if rival:  # The objects were forgotten before its turn too.
-            run_once(builds(folder)["ours"])
         ours = [first["ours"], compare({"": builds(folder)["ours"]}, rounds, edit)[""]]
         edited.write_text(source, "utf-8")
         against = [first["rival"].time, *(each.against(first["rival"]) for each in ours)] if rival else []

@@ -11,7 +11,7 @@ from mewc.hir.declarations.codes import NOT_A_C_TYPE
 from mewc.symbols import c_types
 from mewc.symbols.host import ForeignFunction
 from mewc.symbols.model import FunctionSymbol, Variable
-from mewc.symbols.types import ANY, BOOL, CHAR, F32, F64, I8, I16, I32, NEVER, STRING, U8, U16, ArrayType, Type
+from mewc.symbols.types import ANY, BOOL, CHAR, F32, F64, I8, I16, I32, NEVER, STRING, U8, U16, Type
 
 _PROMOTIONS: Final[dict[Type, Type]] = {I8: I32, I16: I32, U8: I32, U16: I32, CHAR: I32, F32: F64}
 
@@ -47,9 +47,8 @@ def _promoted(b: Binder, boxed: hir.Expression) -> hir.Expression:
         return hir.Conditional(I32, span, value, hir.Literal(I32, span, 1), hir.Literal(I32, span, 0))
     if type in _PROMOTIONS:
         return conversions.numeric(value, _PROMOTIONS[type], span)
-    is_array = isinstance(type, ArrayType) and c_types.is_data(type)
-    if is_array or type is STRING or type is NEVER or c_types.is_scalar(type):
+    if type is NEVER or c_types.is_data(type) or c_types.is_callback(type):
         return value
-    hint = "There it can take numbers, `bool`, `char`, `string`, `Pointer` and arrays."
+    hint = "There it can take numbers, `bool`, `char`, `string`, `Pointer`, structs of values, arrays and functions."
     b.error(NOT_A_C_TYPE, span, f"`{type}` cannot be passed to C's `...`", hint)
     return hir.Invalid(span, [value])
