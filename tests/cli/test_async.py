@@ -24,6 +24,23 @@ def test_a_failure_names_its_line(project, target, source, reason, line):
     assert ended.stderr == f"Unhandled error: {reason}\n  at main.mew:{line}\n"
 
 
+@pytest.mark.parametrize("target", ["mir", pytest.param("native", marks=pytest.mark.thorough)])
+def test_an_optimised_await_keeps_its_line_and_no_cancelled_timer(project, target):
+    project.write("""
+        use std.futures;
+        async fn sleeper() { await delay(1_000_000); }
+        async fn stuck(n: i32) -> i32 {
+            if n > 1 { Channel<i32>::new(1).receive().wait(); }
+            return await (|| { await delay(0); return n; })();
+        }
+        sleeper().cancel();
+        for n in 0..3 { await stuck(n); }
+    """)
+    errors = project.mew("run", "--target", target).stderr
+    assert errors.startswith("Unhandled error: Nothing is left to wait for\n")
+    assert target != "mir" or errors.endswith("main.mew:5\n")
+
+
 def test_tests_await(project):
     project.write("""
         async fn one() -> i32 { await std.futures.delay(1); return 1; }

@@ -64,3 +64,12 @@ def test_damage_is_found(project, damage, complaint):
     damage(function)
     with pytest.raises(InternalError, match=f"pick after 'damage': .*{complaint}"):
         verify(function, "damage")
+
+
+def test_a_wait_must_not_outlast_the_async_pass(project):
+    project.write("async fn pause() { await std.futures.delay(1); }")
+    compilation = Compilation(Project(starting_file("main.mew"), Files()), Options())
+    symbol = next(f for f in compilation.library.functions if f.name == "pause")
+    with pytest.raises(InternalError, match=r"pause after 'async': a wait is left"):
+        verify(compilation.mir.lowered(symbol), "async")
+    verify(compilation.mir.body(symbol), "async")

@@ -35,7 +35,6 @@ from random_programs.model import (
 )
 
 MIN_ARRAY_LENGTH = 3
-_RISK = 0.004  # How often an operation that can fail is left unguarded.
 
 Maker = Callable[[Writer, Type, int], str | None]
 
@@ -120,7 +119,7 @@ def with_indexes(w: Writer, place: str, depth: int) -> str:
         counters = [variable.name for variable in w.scope.variables if variable.indexes == first]
         if counters and w.chance(0.8):
             index = w.pick(counters) + (w.pick([" + 1", " - 1"]) if w.chance(0.03) else "")
-        elif w.chance(_RISK):
+        elif w.chance(w.risk):
             index = expression(w, I32, depth)
         else:
             index = (
@@ -223,7 +222,7 @@ def _right_operand(w: Writer, operator: str, type: Type, depth: int) -> str:
     if operator in ("/", "%") and type.kind is Kind.INTEGER:
         if w.chance(0.4):
             return f"{w.pick([1, 2, 3, 7, 8, 10, 64])}{type}"
-        if w.chance(_RISK * 5):
+        if w.chance(w.risk * 5):
             return f"note<{type}>({expression(w, type, depth)})"
         return f"(({expression(w, type, depth)} | 1{type}) as {type})"
     return expression(w, type, depth)
@@ -295,7 +294,7 @@ def _type_test(w: Writer, type: Type, depth: int) -> str:
 def _downcast(w: Writer, type: Type, depth: int) -> str | None:
     if type.kind is Kind.FUNCTION or type == ANY or not w.chance(0.4):
         return None
-    return f"(({expression(w, ANY if w.chance(_RISK * 5) else type, depth)} as any) as {type})"
+    return f"(({expression(w, ANY if w.chance(w.risk * 5) else type, depth)} as any) as {type})"
 
 
 def interpolation(w: Writer, type: Type, depth: int) -> str:

@@ -159,6 +159,7 @@ class Writer:
     def __init__(self, seed: int, may_catch: bool = False, is_small: bool = False) -> None:
         self.random = Random(seed)
         self.is_small = is_small
+        self.risk = 0.025 if is_small else 0.004  # How often an operation that can fail is left unguarded.
         self.may_catch = may_catch  # Whether to write `try`, which only .NET runs.
         self.is_catching = False  # Inside a `try`, where failures are wanted.
         self.types: list[Type] = []  # Those beyond the primitives that this program uses.
