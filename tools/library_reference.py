@@ -47,7 +47,7 @@ def signature(declaration: ast.Declaration, text: str) -> str:
     written = " ".join(text[declaration.start : declaration.end].split())
     if not isinstance(declaration, ast.UnionDeclaration):
         written = re.split(r" \{|;", written)[0]
-    written = re.sub(r"\bpub |\[inline\] |,(?= \})", "", written)
+    written = re.sub(r"\bpub |\[(inline|apart)\] |,(?= \})", "", written)
     return written.replace("( ", "(").replace(", )", ")")
 
 

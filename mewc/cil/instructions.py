@@ -159,3 +159,5 @@ def _call(e: Emitter, call: Call) -> None:
         calls.call_copy(e, call, function)
     else:
         calls.call_token(e, call, function, members.method_token(e, function, call.types))
+        if not e.is_debug:
+            structs.receive(e, call.type)

@@ -74,3 +74,14 @@ def build(e: Emitter, type: Type, following: Instruction) -> bool:
     if not is_stored:
         code.load_local(target)
     return is_stored
+
+
+def receive(e: Emitter, type: Type) -> None:
+    """Takes a call's result through one local for all of its type, if it is a union that may come back in memory.
+
+    The JIT clears each such place on entry, and would otherwise have one for every `?` of the function.
+    """
+    if isinstance(type, NamedType) and type.symbol.is_union and len(_fields(e, type)) > 2:
+        shared = e.temporary(types.encode(e, type))
+        e.code.store_local(shared)
+        e.code.load_local(shared)

@@ -12,13 +12,14 @@ import mewc.cil.ecma.flags as flags
 import mewc.cil.ecma.opcodes as op
 import mewc.cil.ecma.signatures as sig
 import mewc.cil.framework as framework
+import mewc.cil.members as members
 import mewc.cil.objects as objects
 import mewc.cil.types as types
 import mewc.cil.writing as writing
 from mewc.cil.emitter import Emitter
 from mewc.cil.helpers import Helper, request
 from mewc.lir.model import Instruction, Join, Op
-from mewc.symbols.types import ANY, CHAR, I64, STRING, U64, UNIT, Primitive, Type
+from mewc.symbols.types import ANY, CHAR, I64, STRING, U64, UNIT, NamedType, Primitive, Type
 
 
 def emit(e: Emitter, instruction: Instruction) -> bool:
@@ -76,9 +77,18 @@ class Joiner(Helper):
         if given:
             code.load_argument(0)
         framework.call_runtime(e, "begin_" + self.name, buffer, given)
-        for index, part in enumerate(self.parts, len(given)):
+        for index, part in enumerate(self.parts):
+            if isinstance(part, NamedType):
+                continue
             code.emit(op.DUP)
-            code.load_argument(index)
+            code.load_argument(len(given) + index)
+            offsets = self.parts[index + 1] if index + 1 < len(self.parts) else part
+            if isinstance(offsets, NamedType):
+                for field in offsets.symbol.fields:
+                    code.load_argument(len(given) + index + 1)
+                    code.emit_token(op.LDFLD, members.field_token(e, offsets, field))
+                framework.call_runtime(e, "buffer_append_slice", sig.VOID, [sig.OBJECT, sig.STRING, sig.I32, sig.I32])
+                continue
             if isinstance(part, Primitive) and part.is_integer and part is not U64:
                 code.emit(op.CONV_I8 if part.is_signed else op.CONV_U8)
                 part = I64

@@ -73,10 +73,13 @@ INTRINSICS: dict[str, Callable[..., Value]] = {
     "text_find_char": lambda text, char, start: text.find(chr(char), start),
     "text_matches": lambda text, offset, part: text.startswith(part, offset),
     "text_compare": values.order,
+    "plain_chars": lambda text: None,  # So that the library's own way is the judge of the others' shortcuts.
+    "ascii_recased": lambda text, first: None,
     "text_encode": _encode,
     "text_decode": lambda data, start, count: bytes(data[start : start + count]).decode(errors="replace"),
     "text_to_f64": float,
     "buffer_new": list,
+    "buffer_new_lasting": list,
     "buffer_append": lambda buffer, text: buffer.append(text or ""),
     "buffer_append_char": lambda buffer, char: buffer.append(chr(char)),
     "buffer_append_slice": lambda buffer, text, start, end: buffer.append(text[start:end]),

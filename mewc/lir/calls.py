@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import mewc.lir.expressions as expressions
+import mewc.lir.slices as slices
 import mewc.mir.nodes as mir
 from mewc.lir.frame import Frame
 from mewc.lir.model import FunctionValue, Op
@@ -15,8 +16,9 @@ from mewc.symbols.types import NamedType, RefType, Type
 
 def call(frame: Frame, node: mir.Call) -> None:
     function = node.function
-    if function.kind is FunctionKind.INTRINSIC and function.library.kind is LibraryKind.STD and _intrinsic(frame, node):
-        return
+    if function.library.kind is LibraryKind.STD:
+        if _intrinsic(frame, node) if function.kind is FunctionKind.INTRINSIC else slices.read(frame, node):
+            return
     arguments = node.arguments
     op = Op.CALL
     is_checked = node.check is mir.Check.REQUIRED

@@ -6,12 +6,13 @@ from typing import Final, final
 
 import mewc.lir.calls as calls
 import mewc.lir.operators as operators
+import mewc.lir.slices as slices
 import mewc.mir.nodes as mir
 from mewc.diagnostics.model import InternalError
 from mewc.lir.derived import Values, load_payload, new_case
 from mewc.lir.frame import Frame
 from mewc.lir.model import ConstantArray, Literal, Op
-from mewc.symbols.types import STRING, ArrayType, NamedType, Primitive, Type, TypeParameter
+from mewc.symbols.types import ArrayType, NamedType, Primitive, Type, TypeParameter
 
 _MIN_CONSTANT_ARRAY: Final = 4  # Fewer elements are quicker to store one by one.
 
@@ -99,11 +100,15 @@ def load_all(frame: Frame, nodes: list[mir.Expression]) -> None:
 
 def load_parts(frame: Frame, text: mir.Expression) -> list[Type]:
     """Loads the pieces of a string without joining them."""
-    if not isinstance(text, mir.Concat):
-        load(frame, text)
-        return [STRING]
-    load_all(frame, text.parts)
-    return [part.type for part in text.parts]
+    types: list[Type] = []
+    for part in text.parts if isinstance(text, mir.Concat) else [text]:
+        types.append(part.type)
+        slice = slices.find(frame, part)
+        if slice is None:
+            load(frame, part)
+        else:
+            types.append(slices.load(frame, slice))
+    return types
 
 
 def load_container(frame: Frame, node: mir.Expression) -> None:

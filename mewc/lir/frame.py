@@ -29,6 +29,7 @@ class Frame:
         self.closures = closures
         self.body = body
         self.host = symbol  # For a lambda, the declared function around it.
+        self.is_tuned_for_dotnet = False
         self.code = Code(symbol)
         self.labels: list[int] = []  # By block; negative for one that is only fallen into.
         self.exit = -1  # The label of the only return, if the function is given one, and the local that it returns.

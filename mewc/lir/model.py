@@ -185,7 +185,7 @@ class Implements(Instruction):
 class Join(Instruction):
     def __init__(self, op: Op, span: int, parts: tuple[Type, ...]) -> None:
         super().__init__(op, span, STRING if op is Op.CONCAT else VOID)
-        self.parts = parts  # Strings, numbers, bools and chars.
+        self.parts = parts  # Strings, numbers, bools and chars. For .NET, a string may be cut by a Range of offsets.
 
 
 @final

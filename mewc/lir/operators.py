@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Final
 
 import mewc.lir.expressions as expressions
+import mewc.lir.slices as slices
 import mewc.mir.nodes as mir
 from mewc.lir.derived import is_compared_by_parts
 from mewc.lir.frame import Frame
@@ -38,6 +39,8 @@ def binary(frame: Frame, node: mir.BinaryOperation) -> None:
     type = node.left.type
     if type is UNIT or is_compared_by_parts(type):
         _compare_parts(frame, node)
+        return
+    if type is STRING and slices.compare(frame, node):
         return
     index = 0
     while OPERATORS[index][0] is not node.operator:

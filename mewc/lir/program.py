@@ -110,6 +110,7 @@ class LoweredProgram(Program):
         body, host = (self.mir.body(function), function) if made is None else (made.body, made.host)
         frame = Frame(self, closures, self.mir.for_dotnet(body, host) if is_for_dotnet else body, function)
         frame.host = host
+        frame.is_tuned_for_dotnet = is_for_dotnet and not self.is_debug
         if made is not None and made.captures is not None:
             frame.receive_captures(made.captures)
         return bodies.lower_body(frame)

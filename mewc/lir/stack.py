@@ -7,6 +7,7 @@ from typing import Final, final
 import mewc.lir.model as lir
 from mewc.lir.derived import is_joinable
 from mewc.lir.model import Instruction, Method, Op, Program, Storage
+from mewc.symbols import known
 from mewc.symbols.host import lambda_signature
 from mewc.symbols.types import (
     ANY,
@@ -190,7 +191,9 @@ class Stack:
             self._take(type)
             return STRING if op is Op.TEXT else I32
         if isinstance(instruction, lir.Join):
-            require(all([is_joinable(part) for part in instruction.parts]), "a part has to become text first")
+            for before, part in zip((VOID, *instruction.parts), instruction.parts, strict=False):
+                is_offsets = before is STRING and known.RANGE.matches(part)
+                require(is_joinable(part) or is_offsets, "a part has to become text first")
             self._take(*instruction.parts)
             if op is Op.APPEND:
                 self._take(ANY)

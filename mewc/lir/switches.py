@@ -11,7 +11,8 @@ from mewc.lir.frame import Frame
 from mewc.lir.model import NULL_REASON, Op
 from mewc.symbols.types import I32, I64, U32, U64, NamedType, Type
 
-_MAX_COMPARISONS: Final = 3  # Up to here, comparing with each key beats a table.
+_MAX_COMPARISONS: Final = 3  # Up to here, comparing with each key beats a table, or a binary search.
+_MAX_SEARCHED_ON_DOTNET: Final = 12  # Up to here, such a search beats the JIT's indirect jump.
 _MAX_ENTRIES_PER_KEY: Final = 3
 
 
@@ -63,6 +64,8 @@ def _dispatch(
         keys = keys[:left_out] + keys[left_out + 1 :]
         labels = labels[:left_out] + labels[left_out + 1 :]
     search = _Search(code, span, type, keys, labels, default)
+    if frame.is_tuned_for_dotnet:
+        search.most_without_table = _MAX_SEARCHED_ON_DOTNET
     if not keys:
         code.plain(Op.POP, span, type)
     elif len(keys) > 1 and not (type is I32 and search.suits_table(0, len(keys))):
@@ -81,11 +84,12 @@ class _Search:
         self.keys = keys
         self.labels = labels
         self.default = default
+        self.most_without_table = _MAX_COMPARISONS
         self.subject = -1  # Its local. A subject that is needed only once stays on the stack.
 
     def suits_table(self, start: int, end: int) -> bool:
         count = end - start
-        return count > _MAX_COMPARISONS and self.keys[end - 1] - self.keys[start] < count * _MAX_ENTRIES_PER_KEY
+        return count > self.most_without_table and self.keys[end - 1] - self.keys[start] < count * _MAX_ENTRIES_PER_KEY
 
     def among(self, start: int, end: int) -> None:
         """Falls through when none of these keys matches."""

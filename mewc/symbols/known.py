@@ -249,6 +249,27 @@ WRITE_FINISHED_LINE: Final = KnownFunction("std", "write_finished_line")
 BUILDER: Final = KnownType("Builder", "std.text")
 BUILDER_BUFFER: Final = KnownField(BUILDER, "buffer")
 BUILDER_APPEND: Final = KnownFunction(BUILDER, "append")
+BUILDER_APPENDS: Final = [BUILDER_APPEND, KnownFunction(BUILDER, "append_line")]
+BUILDER_NEW: Final = KnownFunction(BUILDER, "new")
+BUILDER_BRIEF: Final = KnownFunction(BUILDER, "brief")
+BUILDER_TO_STRING: Final = KnownFunction(BUILDER, "to_string")
+
+# Slices that are never made, and what reads them.
+
+STRING_TRIM: Final = KnownFunction(STRING, "trim")
+PARSE_I32: Final = KnownFunction(STRING, "parse_i32")
+PARSE_I64: Final = KnownFunction(STRING, "parse_i64")
+SLICE_OFFSETS: Final = KnownFunction("std", "slice_offsets")
+TAKE_OFFSETS: Final = KnownFunction("std", "take_offsets")
+SKIP_OFFSETS: Final = KnownFunction("std", "skip_offsets")
+SKIP_TAKE_OFFSETS: Final = KnownFunction("std", "skip_take_offsets")
+TRIM_OFFSETS: Final = KnownFunction("std", "trim_offsets")
+TRIMMED_OFFSETS: Final = KnownFunction("std", "trimmed_offsets")
+TRIMMED_PART: Final = KnownFunction("std", "trimmed_part")
+PART_EQUALS: Final = KnownFunction("std", "part_equals")
+PARSE_I32_PART: Final = KnownFunction("std", "parse_i32_part")
+PARSE_I64_PART: Final = KnownFunction("std", "parse_i64_part")
+BUILDER_APPEND_PART: Final = KnownFunction(BUILDER, "append_part")
 
 # Intrinsics that the compiler calls, or that are instructions.
 

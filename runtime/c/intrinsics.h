@@ -7,6 +7,8 @@ int32_t mew_text_length(mew_string text) __attribute__((pure));
 int32_t mew_text_find(mew_string text, mew_string part, int32_t start) __attribute__((pure));
 int32_t mew_text_find_char(mew_string text, mew_char c, int32_t start) __attribute__((pure));
 int32_t mew_text_compare(mew_string a, mew_string b) __attribute__((pure));
+mew_chars mew_plain_chars(mew_string text);
+mew_string mew_ascii_recased(mew_string text, mew_char first);
 mew_bytes mew_text_encode(mew_string text);
 mew_string mew_text_decode(mew_bytes bytes, int32_t start, int32_t count);
 double mew_text_to_f64(mew_string text);
@@ -47,6 +49,7 @@ typedef struct {
 } mew_buffer;
 
 mew_any mew_buffer_new(void);
+MEW_INLINE mew_any mew_buffer_new_lasting(void) { return mew_buffer_new(); }
 void mew_buffer_append(mew_any buffer, mew_string text);
 void mew_buffer_append_any_char(mew_any buffer, mew_char c);
 

@@ -3,7 +3,7 @@
 
 #include <stdarg.h>
 
-enum { MAX_PIECES = 2 * MEW_MAX_HOLES + 1, LONG_TEXT = 64, DIRECT_TEXT = 224 };
+enum { MAX_PIECES = 2 * MEW_MAX_HOLES + 1, LONG_TEXT = 64, DIRECT_TEXT = 224, LONG_BUFFER = 1024 };
 
 /* `text += more` in a loop must not copy `text` each time. The last few long results of a join are remembered with
    their spare room, and one that is extended grows in place: no other string can see the bytes past its end, and
@@ -141,6 +141,8 @@ static MEW_APART void append_in_pieces(mew_any buffer, const char *format, va_li
 
 void mew_append(mew_any buffer, const char *format, ...) {
     mew_buffer *self = buffer.object;
+    if (MEW_RARELY(self->capacity - self->size < 2 * MEW_NUMBER_SIZE) && self->size < LONG_BUFFER)
+        mew_buffer_grow(self, 3 * MEW_NUMBER_SIZE);
     va_list values;
     va_start(values, format);
     const char *end = put_directly(self->bytes + self->size, self->capacity - self->size, format, &values);

@@ -6,10 +6,11 @@
 #include <gc/gc.h>
 #include <gc/gc_inline.h>
 #include <gc/gc_mark.h>
+#include <sys/mman.h>
 
 /* In bytes allocated between collections. The collector waits longer still once a few megabytes survive. */
 enum { SHORTEST_WAIT = 2 << 20, LONGEST_WAIT = 8 << 20, WAIT_PER_SURVIVOR = 4 };
-enum { FIRST_BUFFER_SIZE = 32 };
+enum { FIRST_BUFFER_SIZE = 32, HEAP_BLOCK = 4096, HUGE_PAGE = 2 << 20 };
 
 MEW_PER_THREAD mew_link *mew_free_lists[2][MEW_SMALL_GRANULES + 1];
 MEW_PER_THREAD struct mew_own_roots mew_own_roots;
@@ -27,8 +28,22 @@ typedef struct known_thread {
 static known_thread *known_threads;
 static GC_push_other_roots_proc push_stacks;
 
-static bool is_started;
+static bool is_started, is_shared;
 static int kinds[2];
+
+/* The collector frees a block in which nothing survives, and then takes longer to find and prepare another than it
+   would have to sweep that one. So one unused object holds each block of small objects through the next collection. */
+enum { MOST_HELD = LONGEST_WAIT / HEAP_BLOCK, LARGEST_HELD_GRANULES = 12 };
+static mew_link *holders[MOST_HELD];
+static size_t held_count;
+
+static void hold_block(mew_link **list) {
+    mew_link *holder = *list;
+    if (held_count == MOST_HELD || !holder->next) return;
+    *list = holder->next;
+    holder->next = NULL;
+    holders[held_count++] = holder;
+}
 
 static void before_collecting(void) {
     mew_check_descent(GC_get_bytes_since_gc());
@@ -45,6 +60,7 @@ static void push_thread_roots(void) {
                 for (mew_link *unused = thread->free_lists[content][granules]; unused; unused = unused->next)
                     GC_set_mark_bit(unused);
     }
+    for (size_t i = 0; i < held_count; i++) GC_set_mark_bit(holders[i]);
     push_stacks();
 }
 
@@ -66,8 +82,19 @@ static void *remove_this_thread(void *unused) {
 /* Where little survives, collecting is cheap, and doing it often keeps new objects in the processor's cache. */
 static void set_pace(GC_EventType event) {
     if (event != GC_EVENT_RECLAIM_END) return;
-    size_t wait = (GC_get_heap_size() - GC_get_free_bytes()) * WAIT_PER_SURVIVOR;
+    size_t used = GC_get_heap_size() - GC_get_free_bytes(), held = held_count * HEAP_BLOCK;
+    size_t wait = used > held ? (used - held) * WAIT_PER_SURVIVOR : 0;
+    held_count = 0;
     GC_set_min_bytes_allocd(wait < SHORTEST_WAIT ? SHORTEST_WAIT : wait > LONGEST_WAIT ? LONGEST_WAIT : wait);
+}
+
+/* A heap that is larger than the processor can map in small pages asks for huge ones. It grows downwards from the
+   collector's first pages. The advice passes over gaps, and does no harm to whatever else lies between. */
+static uintptr_t heap_top;
+
+static void advise_huge_pages(GC_word heap_size) {
+    uintptr_t bottom = (uintptr_t)GC_least_plausible_heap_addr / HUGE_PAGE * HUGE_PAGE;
+    if (heap_size > 2 * HUGE_PAGE && bottom < heap_top) madvise((void *)bottom, heap_top - bottom, MADV_HUGEPAGE);
 }
 
 /* Put off until the first allocation, which a small program may never reach. */
@@ -86,6 +113,8 @@ static void start_collector(void) {
     GC_INIT();
     if (in_steps) setenv("GC_ENABLE_INCREMENTAL", in_steps, 1);
     GC_expand_hp(SHORTEST_WAIT);
+    heap_top = (uintptr_t)GC_malloc_atomic(1) / HUGE_PAGE * HUGE_PAGE;
+    GC_set_on_heap_resize(advise_huge_pages);
     GC_add_roots(&mew_roots, &mew_roots + 1);
     GC_set_start_callback(before_collecting);
     push_stacks = GC_get_push_other_roots();
@@ -105,6 +134,8 @@ static void note_stopping(GC_EventType event) {
 void mew_share_collector(void) {
     if (!is_started) start_collector();
     /* From now on, each collection has to stop the other threads. */
+    is_shared = true;
+    held_count = 0;
     GC_set_min_bytes_allocd(LONGEST_WAIT);
     GC_set_on_collection_event(note_stopping);
     GC_allow_register_threads();
@@ -135,6 +166,7 @@ mew_link *mew_refill(size_t granules, mew_content content) {
     mew_link **list = &mew_free_lists[content][granules];
     GC_generic_malloc_many(granules * MEW_GRANULE, kinds[content], (void **)list);
     if (!*list) mew_fail_out_of_memory();
+    if (granules <= LARGEST_HELD_GRANULES && !is_shared) hold_block(list);
     return *list;
 }
 

@@ -115,6 +115,56 @@ int32_t mew_text_advance(mew_string text, int32_t start, int32_t count) {
     return left == 0 ? (int32_t)at : -1;
 }
 
+/* Shows every byte to `bits`, 16 at a time, and gives the `|` of its answers. */
+MEW_INLINE uint64_t gathered(mew_string text, uint64_t (*bits)(uint64_t, mew_char), mew_char first) {
+    mew_words last = text.size > MEW_SHORT ? mew_words_at(text.bytes + text.size - MEW_SHORT) : mew_head(text);
+    uint64_t all = bits(last.low, first) | bits(last.high, first);
+    for (size_t at = 0; at + MEW_SHORT < text.size; at += MEW_SHORT)
+        all |= bits(word_at(text.bytes + at), first) | bits(word_at(text.bytes + at + 8), first);
+    return all;
+}
+
+static uint64_t wide_bits(uint64_t word, mew_char unused) { return (void)unused, word & HIGH_BITS; }
+
+/* 32 in each byte that is one of the 26 from `first` on. */
+static uint64_t case_bits(uint64_t word, mew_char first) {
+    const uint64_t each = HIGH_BITS >> 7;
+    return (((word + each * (128 - first)) ^ (word + each * (128 - 26 - first))) & HIGH_BITS) >> 2;
+}
+
+static void widen(mew_char *restrict to, const uint8_t *restrict from, size_t count) {
+    for (size_t i = 0; i < count; i++) to[i] = from[i];
+}
+
+mew_chars mew_plain_chars(mew_string text) {
+    if (gathered(text, wide_bits, 0)) return (mew_chars){0};
+    mew_char *chars = mew_allocate((text.size ? text.size : 1) * sizeof *chars, MEW_PLAIN);
+    size_t last = text.size ? (text.size - 1) / MEW_SHORT * MEW_SHORT : 0;
+    widen(chars, (const uint8_t *)text.bytes, last);
+    /* The rest fills one to four granules. Any further ones land on the last of those, before it gets its own. */
+    mew_words words = mew_loose_head(mew_text_slice(text, (int32_t)last, (int32_t)text.size));
+    size_t final = text.size ? (text.size - last - 1) / 4 : 0;
+    mew_char wide[MEW_SHORT];
+    widen(wide, (const uint8_t *)&words, MEW_SHORT);
+    for (size_t i = 4; i-- > 0;) memcpy(chars + last + 4 * (i < final ? i : final), wide + 4 * i, MEW_GRANULE);
+    return (mew_chars){chars, (int32_t)text.size};
+}
+
+static void put_recased(char *to, mew_words words, mew_char first) {
+    words = (mew_words){words.low ^ case_bits(words.low, first), words.high ^ case_bits(words.high, first)};
+    memcpy(to, &words, sizeof words);
+}
+
+mew_string mew_ascii_recased(mew_string text, mew_char first) {
+    if (gathered(text, wide_bits, 0)) return (mew_string){0};
+    if (!gathered(text, case_bits, first)) return text;
+    char *bytes = mew_allocate_text(text.size); /* No object is smaller than MEW_SHORT. */
+    size_t last = text.size < MEW_SHORT ? 0 : text.size - MEW_SHORT;
+    for (size_t at = 0; at < last; at += MEW_SHORT) put_recased(bytes + at, mew_words_at(text.bytes + at), first);
+    put_recased(bytes + last, mew_head(mew_text_slice(text, (int32_t)last, (int32_t)text.size)), first);
+    return (mew_string){bytes, text.size};
+}
+
 mew_string mew_chars_to_string(mew_chars chars) {
     size_t size = 0;
     for (int32_t i = 0; i < chars.count; i++) size += (size_t)mew_char_size(chars.items[i]);

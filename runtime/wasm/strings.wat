@@ -93,6 +93,10 @@
       (then (local.set $i (i32.add (local.get $i) (i32.const 1))) (br $next))))
   (i32.const 0))
 
+;; The library's own loops are as quick as these shortcuts could be.
+(func $.plain_chars (param $text externref) (result (ref null $.numbers)) (ref.null none))
+(func $.ascii_recased (param $text externref) (param $first i32) (result externref) (ref.null extern))
+
 (func $.order (param $a i32) (param $b i32) (result i32)
   (i32.sub (i32.gt_s (local.get $a) (local.get $b)) (i32.lt_s (local.get $a) (local.get $b))))
 

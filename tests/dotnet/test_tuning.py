@@ -1,5 +1,6 @@
 """What a program gets on .NET below MIR: copies of generics, smaller unions, and advice for the JIT."""
 
+import itertools
 from pathlib import Path
 
 import dnfile
@@ -54,3 +55,38 @@ def test_a_small_recursion_checks_the_stack_in_every_other_call(project):
     project.write("fn fib(n: i32) -> i32 { return if n < 2 { n } else { fib(n - 1) + fib(n - 2) }; } fib(9);")
     text = mewc.emit("il", "main.mew", verify=True)
     assert text.count("fib$<>") == 3 and text.count("check_stack") == 1
+
+
+@pytest.mark.parametrize(
+    ("value", "reader"),
+    [
+        ('$"<{text[1..3]}>"', "slice_offsets"),
+        ("text.skip(2).trim()", "trimmed_part"),
+        ("text.take(2) == text", "part_equals"),
+        ("text.trim().parse_i32()", "parse_i32_part"),
+        ("std.text.Builder::new().append(text[1..3])", "append_part"),
+    ],
+)
+def test_a_slice_that_is_only_read_is_not_made(project, value, reader):
+    project.write(f'fn example(text: string) -> any {{ return {value}; }} example("");')
+    tuned, plain = [mewc.emit("il", "main.mew", verify=True, debug=debug) for debug in (False, True)]
+    assert reader in tuned and "_offsets" in tuned
+    assert reader not in plain and "_offsets" not in plain
+
+
+@pytest.mark.parametrize(("count", "has_table"), [(12, False), (13, True)])
+def test_a_few_keys_are_compared_and_many_get_a_table(project, count, has_table):
+    arms = "".join(f"{key} => f({key}), " for key in range(count))
+    project.write(f'fn example(n: i32, f: fn(i32)) {{ match n {{ {arms} _ => {{ }} }} }} println("");')
+    assert (": switch" in mewc.emit("il", "main.mew", verify=True)) == has_table
+
+
+def test_results_in_memory_come_back_through_one_local(project):
+    project.write("""
+        fn next(n: i32) -> Result<i64, string> { return if n > 0 { next(n - 1) } else { .err("none") }; }
+        fn example() -> Result<i64, string> { return .ok(next(1)? + next(2)? + next(3)?); }
+        example();
+    """)
+    lines = [line.split(": ")[-1] for line in mewc.emit("il", "main.mew", function="example").splitlines()]
+    stores = [after for line, after in itertools.pairwise(lines) if line.startswith("call") and "next" in line]
+    assert len(stores) == 3 and len(set(stores)) == 1

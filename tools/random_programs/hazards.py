@@ -59,6 +59,38 @@ def _fill_builder(w: Writer, nesting: int) -> list[str]:
     return [f"let {name} = Builder::new();", *[f"{name}.append({piece});" for piece in pieces], f"note({name});"]
 
 
+def _finish_builder(w: Writer, nesting: int) -> list[str]:
+    """A builder whose text is taken, while something may still hold it and others are filled."""
+    name, kept, other = w.fresh("builder"), w.fresh("list"), w.fresh("builder")
+    lent = [f"note(appended({name}));", f"{name}.append('a').append(1);", f"note({name}.to_string());"]
+    held = [f"{kept}.add({name});", f"{kept}.add({name}.append('b'));", f"{kept}.add(through_array({name}));"]
+    steps = [w.pick(lent * 2 + held) for _ in range(w.random.randint(1, 3))] + [f"note({name}.to_string());"]
+    steps += [f"let {other} = Builder::new();", f"{other}.append(7);", f"note({other}.to_string());"]
+    made = [f"let {name} = Builder::new();"]
+    header = f"for {w.fresh('i')} in 0..2"
+    loop = made + statements.braced(header, steps) if w.chance(0.3) else statements.braced(header, made + steps)
+    return [f"let {kept} = List<Builder>::new();", *loop, f"note({kept});"]
+
+
+def _read_slices(w: Writer, nesting: int) -> list[str]:
+    """Slices that are only read, in a loop that also asks for the length. Some are out of range."""
+    text, index = w.fresh("s"), w.fresh("i")
+
+    def part() -> str:
+        end = w.pick([f"{index} + 1", f"{text}.length()", f"note({index})"] + [f"{index} + 2"] * w.chance(0.1))
+        cuts = [f"[{index}..{end}]", f".take({index})", f".skip({index} - 1)", f".skip({index}).take(2)", ".trim()"]
+        return text + w.pick(cuts) + w.pick(["", "", ".trim()"])
+
+    other = expressions.expression(w, STRING, 1)
+    readers = [f'$"<{{{part()}}}>"', f"{part()} + {part()}", f"{part()} == {other}", f'{part()} != "1"']
+    readers += [f"{part()}.parse_i32()", f"Builder::new().append({part()})", part()]
+    body = [f"note({w.pick(readers)});" for _ in range(2)]
+    is_changed = w.chance(0.2)
+    first = w.pick(['" -12 "', '"1é 😀"', '"a1"', '""'])
+    loop = statements.braced(f"for {index} in 0..{text}.length()", body + [f'{text} = "é" + {text};'] * is_changed)
+    return [f"let {'mut ' * is_changed}{text} = through_array({first});", *loop]
+
+
 def _index_near_the_ends(w: Writer, nesting: int) -> list[str]:
     """Some of these loops step outside the array, and have to fail there."""
     array, size, outer, inner = w.fresh("v"), w.fresh("n"), w.fresh("i"), w.fresh("i")
@@ -334,6 +366,7 @@ _HAZARDS: list[Callable[[Writer, int], list[str]]] = [
         _read_then_write_keys,
     ],
     *[_vector_loop] * 2,
+    *[_finish_builder, _read_slices],
 ]
 
 

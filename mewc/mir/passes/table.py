@@ -9,6 +9,7 @@ from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Uses
 from mewc.mir.passes.bounds import indexes, prove_bounds
 from mewc.mir.passes.buffers import buffer_appends, reassigns_a_string
+from mewc.mir.passes.builders import finish_builders, makes_a_builder
 from mewc.mir.passes.characters import takes_characters, walk_characters
 from mewc.mir.passes.coalesce import coalesce, has_temporaries
 from mewc.mir.passes.devirtualize import devirtualize, dispatches
@@ -89,6 +90,7 @@ PASSES: Final = [
     Pass("buffers", buffer_appends, reassigns_a_string, "After unshare, since a string in a cell is left alone"),
     Pass("bounds", prove_bounds, indexes, "After simplify, so that an index and its test read the same value"),
     Pass("coalesce", coalesce, has_temporaries, "Late, since the passes above look for values that have a local"),
+    Pass("builders", finish_builders, makes_a_builder, "After coalesce, which puts a chain of appends together again"),
     Pass("writes", write_parts, writes_text, "After coalesce, which moves a string into the call that writes it"),
     Pass("exits", share_exits, builds_cases, "Late, since its shared blocks would hide each case from the others"),
     Pass(
