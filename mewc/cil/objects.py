@@ -14,7 +14,7 @@ from mewc.cil.emitter import Emitter
 from mewc.diagnostics.model import InternalError
 from mewc.lir.model import Conversion, FunctionValue, Implements, Instruction, Op
 from mewc.symbols.host import is_host
-from mewc.symbols.model import TypeKind
+from mewc.symbols.model import is_class
 from mewc.symbols.types import ANY, BOOL, CHAR, I32, STRING, NamedType, Primitive, Type, TypeParameter
 
 
@@ -186,12 +186,8 @@ def _is_whole(type: Type) -> bool:
     return type is BOOL or type is CHAR or (isinstance(type, Primitive) and type.is_integer)
 
 
-def _has_only_identity(type: Type) -> bool:
-    return isinstance(type, NamedType) and type.symbol.kind is TypeKind.CLASS and type.symbol.host is None
-
-
 def _same(e: Emitter, type: Type) -> None:
-    if _is_whole(type) or _has_only_identity(type):
+    if _is_whole(type) or is_class(type):
         e.code.emit(op.CEQ)
     elif type is STRING:
         framework.call_framework(e, "System.String", "op_Equality", sig.BOOL, [sig.STRING, sig.STRING])
@@ -202,7 +198,7 @@ def _same(e: Emitter, type: Type) -> None:
 def _hash(e: Emitter, type: Type) -> None:
     if type is STRING:
         framework.call_runtime(e, "text_hash", sig.I32, [sig.STRING])
-    elif _has_only_identity(type):
+    elif is_class(type):
         helpers = "System.Runtime.CompilerServices.RuntimeHelpers"
         framework.call_framework(e, helpers, "GetHashCode", sig.I32, [sig.OBJECT])
     elif type is not I32:

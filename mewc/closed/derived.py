@@ -11,6 +11,7 @@ from mewc.closed.layouts import Layout, Shape
 from mewc.closed.nodes import CALLS, PURE, READS_MEMORY, Expression, Function, Operator, Statement
 from mewc.closed.reach import Reach
 from mewc.closed.values import converted, is_float, negated
+from mewc.symbols import known
 from mewc.symbols.model import FunctionSymbol
 from mewc.symbols.types import BOOL, F64, I32, STRING, U32, U64, UNIT, ArrayType, NamedType, Type
 
@@ -72,7 +73,7 @@ def _text(reach: Reach, place: Expression) -> Expression:
     if place.layout.shape is Shape.SCALAR and type is not UNIT:
         return reach.apply(STRING, Operator.CONCAT, as_part(reach, place))
     if isinstance(type, ArrayType):
-        return closed.Call(reach.instance(reach.source.array_text(), (type.element,)), [place])
+        return closed.Call(reach.instance(reach.source.std_function(known.ARRAY_TEXT), (type.element,)), [place])
     if definition is None or definition.text is None:
         return reach.constant(STRING, str(type))
     text = _call_method(reach, definition.text, [place])

@@ -11,15 +11,10 @@ from mewc.lir.made import add_parameter, make_function, make_member
 from mewc.lir.model import Method, Op
 from mewc.lir.unions import UnionLayout, Unions
 from mewc.symbols.model import CaseSymbol, FieldSymbol, FunctionSymbol, Library, Visibility
-from mewc.symbols.types import ANY, BOOL, I32, UNIT, NamedType, Primitive, Type
+from mewc.symbols.types import ANY, BOOL, I32, UNIT, NamedType, Type
 
 _HASH_MULTIPLIER: Final = -1640531535  # 2^32 divided by the golden ratio, which spreads small parts far apart.
 _MAX_GROWTH: Final = 16  # How much deeper than a compared type the type arguments of its parts may nest.
-
-
-def is_joinable(type: Type) -> bool:
-    """Whether CONCAT takes it as it is."""
-    return isinstance(type, Primitive) and type is not ANY and type is not UNIT
 
 
 def is_compared_by_parts(type: Type) -> bool:

@@ -374,7 +374,3 @@ class Program:
 
     def std_function(self, entry: KnownFunction) -> FunctionSymbol:
         raise NotImplementedError
-
-    def array_text(self) -> FunctionSymbol:
-        """The function, generic in the element, that TEXT calls for an array that is not null."""
-        raise NotImplementedError

@@ -98,9 +98,6 @@ class LoweredProgram(Program):
     def std_function(self, entry: known.KnownFunction) -> FunctionSymbol:
         return self.mir.world.known_function(entry)
 
-    def array_text(self) -> FunctionSymbol:
-        return self.std_function(known.ARRAY_TEXT)
-
     def _lower(self, function: FunctionSymbol, is_for_dotnet: bool) -> Method:
         derived = self.derived.get(function)
         if derived is not None:

@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Final, final
 
 import mewc.lir.model as lir
-from mewc.lir.derived import is_joinable
 from mewc.lir.model import Instruction, Method, Op, Program, Storage
 from mewc.symbols import known
 from mewc.symbols.host import lambda_signature
@@ -27,6 +26,7 @@ from mewc.symbols.types import (
     Type,
     TypeParameter,
     function_type,
+    is_joinable,
 )
 
 _INTEGERS: Final[list[Type]] = [I32, I64, U32, U64]

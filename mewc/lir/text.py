@@ -5,13 +5,13 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, final
 
 from mewc.lir.code import Code
-from mewc.lir.derived import Derived, give, is_joinable, load_payload
+from mewc.lir.derived import Derived, give, load_payload
 from mewc.lir.made import add_parameter, make_member
 from mewc.lir.model import Op
 from mewc.lir.unions import Unions
 from mewc.symbols import known
 from mewc.symbols.model import CaseSymbol, FieldSymbol, FunctionSymbol, TypeSymbol
-from mewc.symbols.types import ANY, I32, STRING, VOID, NamedType, Type
+from mewc.symbols.types import ANY, I32, STRING, VOID, NamedType, Type, is_joinable
 
 if TYPE_CHECKING:
     from mewc.lir.program import LoweredProgram

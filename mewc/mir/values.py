@@ -29,9 +29,8 @@ from mewc.mir.nodes import (
     Rewriter,
 )
 from mewc.symbols.host import host_name
-from mewc.symbols.model import TypeKind
 from mewc.symbols.operators import Binary, Conversion
-from mewc.symbols.types import BOOL, CHAR, STRING, ArrayType, NamedType, Primitive, Type, TypeParameter
+from mewc.symbols.types import STRING, ArrayType, NamedType, Primitive, Type, TypeParameter
 
 MAX_PARTS: Final = 100  # About as many as one Concat gets, since a back end holds them all at once.
 
@@ -42,16 +41,6 @@ def is_union(type: Type) -> bool:
 
 def is_interface(type: Type) -> bool:
     return isinstance(type, NamedType) and type.symbol.is_interface
-
-
-def is_class(type: Type) -> bool:
-    """Declared in Mew, and shared by reference."""
-    return isinstance(type, NamedType) and type.symbol.kind is TypeKind.CLASS and type.symbol.host is None
-
-
-def joins_directly(type: Type) -> bool:
-    """Whether a Concat takes a value of this type without a Text."""
-    return type is STRING or type is CHAR or type is BOOL or (isinstance(type, Primitive) and type.is_number)
 
 
 def can_change_in_place(type: Type, depth: int = 0) -> bool:

@@ -11,7 +11,7 @@ from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Uses
 from mewc.mir.nodes import Check
 from mewc.mir.printer import Printer, label
-from mewc.mir.values import can_change_in_place, division_check, holding_local, is_place, is_union, joins_directly
+from mewc.mir.values import can_change_in_place, division_check, holding_local, is_place, is_union
 from mewc.symbols.arithmetic import is_ordering
 from mewc.symbols.host import is_stack_only
 from mewc.symbols.model import FunctionKind
@@ -28,6 +28,7 @@ from mewc.symbols.types import (
     Primitive,
     RefType,
     Type,
+    is_joinable,
 )
 
 
@@ -203,7 +204,7 @@ class _Verifier(mir.Rewriter):
             self.require(not (is_numeric and node.operand.type.is_nullable), "a reference is converted as a number")
         elif isinstance(node, mir.Concat):
             self.expect(node, STRING)
-            self.require(all(joins_directly(part.type) for part in node.parts), "a part lacks its Text")
+            self.require(all(is_joinable(part.type) for part in node.parts), "a part lacks its Text")
         elif isinstance(node, mir.Call):
             self.call(node)
         elif isinstance(node, mir.Invoke):

@@ -263,3 +263,8 @@ class Conformance:
         self.span = span
         # From each required member, and each supplied one that is replaced, to the type's method.
         self.methods: dict[FunctionSymbol, FunctionSymbol] = {}
+
+
+def is_class(type: Type) -> bool:
+    """Declared in Mew, and shared by reference."""
+    return isinstance(type, NamedType) and type.symbol.kind is TypeKind.CLASS and type.symbol.host is None

@@ -244,3 +244,8 @@ PRIMITIVES_BY_NAME: Final[dict[str, Primitive]] = {
 def angled(types: list[Type]) -> str:
     """Type arguments as they are written after a name."""
     return f"<{', '.join([str(type) for type in types])}>" if types else ""
+
+
+def is_joinable(type: Type) -> bool:
+    """Whether a concatenation takes it as it is, without asking for its text."""
+    return type is STRING or type is CHAR or type is BOOL or (isinstance(type, Primitive) and type.is_number)

@@ -35,11 +35,11 @@ from mewc.mir.nodes import (
     Text,
     UnaryOperation,
 )
-from mewc.mir.values import MAX_PARTS, address_of, division_check, is_place, joins_directly, null_check, repeat
+from mewc.mir.values import MAX_PARTS, address_of, division_check, is_place, null_check, repeat
 from mewc.symbols import arithmetic, known
 from mewc.symbols.model import Variable
 from mewc.symbols.operators import Binary, Conversion
-from mewc.symbols.types import I32, STRING, NamedType, RefType
+from mewc.symbols.types import I32, STRING, NamedType, RefType, is_joinable
 
 
 def lower(state: Lowering, node: hir.Expression) -> Expression:
@@ -203,7 +203,7 @@ def _push_text(state: Lowering, value: Expression) -> None:
     type = value.type
     span = value.span
     if not (isinstance(type, NamedType) and type.symbol.is_tuple):
-        pending.append(value if joins_directly(type) else Text(span, value))
+        pending.append(value if is_joinable(type) else Text(span, value))
         return
     whole = state.builder.evaluate_once(value)
     for field in type.symbol.fields:

@@ -16,10 +16,10 @@ from mewc.mir.builder import new_block
 from mewc.mir.nodes import Call, Check, Constant, Convert, Evaluate, Expression, IsType, Local, Read
 from mewc.mir.passes.dispatch import call_on, direct_call
 from mewc.mir.passes.splicer import Splicer
-from mewc.mir.values import hint_for, is_class, repeat
+from mewc.mir.values import hint_for, repeat
 from mewc.symbols import known
 from mewc.symbols.conformance import find_method
-from mewc.symbols.model import FunctionKind, LibraryKind
+from mewc.symbols.model import FunctionKind, LibraryKind, is_class
 from mewc.symbols.operators import Conversion
 from mewc.symbols.types import VOID, NamedType, Type
 

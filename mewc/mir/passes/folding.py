@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import mewc.mir.nodes as mir
 from mewc.mir.nodes import Block, Check, Constant, Expression
-from mewc.mir.values import MAX_PARTS, division_check, joins_directly
+from mewc.mir.values import MAX_PARTS, division_check
 from mewc.symbols import arithmetic
 from mewc.symbols.operators import Conversion
-from mewc.symbols.types import Primitive
+from mewc.symbols.types import Primitive, is_joinable
 
 
 def fold(node: Expression) -> Expression | None:
@@ -59,7 +59,7 @@ def _flatten(node: mir.Concat) -> Expression | None:
     for part in node.parts:
         if isinstance(part, mir.Concat) and len(parts) + len(part.parts) <= MAX_PARTS:
             parts.extend(part.parts)
-        elif isinstance(part, mir.Text) and joins_directly(part.operand.type):  # It was a type parameter's value.
+        elif isinstance(part, mir.Text) and is_joinable(part.operand.type):  # It was a type parameter's value.
             parts.append(part.operand)
         else:
             parts.append(part)

@@ -29,9 +29,9 @@ from mewc.mir.passes.definitions import is_repeatable
 from mewc.mir.passes.dispatch import direct_call, runs_supplied_body
 from mewc.mir.passes.splicer import Splicer
 from mewc.mir.passes.stages import field_value, stage_kind
-from mewc.mir.values import is_class, is_interface, is_union, not_null, null_check, repeat
+from mewc.mir.values import is_interface, is_union, not_null, null_check, repeat
 from mewc.symbols import known
-from mewc.symbols.model import FunctionKind, LibraryKind
+from mewc.symbols.model import FunctionKind, LibraryKind, is_class
 from mewc.symbols.types import I32, FunctionType, NamedType, RefType, Type
 
 if TYPE_CHECKING:
