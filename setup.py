@@ -43,18 +43,22 @@ PRELUDE = """
 #define RUNS_ONCE __attribute__((optimize("O0")))
 #endif
 
-/* mypyc calls out for every use of a list or a base class. These do the usual case in place. */
 #include <Python.h>
 #include <CPy.h>
-static inline int has_item(PyObject *list, CPyTagged index) {
-    return CPyTagged_CheckShort(index) && index >> 1 < (size_t)PyList_GET_SIZE(list);
-}
-static inline PyObject *get_item(PyObject *list, CPyTagged index) {
-    return has_item(list, index) ? Py_NewRef(PyList_GET_ITEM(list, index >> 1)) : CPyList_GetItem(list, index);
-}
-static inline PyObject *borrow_item(PyObject *list, CPyTagged index) {
-    return has_item(list, index) ? PyList_GET_ITEM(list, index >> 1) : CPyList_GetItemBorrow(list, index);
-}
+
+/* The paths that raise, or that meet a large integer, are most of the code. This moves them out of the way. */
+#define RARE(function) __attribute__((cold)) __typeof__(function) function;
+RARE(CPy_AddTraceback) RARE(CPy_TypeErrorTraceback) RARE(CPy_AttributeError)
+RARE(CPyTagged_IncRef) RARE(CPyTagged_DecRef) RARE(CPyTagged_IsEq_) RARE(CPyTagged_IsLt_) RARE(CPyTagged_Add_)
+
+/* mypyc also puts `acyclic` objects in the trashcan, which writes to a collector's header that they lack. */
+#undef CPy_TRASHCAN_BEGIN
+#define CPy_TRASHCAN_BEGIN(op, dealloc) Py_TRASHCAN_BEGIN(op, (PyType_IS_GC(Py_TYPE(op)) ? (destructor)dealloc : NULL))
+
+/* mypyc calls out for every use of a list or a base class. These do the usual case in place. */
+#define HAS_ITEM(list, index) likely((size_t)(index) < (size_t)PyList_GET_SIZE(list))
+#define UNTAGGED(index) (CPyTagged_CheckShort(index) ? (size_t)(index) >> 1 : SIZE_MAX)
+#define ITEM(list, at, keep, otherwise) (HAS_ITEM(list, at) ? keep(PyList_GET_ITEM(list, at)) : (otherwise))
 static inline int append_item(PyObject *list, PyObject *item) {
     Py_ssize_t size = PyList_GET_SIZE(list);
     if (size >= ((PyListObject *)list)->allocated) return PyList_Append(list, item);
@@ -62,16 +66,26 @@ static inline int append_item(PyObject *list, PyObject *item) {
     Py_SET_SIZE(list, size + 1);
     return 0;
 }
+static inline PyObject *pop_item(PyObject *list) { /* It keeps its room, since a stack soon grows again. */
+    Py_ssize_t size = PyList_GET_SIZE(list);
+    if (size == 0) return CPyList_PopLast(list);
+    PyObject *item = PyList_GET_ITEM(list, size - 1);
+    Py_SET_SIZE(list, size - 1);
+    return item;
+}
 static inline int is_instance(PyObject *object, PyTypeObject *type) {
     return Py_TYPE(object)->tp_base == type || PyObject_TypeCheck(object, type);
 }
 #undef PyObject_TypeCheck
 #define PyObject_TypeCheck(object, type) is_instance((PyObject *)(object), type)
 #ifndef Py_GIL_DISABLED
-#define CPyList_GetItem get_item
-#define CPyList_GetItemShort get_item
-#define CPyList_GetItemBorrow borrow_item
-#define CPyList_GetItemShortBorrow borrow_item
+#define CPyList_GetItem(list, index) ITEM(list, UNTAGGED(index), Py_NewRef, (CPyList_GetItem)(list, index))
+#define CPyList_GetItemBorrow(list, index) ITEM(list, UNTAGGED(index), , (CPyList_GetItemBorrow)(list, index))
+#define CPyList_GetItemShort CPyList_GetItem
+#define CPyList_GetItemShortBorrow CPyList_GetItemBorrow
+#define CPyList_GetItemInt64(list, index) ITEM(list, index, Py_NewRef, (CPyList_GetItemInt64)(list, index))
+#define CPyList_GetItemInt64Borrow(list, index) ITEM(list, index, , (CPyList_GetItemInt64Borrow)(list, index))
+#define CPyList_PopLast pop_item
 #define PyList_Append append_item
 #endif
 """

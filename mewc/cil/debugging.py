@@ -4,13 +4,10 @@ from __future__ import annotations
 
 import os
 from bisect import bisect_left
-from typing import Final
 
 from mewc.cil.emitter import Emitter
 from mewc.diagnostics.source import SourceFile, span_end, span_file_id, span_start
 from mewc.lir.model import Instruction, Method
-
-_NEARBY_LINES: Final = 8
 
 
 def mark(e: Emitter, span: int) -> None:
@@ -51,13 +48,17 @@ def _document(e: Emitter, file: SourceFile) -> int:
     return e.documents[file.id]
 
 
-def _line_index(file: SourceFile, starts: list[int], offset: int, guess: int) -> int:
-    """Statements mostly follow each other closely, so the line after the last one is looked for first."""
-    if starts[guess] <= offset:
-        for line in range(guess, min(guess + _NEARBY_LINES, len(starts) - 1)):
-            if offset < starts[line + 1]:
-                return line
-    return file.position(offset)[0] - 1
+def _line_index(starts: list[int], offset: int, guess: int) -> int:
+    """Statements mostly follow each other closely, so the search widens from the line of the last one."""
+    low, high, step = guess, guess + 1, 1
+    while starts[low] > offset:
+        low, high, step = max(low - step, 0), low, step * 2
+    while high < len(starts) and starts[high] <= offset:
+        low, high, step = high, min(high + step, len(starts)), step * 2
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if starts[middle] <= offset else (low, middle)
+    return low
 
 
 def _add_points(e: Emitter) -> None:
@@ -72,8 +73,8 @@ def _add_points(e: Emitter) -> None:
             file = e.program.sources.file_of(span)
             document, starts, line = _document(e, file), file.line_starts(), 0
         start, end = span_start(span), span_end(span)
-        line = _line_index(file, starts, start, line)
-        last = _line_index(file, starts, end, line)
+        line = _line_index(starts, start, line)
+        last = _line_index(starts, end, line)
         e.pdb.add_point(each.offset, document, line + 1, start - starts[line] + 1, last + 1, end - starts[last] + 1)
 
 

@@ -37,7 +37,7 @@ from mewc.symbols.model import (
     PropertySymbol,
     Visibility,
 )
-from mewc.symbols.types import NamedType
+from mewc.symbols.types import NamedType, is_joinable
 
 MAX_FIELDS: Final = writing.MAX_PARAMETERS  # The constructor takes them all.
 MAX_METHODS: Final = 65_000
@@ -307,4 +307,4 @@ def _accessor(e: Emitter, function: FunctionSymbol | None) -> int:
 
 
 def _has_constant_default(field: FieldSymbol) -> bool:
-    return field.has_default and (field.default is None or functions.is_constant_type(field.type))
+    return field.has_default and (field.default is None or is_joinable(field.type))

@@ -13,7 +13,7 @@ import mewc.cil.writing as writing
 from mewc.cil.emitter import Emitter
 from mewc.cil.tiering import is_optimized_at_once
 from mewc.symbols.model import FunctionSymbol, Visibility
-from mewc.symbols.types import BOOL, CHAR, STRING, Primitive, Type
+from mewc.symbols.types import Type, is_joinable
 
 MAX_LOCALS: Final = 65_000
 
@@ -67,11 +67,7 @@ def add_parameters(e: Emitter, function: FunctionSymbol, is_static: bool) -> Non
 
 def add_optional_parameter(e: Emitter, sequence: int, name: str, type: Type, default: object) -> None:
     """.NET has no constant for a union's case, so that default stays Mew's own."""
-    has_constant = default is None or is_constant_type(type)
+    has_constant = default is None or is_joinable(type)
     token = e.module.add_parameter(flags.PARAMETER_DEFAULT if has_constant else 0, sequence, name)
     if has_constant:
         writing.set_constant(e, token, type, default)
-
-
-def is_constant_type(type: Type) -> bool:
-    return isinstance(type, Primitive) and (type.is_number or type is BOOL or type is CHAR or type is STRING)

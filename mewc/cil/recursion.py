@@ -11,7 +11,7 @@ from typing import Final
 import mewc.cil.ecma.signatures as sig
 import mewc.cil.framework as framework
 from mewc.cil.emitter import Emitter
-from mewc.lir.model import Call, Instruction, Label, Method, Op, jump_targets
+from mewc.lir.model import Call, Constant, Instruction, Label, Method, Op, SlotAccess, jump_targets
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.types import ANY, NamedType, Primitive, Type
 
@@ -27,6 +27,8 @@ def place_of_check(e: Emitter, method: Method) -> int:
     risky: list[int] = []
     calls_unknown = False
     for index, instruction in enumerate(method.instructions):
+        if isinstance(instruction, (SlotAccess, Constant)):
+            continue  # Half of all instructions.
         if _runs_unknown_code(e, instruction, function):
             calls_unknown = True
             risky.append(index)

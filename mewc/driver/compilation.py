@@ -83,8 +83,7 @@ class Compilation:
     def check(self, with_libraries: bool = True) -> bool:
         """Binds every body and follows its flow. Gives whether all is well."""
         for library in self.libraries if with_libraries else [self.library]:
-            for function in self.functions(library):
-                self.mir.check(function)
+            self.mir.check(self.functions(library))
         self.timings.lap("check")
         return not self.has_errors
 

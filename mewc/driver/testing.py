@@ -19,7 +19,7 @@ _RETURNED = "<mew: the test returned>"  # Written after the test, since an exit 
 def enter_at_tests(compilation: Compilation) -> list[FunctionSymbol]:
     """Replaces the top-level statements by a call to the test that the environment picks. Gives the tests."""
     if compilation.library.entry:
-        compilation.mir.check(compilation.library.entry)
+        compilation.mir.check([compilation.library.entry])
     tests = [function for function in compilation.library.functions if function.is_test]
     if not compilation.has_errors:
         calls = [f"test_{number}(){'' if test.result is VOID else '.wait()'}" for number, test in enumerate(tests)]

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from mewc.symbols.vectors import Vectors
 
 _MAX_WAITING: Final = 50
+_GROUP_SIZE: Final = 128  # Functions that are bound before any is lowered, which keeps each stage's code in the cache.
 
 
 @final
@@ -48,23 +49,26 @@ class Program:
         self._waiting = 0
         self._timed = 0.0
 
-    def check(self, symbol: FunctionSymbol) -> None:
-        """Reports the mistakes in a function's body, once."""
-        self.lowered(symbol)
+    def check(self, symbols: list[FunctionSymbol]) -> None:
+        """Reports the mistakes in the functions' bodies, once."""
+        for start in range(0, len(symbols), _GROUP_SIZE):
+            started = self.start_clock()
+            group = [symbol for symbol in symbols[start : start + _GROUP_SIZE] if symbol not in self._lowered]
+            sources = [bind_body(self.world, symbol) for symbol in group]
+            self.stop_clock("bind", started)
+            if self.on_hir is not None:
+                for source in sources:
+                    self.on_hir(source)
+            started = self.start_clock()
+            for index, source in enumerate(sources):
+                self._lowered[group[index]] = lower_function(self.world, source)
+            self.stop_clock(LOWER, started)
 
     def lowered(self, symbol: FunctionSymbol) -> Function:
         """The function as far as it has come, which is before the passes unless `body` has been asked for."""
-        function = self._lowered.get(symbol)
-        if function is None:
-            started = self.start_clock()
-            source = bind_body(self.world, symbol)
-            self.stop_clock("bind", started)
-            if self.on_hir is not None:
-                self.on_hir(source)
-            started = self.start_clock()
-            function = self._lowered[symbol] = lower_function(self.world, source)
-            self.stop_clock(LOWER, started)
-        return function
+        if symbol not in self._lowered:
+            self.check([symbol])
+        return self._lowered[symbol]
 
     def body(self, symbol: FunctionSymbol) -> Function:
         """The function after the passes. It must be free of errors, and so must all that it calls."""

@@ -38,7 +38,7 @@ def write_out(original: mir.Function) -> SsaFunction:
     ssa = analyses.ssa()
     pointed_at = {variable.local for variable in uses.variables if variable.is_pointed_at}
     phis: list[Value] = []
-    for block_index, candidates in sorted(ssa.phis.items()):
+    for block_index, candidates in enumerate(ssa.phis):
         phis += [phi for phi in candidates if block_index in analyses.liveness().live_blocks(phi.local)]
     phis = [phi for phi in phis if phi.local not in pointed_at]
     values = [value for value in ssa.defined if value is not None and value.local not in pointed_at]

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import final
 
+from mypy_extensions import mypyc_attr
+
 from mewc.syntax.nodes import Block, Expression, Node, Pattern, TypeSyntax, present
 from mewc.syntax.operators import BinaryOperator, UnaryOperator
 
@@ -15,6 +17,7 @@ class ErrorExpression(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class IntegerLiteral(Expression):
     """Never negative: a leading `-` is a `Unary`. `suffix` is "" or a type's name, which may be `f32` or `f64`."""
 
@@ -112,6 +115,7 @@ class InterpolatedString(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Name(Expression):
     """`x` or `make<i32>`"""
 
@@ -152,6 +156,7 @@ class TupleExpression(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class MemberAccess(Expression):
     """`target.name<T>`, where the target may turn out to be a namespace."""
 
@@ -223,6 +228,7 @@ class OutArgument(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Call(Expression):
     def __init__(self, span: int, callee: Expression, arguments: list[Expression]) -> None:
         self.span = span
@@ -289,6 +295,7 @@ class Unary(Expression):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Binary(Expression):
     def __init__(
         self, span: int, left: Expression, operator: BinaryOperator, operator_span: int, right: Expression

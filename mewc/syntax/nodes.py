@@ -12,9 +12,12 @@ from __future__ import annotations
 
 from typing import final
 
+from mypy_extensions import mypyc_attr
+
 from mewc.diagnostics.source import span_end, span_start
 
 
+@mypyc_attr(acyclic=True)
 class Node:
     """Parents are linked on demand, by `SyntaxTree.parent_of`."""
 
@@ -36,14 +39,17 @@ def present(nodes: list[Node | None]) -> list[Node]:
     return [node for node in nodes if node is not None]
 
 
+@mypyc_attr(acyclic=True)
 class Expression(Node):
     pass
 
 
+@mypyc_attr(acyclic=True)
 class Statement(Node):
     pass
 
 
+@mypyc_attr(acyclic=True)
 class TypeSyntax(Node):
     pass
 
@@ -53,6 +59,7 @@ class Pattern(Node):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Identifier(Node):
     """One part of a dotted name."""
 
@@ -62,6 +69,7 @@ class Identifier(Node):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class Block(Statement):
     """`close_span` is the closing brace."""
 
@@ -104,6 +112,7 @@ class AssociatedBinding(Node):
 
 
 @final
+@mypyc_attr(acyclic=True)
 class NamedType(TypeSyntax):
     """`a.b.Name<T, Item = U>`, where `qualifiers` is `a.b`. Primitives and `void` are names like any other."""
 

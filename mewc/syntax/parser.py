@@ -38,6 +38,7 @@ class _Rule:
         self.length = length
         self.passes_on = length == 1 and not builder
         self.build: Callable[[Stack], object] | None = _BUILDERS[builder] if builder else None
+        self.direct: i64 = _DIRECT.index(builder) if builder in _DIRECT else -1
         self.added_depth: i64 = 0 if not builder or hasattr(build_lists, builder) else 1
 
 
@@ -49,6 +50,7 @@ _BUILDERS: Final = {
     **vars(build_declarations),
     **vars(build_tasks),
 }
+_DIRECT: Final = ["name", "append", "one", "binary", "first_identifier", "named_type", "second"]  # See `_build`.
 _RULES: Final = [_Rule(column, length, builder) for column, length, builder in RULES]
 
 
@@ -169,7 +171,7 @@ def _reduce(stack: Stack, rule: _Rule, end: i64) -> Slot:
     stack.depth = depth + rule.added_depth
     build = rule.build
     if build is not None:
-        first.value = build(stack)
+        first.value = _build(stack, rule.direct) if rule.direct >= 0 else build(stack)
         if stack.depth > MAX_DEPTH:
             _too_deep(stack, stack.start, f"This chain of operators, calls or `else if`s is over {MAX_DEPTH:,} long")
     first.kind = RULE if rule.length > 0 else EMPTY_RULE
@@ -178,6 +180,21 @@ def _reduce(stack: Stack, rule: _Rule, end: i64) -> Slot:
     first.depth = stack.depth
     stack.top = base
     return first
+
+
+def _build(stack: Stack, direct: i64) -> object:
+    """These are over half of all reductions, and a call through a function value goes by way of the interpreter."""
+    if direct == 0:
+        return build_expressions.name(stack)
+    if direct == 1:
+        return build_lists.append(stack)
+    if direct == 2:
+        return build_lists.one(stack)
+    if direct == 3:
+        return build_expressions.binary(stack)
+    if direct == 4:
+        return build_lists.first_identifier(stack)
+    return build_types.named_type(stack) if direct == 5 else build_lists.second(stack)
 
 
 def _too_deep(stack: Stack, offset: int, title: str) -> None:

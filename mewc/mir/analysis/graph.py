@@ -69,7 +69,7 @@ class Dominators:
             self.preorder[rank] = block
             free[parent] += self._sizes[block]
             free[block] = rank + 1
-        self._frontiers: dict[int, list[int]] | None = None
+        self._frontiers: list[list[int]] = []
 
     def dominates(self, above: i64, below: i64) -> bool:
         return 0 <= self._ranks[below] - self._ranks[above] < self._sizes[above]
@@ -84,18 +84,20 @@ class Dominators:
 
     def frontier(self, block: int) -> list[int]:
         """Where paths from the block first meet paths that avoid it."""
-        frontiers = self._frontiers
-        if frontiers is None:
-            frontiers = self._frontiers = {}
-            for join, sources in enumerate(self._graph.predecessors):
-                for runner in sources if len(sources) > 1 else _NONE:
-                    while runner != self.parents[join]:
-                        known = frontiers.setdefault(runner, [])
-                        if known and known[-1] == join:
-                            break
-                        known.append(join)
-                        runner = self.parents[runner]
-        return frontiers.get(block, _NONE)
+        if not self._frontiers:
+            self._find_frontiers()
+        return self._frontiers[block]
+
+    def _find_frontiers(self) -> None:
+        frontiers = self._frontiers = [_NONE] * len(self.parents)
+        for join, sources in enumerate(self._graph.predecessors):
+            for runner in sources:
+                while runner != self.parents[join] and (not frontiers[runner] or frontiers[runner][-1] != join):
+                    if frontiers[runner]:
+                        frontiers[runner].append(join)
+                    else:
+                        frontiers[runner] = [join]
+                    runner = self.parents[runner]
 
 
 def _immediate_dominators(graph: Graph) -> vec[i64]:

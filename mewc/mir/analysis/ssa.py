@@ -8,7 +8,7 @@ values, and nor has one that a handler might read halfway through the block that
 from __future__ import annotations
 
 from bisect import bisect_left
-from typing import TYPE_CHECKING, final
+from typing import TYPE_CHECKING, Final, final
 
 from librt.vecs import vec
 from mypy_extensions import i64, mypyc_attr
@@ -35,13 +35,16 @@ class Value:
         self.replacements: list[Value] | None = None  # The values that take its local from it, by position.
 
 
+_NONE: Final[list[Value]] = []
+
+
 @final
 class Ssa:
     def __init__(self, analyses: Analyses) -> None:
         uses = self._uses = analyses.uses()
         self.count: i64 = 0
         self.defined: list[Value | None] = [None] * len(uses.sites)  # By site.
-        self.phis: dict[int, list[Value]] = {}  # By block.
+        self.phis = [_NONE] * len(uses.function.blocks)  # By block.
         # Of each phi, by predecessor. One that is never read may lack some.
         self.sources: dict[Value, dict[int, Value]] = {}
         self._has_values = vec[bool]([False] * len(uses.variables))  # By local.
@@ -60,7 +63,7 @@ class Ssa:
                     self._current[local.index] = self._new_value(local, 0, None)
                 if len(variable.definitions) > (0 if variable.is_given else 1):
                     self._place_phis(variable)
-        self._rename(analyses.graph().predecessors)
+        self._rename()
 
     def value_of(self, expression: Expression) -> Value | None:
         """What it reads, if it is a read of a local that has values."""
@@ -101,30 +104,28 @@ class Ssa:
                     pending.append(join)
                     phi = self._new_value(variable.local, join, None)
                     phi.is_phi = True
-                    self.phis.setdefault(join, []).append(phi)
+                    if self.phis[join] is _NONE:
+                        self.phis[join] = []
+                    self.phis[join].append(phi)
                     self.sources[phi] = {}
 
-    def _rename(self, predecessors: list[list[int]]) -> None:
+    def _rename(self) -> None:
         uses = self._uses
         current = self._current
         values = self._set_values
-        feeds: dict[int, list[Value]] = {}  # The phis that each block leads to.
-        for join, phis in self.phis.items():
-            for source in predecessors[join]:
-                feeds.setdefault(source, []).extend(phis)
         for block in self._dominators.preorder:
             while values and not self._dominators.dominates(values[len(values) - 1].block, block):
                 current[values.pop().local.index] = self._earlier_values.pop()
-            if feeds and len(predecessors[block]) > 1 and block in self.phis:
-                for phi in self.phis[block]:
-                    self._set(phi)
+            for phi in self.phis[block]:
+                self._set(phi)
             for index in range(uses.first_sites[block], uses.first_sites[block + 1]):
                 self._visit(uses.sites[index])
-            if feeds and block in feeds:
-                for phi in feeds[block]:
-                    value = current[phi.local.index]
-                    if value is not None:
-                        self.sources[phi][block] = value
+            if self.sources:
+                for target in uses.function.blocks[block].successors():
+                    for phi in self.phis[target.index]:
+                        value = current[phi.local.index]
+                        if value is not None:
+                            self.sources[phi][block] = value
 
     def _visit(self, site: Site) -> None:
         self._position += 1

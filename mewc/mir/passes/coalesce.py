@@ -23,7 +23,7 @@ _MAX_USES: Final = 16  # In one statement, so that it stays readable and this pa
 
 
 def has_temporaries(uses: Uses) -> bool:
-    return any([not local.name for local in uses.function.locals])
+    return any(not local.name for local in uses.function.locals)
 
 
 def _is_carrier(variable: Variable) -> bool:

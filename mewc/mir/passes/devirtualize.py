@@ -31,7 +31,7 @@ _MAX_CLASSES: Final = 4
 
 
 def dispatches(uses: Uses) -> bool:
-    return any([call.function.kind is FunctionKind.REQUIRED and not call.is_last_resort for call in uses.calls])
+    return any(call.function.kind is FunctionKind.REQUIRED and not call.is_last_resort for call in uses.calls)
 
 
 def devirtualize(program: Program, analyses: Analyses) -> bool:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from heapq import heappop, heappush
 from typing import final
+
+from librt.vecs import vec
+from mypy_extensions import i64
 
 from mewc.mir.nodes import (
     Block,
@@ -65,10 +67,10 @@ class Edits(Rewriter):
         return True
 
     def _finish(self, node: Instruction, statements: list[Statement]) -> None:
-        inserted = self._before.get(node)
+        inserted = self._before.get(node) if self._before else None
         if inserted is not None:
             statements.extend(inserted)
-        if node in self._rewritten:
+        if self._rewritten and node in self._rewritten:
             for statement in inserted or []:
                 statement.map_operands(self)
             node.map_operands(self)
@@ -89,17 +91,24 @@ def simplify_graph(function: Function) -> None:
             leads_to[block.index] = leads_to[end.target.index]
     for index in range(len(blocks)):  # A jump back may have led to another empty block.
         leads_to[index] = leads_to[leads_to[index].index]
-    ways_in = [0] * len(blocks)
+    ways_in = vec[i64]([0] * len(blocks))
+    is_waiting = vec[bool]([False] * len(blocks))
+    is_waiting[0] = True
     reached: list[Block] = []
-    waiting = [0]
-    while waiting:
-        block = blocks[heappop(waiting)]
+    first: i64 = 0  # No block before it is waiting.
+    while first < len(blocks):
+        if not is_waiting[first]:
+            first += 1
+            continue
+        is_waiting[first] = False
+        block = blocks[first]
         reached.append(block)
         _redirect(block, leads_to)
         for target in block.successors():
             ways_in[target.index] += 1
             if ways_in[target.index] == 1:
-                heappush(waiting, target.index)
+                is_waiting[target.index] = True
+                first = target.index if target.index < first else first
     kept: list[Block] = []
     for block in reached:
         way = kept[-1].terminator if kept else None

@@ -18,8 +18,11 @@ if TYPE_CHECKING:
 
 
 def tests_a_local(uses: Uses) -> bool:
-    subjects = [_only_tested(block) for block in uses.function.blocks[1:]]
-    return any([subject is not None and subject.local not in uses.function.parameters for subject in subjects])
+    for block in uses.function.blocks:
+        subject = _only_tested(block)
+        if subject is not None and block.index > 0 and subject.local not in uses.function.parameters:
+            return True
+    return False
 
 
 def thread_jumps(program: Program, analyses: Analyses) -> bool:

@@ -51,7 +51,7 @@ class Propagator(mir.Rewriter):
     def _enter(self, block: Block) -> bool:
         """Says whether the block can still run."""
         ways = [way for way in self.graph.predecessors[block.index] if (way, block.index) not in self.cut_edges]
-        for phi in self.ssa.phis.get(block.index, []) if len(ways) == 1 else []:
+        for phi in self.ssa.phis[block.index] if len(ways) == 1 else []:
             source = self.ssa.sources[phi].get(ways[0])
             constant = None if source is None else self.known[source.index]
             if isinstance(constant, Constant):

@@ -39,7 +39,8 @@ def replace_aggregates(program: Program, analyses: Analyses) -> bool:
             # A part must not be set while the old value can still be read: by a later part, or by a handler.
             is_atomic = len(variable.definitions) > 1 and (site in rereads or site.block.handler is not None)
             _set_parts(edits, variable, site, parts, is_atomic)
-            program.remark(site.value().span, f"`{variable.local.type}` is not built: its parts are locals")
+            if program.remarks is not None:
+                program.remark(site.value().span, f"`{variable.local.type}` is not built: its parts are locals")
         for use in variable.uses:
             part = use.user
             assert isinstance(part, (Field, Payload))

@@ -21,7 +21,7 @@ from mewc.mir.passes.jump_threading import tests_a_local, thread_jumps
 from mewc.mir.passes.machines import make_machine, may_suspend
 from mewc.mir.passes.probes import reads_and_writes_a_map, share_probes
 from mewc.mir.passes.scalars import replace_aggregates, takes_apart
-from mewc.mir.passes.simplify import simplify
+from mewc.mir.passes.simplify import may_simplify, simplify
 from mewc.mir.passes.sink import joins_and_branches, sink_joins
 from mewc.mir.passes.slices import join_slices, skips_text
 from mewc.mir.passes.unshare import has_cells, unshare
@@ -60,7 +60,9 @@ class Pass:
         self.is_required = is_required
 
 
-SIMPLIFY: Final = Pass("simplify", simplify, None, "After the three that add code, with its copies and constants")
+SIMPLIFY: Final = Pass(
+    "simplify", simplify, may_simplify, "After the three that add code, with its copies and constants"
+)
 
 PASSES: Final = [
     Pass("awaits", await_directly, awaits, "First, while each `await` is as it was lowered", adds_code=True),

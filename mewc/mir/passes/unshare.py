@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 
 def has_cells(uses: Uses) -> bool:
-    return any([local.is_shared for local in uses.function.locals])
+    return any(local.is_shared for local in uses.function.locals)
 
 
 def unshare(program: Program, analyses: Analyses) -> bool:
