@@ -153,3 +153,39 @@ def test_a_program_that_calls_c_stays_on_the_main_thread_and_still_recurses_deep
 def test_the_console_writes_utf8_in_any_locale(project):
     project.write('System.Console::Write("é😀");')
     assert project.output("run", env={"LC_ALL": "en_US.ISO-8859-1"}) == "é😀"
+
+
+FILE_WORK = """
+    use std.io;
+    let held = file("held.txt");
+    println($"{read_text(held)} {append_text(held, "+")} {copy(held, file("other.txt"))} {write_text(held, "new")}");
+    println($"{read_text(held)} {copy(file("other.txt"), held)}");
+    for name in new string[] { "held.txt", "soft.txt", "hard.txt" } {
+        println($"{copy(held, file(name)).is_err()} {read_text(held)}");
+    }
+    let writer = create(file("open.txt")).unwrap();
+    for name in new string[] { "open.txt", "held.txt" } {
+        println($"{(try System.IO.File::OpenWrite(name)).is_ok()}");
+    }
+"""
+
+
+@needs_posix("advisory locks")
+def test_files_neither_heed_nor_need_locks_but_those_of_dotnet_still_do(project):
+    import fcntl
+
+    command = build(project, FILE_WORK)
+    held = project.folder / "held.txt"
+    held.touch(0o600)
+    os.symlink(held, "soft.txt")
+    os.link(held, "hard.txt")
+    for setting, is_free in [("0", "false"), ("1", "true")]:
+        held.write_text("old text")
+        with open(held) as file:
+            fcntl.flock(file, fcntl.LOCK_EX)
+            ended = run_into_one_file(
+                command, project, env={**os.environ, "DOTNET_SYSTEM_IO_DISABLEFILELOCKING": setting}
+            )
+        copies = "true ok(old text+)\n" * 3
+        assert ended == (0, f"ok(old text) ok(()) ok(()) ok(())\nok(new) ok(())\n{copies}true\n{is_free}\n")
+    assert os.stat("other.txt").st_mode & 0o777 == 0o600
