@@ -94,3 +94,14 @@ def test_the_explorer_shows_a_state_machine(project):
     project.write("async fn pause() { await std.futures.delay(1); }\nawait pause();")
     project.output("explore", "-o", "page")
     assert "pause.resume" in (project.folder / "page/explore.html").read_text(encoding="utf-8")
+
+
+def test_a_frame_does_not_grow_with_the_count_of_awaits(project):
+    def slots(count):
+        project.write(f"""async fn sum(next: fn() -> Future<i32>) -> i32 {{
+                let mut total = 0; {"total += await next();" * count} return total;
+            }}
+            println($"{{await sum(|| null)}}");""")
+        return project.output("emit", "mir", "--debug").count("captured ")
+
+    assert 0 < slots(4) == slots(12)

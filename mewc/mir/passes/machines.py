@@ -41,6 +41,7 @@ from mewc.mir.nodes import (
 )
 from mewc.mir.passes.copier import copy_function
 from mewc.mir.passes.editing import simplify_graph
+from mewc.mir.passes.frame_slots import Life, can_share, share_slots
 from mewc.mir.passes.held_addresses import renew_addresses
 from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable, Visibility
@@ -68,17 +69,23 @@ def make_machine(program: Program, analyses: Analyses) -> bool:
         waits = {block.index for block in resumed}
         frame: list[Local] = []
         late: list[Local] = []
+        lives: list[Life] = []
         for local in function.locals:
             live = liveness.follow(local)  # Not kept: together they take the square of the function's size.
             if not waits.isdisjoint(live):
                 frame.append(local)
-                if not analyses.uses().of(local).is_given and (0 in live or not waits <= live):
+                variable = analyses.uses().of(local)
+                if not variable.is_given and (0 in live or not waits <= live):
                     late.append(local)
+                    if can_share(variable, not program.optimize):
+                        lives.append(Life(variable, live))
+        names = ", ".join([f"`{local.name}`" for local in frame if local.name]) or "no variable"
+        slots = share_slots(function, lives)
+        frame = list(dict.fromkeys([slots.get(local, local) for local in frame]))
         resume = _make_resume(world, function, frame)
         age = _end_at_first_wait(world, function, frame, resume)
-        for local in late:
+        for local in dict.fromkeys([slots.get(each, each) for each in late]):
             _give_first_value(world, function, local)
-        names = ", ".join([f"`{local.name}`" for local in frame if local.name]) or "no variable"
         program.remark(function.symbol.span, f"its frame holds {names}")
     _drop_endings(function)
     simplify_graph(function)
