@@ -99,7 +99,8 @@ def write_type(e: Emitter, definition: TypeDefinition, outside: surface.Surface 
     writing.add_generics(e, token, symbol.type_parameters)
     custom_attributes.add_all(e, symbol, token)
     for field in definition.fields:
-        is_fixed = not field.is_mutable and field.visibility is Visibility.PUBLIC
+        is_written_to = field.is_mutable or json_marks.is_set_afterwards(definition, field)
+        is_fixed = not is_written_to and field.visibility is Visibility.PUBLIC
         field_flags = access(field) | (flags.FIELD_INIT_ONLY if is_fixed else 0)
         custom_attributes.add_all(e, field, e.module.add_field(field_flags, field.name, types.encode(e, field.type)))
     if definition.storage is not Storage.INTERFACE:

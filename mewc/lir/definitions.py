@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from mewc.lir.derived import CaseConstructor, CaseTest, Derived, Hash, derive_same
-from mewc.lir.fallbacks import Fallback, fallback_case, has_optional_fields
+from mewc.lir.fallbacks import fallback_for, has_optional_fields
 from mewc.lir.model import Storage, TypeDefinition
 from mewc.lir.text import TupleText, UnionText, derive_recursive_text, find_display
 from mewc.lir.unions import UnionLayout
@@ -28,8 +28,7 @@ def define(program: LoweredProgram, symbol: TypeSymbol) -> TypeDefinition:
     if _may_be_deserialized(program, symbol) and has_optional_fields(symbol):
         definition.fallbacks = {}
         for field in symbol.fields:
-            if (default := fallback_case(field)) is not None:
-                fallback = Fallback(program.unions, symbol.own_type(), field, default)
+            if (fallback := fallback_for(program, symbol.own_type(), field)) is not None:
                 definition.fallbacks[field] = _add(program, definition, fallback)
     if symbol.is_union:
         _define_union(program, definition)

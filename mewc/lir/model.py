@@ -330,8 +330,9 @@ class TypeDefinition:
         self.text: FunctionSymbol | None = None  # fn() -> string
         self.same: FunctionSymbol | None = None  # fn(other: Self) -> bool
         self.hash: FunctionSymbol | None = None  # fn() -> i32
-        # Only for a type that a serializer may make without some fields: what gives each union field its default.
-        self.fallbacks: dict[FieldSymbol, FunctionSymbol] | None = None  # static fn(given: U) -> U
+        # Only for a type that a serializer may make without some fields: what gives a field a default that
+        # .NET has no constant for. It is a static fn(given: U) -> U for a union, and otherwise a fn() -> T.
+        self.fallbacks: dict[FieldSymbol, FunctionSymbol] | None = None
 
 
 @final

@@ -13,6 +13,7 @@ import mewc.hir.bodies.pending as pending
 import mewc.hir.dotnet.construction as construction
 import mewc.hir.dotnet.conversions as conversions
 import mewc.hir.dotnet.delegates as delegates
+import mewc.hir.dotnet.json_tuples as json_tuples
 import mewc.hir.dotnet.members as members
 import mewc.hir.dotnet.overloads as overloads
 import mewc.hir.dotnet.restrictions as restrictions
@@ -64,6 +65,7 @@ def bind_call(b: Binder, node: ast.Call, group: pending.Group, expected: Type | 
             if len(best) == 1:
                 _record(b, node, best[0], group.name_span)
                 call = finish(b, best[0], arguments, receiver, group.name_span)
+                json_tuples.check(b, call)
                 return conversions.surface(b, unwritten.keeping_outs(call))
             if best:
                 report(b, best, arguments, group.name_span, True)
