@@ -40,14 +40,15 @@ def keeping_outs(call: hir.Expression) -> hir.Expression:
     after: list[hir.Statement] = []
     span = call.span
     for argument in call.arguments if isinstance(call, hir.Call) else []:
-        if isinstance(argument, hir.Address) and not argument.is_read and _is_plain(argument.place):
-            place = argument.place
-            witness = _witness(_copy(place), 0)
+        if isinstance(argument, hir.Address) and not argument.is_read:
+            witness = _witness(argument.place, 0)
             if witness is not None and _is_union(witness.type):  # For a `T`, null may be what was meant.
-                old = building.temporary(_copy(place))
-                before.append(old)
-                repair = hir.Assign(span, _copy(place), _none(place) or building.read(old), False)
-                after.append(hir.If(span, _is_null(witness), hir.Block(span, [hir.Evaluate(span, repair)]), None))
+                steps: list[hir.Statement] = []
+                place = _settle(argument.place, steps)
+                if place is not None:
+                    old = building.temporary(_copy(place))
+                    _run_with(argument.place, [*steps, old], place, before)
+                    after.append(_repair(place, old))
     if not after:
         return call
     if call.type is VOID:
@@ -56,11 +57,46 @@ def keeping_outs(call: hir.Expression) -> hir.Expression:
     return building.after([*before, result, *after], building.read(result))
 
 
-def _is_plain(place: hir.Expression) -> bool:
-    return _is_plain(place.receiver) if isinstance(place, hir.Field) else isinstance(place, hir.Read)
+def _repair(place: hir.Expression, old: hir.Let) -> hir.Statement:
+    span, witness = place.span, _witness(_copy(place), 0)
+    assert witness is not None
+    repair = hir.Assign(span, _copy(place), _none(place) or building.read(old), False)
+    return hir.If(span, _is_null(witness), hir.Block(span, [hir.Evaluate(span, repair)]), None)
+
+
+def _settle(place: hir.Expression, steps: list[hir.Statement]) -> hir.Expression | None:
+    """The same place, in a form that can be repeated once the steps have run."""
+    if isinstance(place, hir.Element):
+        return hir.Element(place.type, place.span, _held(place.array, steps), _held(place.index, steps))
+    if isinstance(place, hir.Field):
+        receiver = _settle(place.receiver, steps) if place.receiver.type.is_struct else _held(place.receiver, steps)
+        return None if receiver is None else hir.Field(place.type, place.span, receiver, place.field)
+    return place if isinstance(place, hir.Read) else None
+
+
+def _held(value: hir.Expression, steps: list[hir.Statement]) -> hir.Expression:
+    held = building.temporary(value)
+    steps.append(held)
+    return building.read(held)
+
+
+def _run_with(
+    place: hir.Expression, steps: list[hir.Statement], settled: hir.Expression, before: list[hir.Statement]
+) -> None:
+    """Puts the steps where the place's own operands stood, so that the arguments keep their order."""
+    if isinstance(place, hir.Element) and isinstance(settled, hir.Element):
+        place.array, place.index = building.after(steps, _copy(settled.array)), _copy(settled.index)
+    elif not isinstance(place, hir.Field) or not isinstance(settled, hir.Field):
+        before += steps
+    elif place.receiver.type.is_struct:
+        _run_with(place.receiver, steps, settled.receiver, before)
+    else:
+        place.receiver = building.after(steps, _copy(settled.receiver))
 
 
 def _copy(place: hir.Expression) -> hir.Expression:
+    if isinstance(place, hir.Element):
+        return hir.Element(place.type, place.span, _copy(place.array), _copy(place.index))
     if isinstance(place, hir.Field):
         return hir.Field(place.type, place.span, _copy(place.receiver), place.field)
     assert isinstance(place, hir.Read)
