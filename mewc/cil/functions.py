@@ -13,7 +13,7 @@ import mewc.cil.writing as writing
 from mewc.cil.emitter import Emitter
 from mewc.cil.tiering import is_optimized_at_once
 from mewc.symbols.model import FunctionSymbol, Visibility
-from mewc.symbols.types import Type, is_joinable
+from mewc.symbols.types import NamedType, Type, is_joinable
 
 MAX_LOCALS: Final = 65_000
 
@@ -22,7 +22,8 @@ def add_function(
     e: Emitter, function: FunctionSymbol, method_flags: int, implementation: int, name: str, signature: bytes
 ) -> int:
     """The function's scope has been entered."""
-    e.span = function.span
+    owner = function.owner
+    e.span = owner.symbol.span if not function.span and isinstance(owner, NamedType) else function.span  # If derived.
     e.check_limit(len(function.parameters), writing.MAX_PARAMETERS, "parameters in one function")
     if function.has_body():
         method = e.program.dotnet_method(function)

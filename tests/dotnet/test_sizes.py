@@ -46,3 +46,36 @@ def test_string_literals_past_sixteen_megabytes_are_refused(project):
     project.write("".join(f'print("{letter * 3_000_000}");\n' for letter in "abcd"))
     ended = project.mew("compile", "--debug")
     assert ended.returncode == 1 and "MEW3600" in ended.stderr and "16 MB" in ended.stderr
+
+
+WIDE = listed("i32", 17)
+
+
+@pytest.mark.parametrize(
+    ("source", "start"),
+    [
+        (f"let f: fn({WIDE}) = null;", "fn("),
+        (f"let f = |{listed('p{}: i32', 17)}| p0;", "|"),
+        (f"let f = wide;\nfn wide({listed('p{}: i32', 17)}) {{ }}", "wide"),
+        (f'[ffi("c")] static external fn atexit(f: fn({WIDE}));\natexit(null);', "fn(i32"),
+    ],
+    ids=["written", "lambda", "named", "callback"],
+)
+def test_a_function_type_that_is_too_wide_is_pointed_at(project, source, start):
+    ended = project.write(f'println("");\n{source}').mew("compile", "--debug")
+    assert ended.stderr.count("MEW3600") == 1 and f"main.mew:2:{source.index(start) + 1}" in ended.stderr
+
+
+@pytest.mark.thorough
+def test_awaits_share_their_slots(project):
+    steps = "total += await step();\n" * 4100
+    project.write(f"""async fn step() -> i32 {{ await std.futures.delay(0); return 1; }}
+        async fn all() -> i32 {{ let mut total = 0; {steps} return total; }}
+        println($"{{await all()}}");""")
+    assert mewc.run(project.folder, debug=True).stdout == "4100\n"
+
+
+def test_a_case_too_long_to_print_is_pointed_at(project):
+    project.write(f'println($"{{new Long[1]}}");\nunion Long {{ values({listed("i32", 2000)}) }}')
+    ended = project.mew("compile", "--debug")
+    assert "MEW3600" in ended.stderr and "main.mew:2:7" in ended.stderr

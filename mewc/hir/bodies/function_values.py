@@ -77,6 +77,7 @@ def resolve(b: Binder, group: pending.Group, target: Type | None) -> hir.Express
             title = f"`{function.name}` has an `out` parameter, so it cannot be a value"
             b.error(codes.BAD_OUT, group.name_span, title, "Write a lambda that calls it.")
         elif _can_be_value(b, group, function):
+            b.world.place_function_type(instance.type, group.span)
             return _wrap(b, group, instance)
     return hir.Invalid(group.span, [] if group.receiver is None else [group.receiver])
 

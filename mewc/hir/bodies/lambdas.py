@@ -152,7 +152,7 @@ def resolve(b: Binder, value: pending.Lambda, target: Type | None) -> hir.Expres
             title = f"`{captured.name}` is passed by reference, so it cannot be captured by a lambda"
             b.error(STACK_ONLY, value.span, title, "Copy it to a variable first.")
     types = [each.type.reference() if each.is_by_reference else each.type for each in symbol.parameters]
-    type = function_type(tuple(types), result)
+    type = b.world.place_function_type(function_type(tuple(types), result), value.span)
     made = hir.Lambda(type, value.span, function, frame.captures)
     return async_lambdas.unwrap(made) if value.syntax.has_await else made
 

@@ -43,7 +43,7 @@ def resolve(world: World, scope: Scope, written: syntax.TypeSyntax, allow_void: 
     if isinstance(written, syntax.FunctionType):
         parameters = tuple([resolve(world, scope, parameter) for parameter in written.parameters])
         result = VOID if written.result is None else resolve(world, scope, written.result, True)
-        return function_type(parameters, result)
+        return world.place_function_type(function_type(parameters, result), written.span)
     if isinstance(written, syntax.TupleType):
         return tuple_type(
             scope.file.library, tuple([resolve_stored(world, scope, part, "put in a tuple") for part in written.parts])

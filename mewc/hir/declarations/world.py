@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import TYPE_CHECKING, Final, final
 
 from mewc.diagnostics.model import Diagnostics, InternalError
 from mewc.diagnostics.source import SourceMap
@@ -12,13 +12,15 @@ from mewc.hir.declarations.scopes import FileScope, Origin
 from mewc.interop.importer import Importer
 from mewc.symbols.known import KnownFunction, KnownType
 from mewc.symbols.model import Declared, FunctionSymbol, Namespace, Symbol, TypeSymbol
-from mewc.symbols.types import NamedType, Type, TypeParameter
+from mewc.symbols.types import FunctionType, NamedType, Type, TypeParameter
 from mewc.syntax.declarations import Declaration
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.defaults import WrittenDefault
     from mewc.hir.declarations.impls import Impl
     from mewc.hir.declarations.members import Member
+
+_FEW_PARAMETERS: Final = 8
 
 
 @final
@@ -42,6 +44,7 @@ class World:
         self.instances: dict[tuple[FunctionSymbol, tuple[Type, ...]], FunctionSymbol] = {}
         self.instantiated: dict[FunctionSymbol, tuple[FunctionSymbol, tuple[Type, ...]]] = {}
         self.written_defaults: list[WrittenDefault] = []
+        self.function_type_spans: dict[FunctionType, int] = {}  # Where each of many parameters first stood.
         self.deferred = DeferredFiles()
         # Parts of a type's header that are worked out early if another header needs them.
         self.unshaped: set[TypeSymbol] = set()
@@ -52,6 +55,12 @@ class World:
         self.unopened_impls: dict[TypeSymbol, list[Impl]] = {}
         self.implementing: dict[Declared, NamedType] = {}  # The members of each `impl I for T`, with their `I`.
         self._known_types: dict[KnownType, TypeSymbol] = {}
+
+    def place_function_type(self, type: FunctionType, span: int) -> FunctionType:
+        """A back end that has no room for the type needs somewhere to point."""
+        if len(type.parameters) > _FEW_PARAMETERS:
+            self.function_type_spans.setdefault(type, span)
+        return type
 
     def origin(self, symbol: Declared) -> Origin:
         return self.origins[symbol]
