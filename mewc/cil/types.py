@@ -91,7 +91,7 @@ def _encode_named(e: Emitter, type: NamedType) -> bytes:
 
 def _report_too_wide(e: Emitter, type: FunctionType) -> None:
     """An instance of a generic type was written nowhere, but one of as many parameters was."""
-    written, around = e.program.mir.world.function_type_spans, e.span
+    written, around = e.program.function_type_spans, e.span
     alike = [span for each, span in written.items() if len(each.parameters) == len(type.parameters)]
     e.span = written.get(type, alike[0] if alike else around)
     e.check_limit(len(type.parameters), MAX_DELEGATE_PARAMETERS, "parameters in a function type")

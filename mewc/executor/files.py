@@ -7,6 +7,7 @@ import errno
 import os
 import shutil
 import threading
+import weakref
 from collections.abc import Callable
 from typing import BinaryIO, TypeVar
 
@@ -37,11 +38,15 @@ def from_system(text: str) -> str:
     return os.fsencode(text).decode(errors="replace")
 
 
+_has_met_feed: weakref.WeakSet[BinaryIO] = weakref.WeakSet()
+
+
 def line_from(stream: BinaryIO, start: bytes = b"") -> str | None:
     line = start if start.endswith(b"\n") else start + stream.readline()
     if line.endswith(b"\n"):
+        _has_met_feed.add(stream)
         return line[:-1].removesuffix(b"\r").decode(errors="replace")
-    return line.decode(errors="replace") or None
+    return line.decode(errors="replace") + ("" if stream in _has_met_feed else "\n") if line else None
 
 
 class Writer:

@@ -16,7 +16,7 @@ from mewc.diagnostics.source import NO_SPAN, SourceMap
 from mewc.symbols.known import KnownFunction
 from mewc.symbols.model import CaseSymbol, Conformance, FieldSymbol, FunctionKind, FunctionSymbol, Library, TypeSymbol
 from mewc.symbols.origins import Origin
-from mewc.symbols.types import STRING, VOID, NamedType, Type
+from mewc.symbols.types import STRING, VOID, FunctionType, NamedType, Type
 
 Literal = int | float | str  # A `bool` and a `char` are ints.
 NULL_REASON: Final = "A value was null"
@@ -353,6 +353,7 @@ class Program:
         self.diagnostics = diagnostics
         self.is_debug = is_debug
         self.verify = verify
+        self.function_type_spans: dict[FunctionType, int] = {}  # Where each of many parameters first stood.
 
     def module(self, library: Library) -> Module:
         raise NotImplementedError

@@ -27,6 +27,7 @@ class LoweredProgram(Program):
     def __init__(self, mir: mewc.mir.program.Program, verify: bool = False) -> None:
         super().__init__(mir.world.sources, mir.world.diagnostics, not mir.optimize, verify or mir.verify)
         self.mir = mir
+        self.function_type_spans = mir.world.function_type_spans
         self.unions = Unions(mir.optimize and mir.world.is_dotnet)
         self.companions = Companions()
         self.derived: dict[FunctionSymbol, Derived] = {}

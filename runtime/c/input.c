@@ -44,11 +44,15 @@ mew_string mew_reader_line(mew_any reader) {
         const char *end = memchr(start + searched, '\n', waiting - searched);
         if (end) {
             size_t returns = end > start && end[-1] == '\r';
+            self->has_met_feed = true;
             return take(self, (size_t)(end - start) - returns, returns + 1);
         }
         searched = waiting;
     } while (read_more(self, BLOCK_SIZE));
-    return searched && !mew_last_error() ? take(self, searched, 0) : (mew_string){0};
+    if (!searched || mew_last_error()) return (mew_string){0};
+    /* The read that found the end had room for a byte. */
+    if (!self->has_met_feed) self->read.bytes[self->read.size++] = '\n';
+    return take(self, self->read.size - self->taken, 0);
 }
 
 int32_t mew_reader_read(mew_any reader, mew_bytes bytes) {

@@ -51,6 +51,7 @@ MEW_FAILURE void mew_fail_stack_overflow(void);
 /* input.c */
 typedef struct {
     int descriptor;
+    bool has_met_feed;
     mew_buffer read;
     size_t taken; /* How much of `read` has been given out. */
 } mew_reader;

@@ -79,6 +79,7 @@ class Reader {
     this.file = file;
     this.bytes = new Uint8Array(65536);
     this.start = this.end = 0;
+    this.has_met_feed = false;
   }
   // Says whether there was more.
   read_more() {
@@ -103,10 +104,11 @@ class Reader {
       while (start + size < end && bytes[start + size] != 10) size++;
       if (start + size < end) {
         this.start += size + 1;
+        this.has_met_feed = true;
         return decoder.decode(bytes.subarray(start, start + size - (size > 0 && bytes[start + size - 1] == 13)));
       }
     } while (this.read_more());
-    return size ? decoder.decode(this.take(size)) : null;
+    return size ? decoder.decode(this.take(size)) + (this.has_met_feed ? "" : "\n") : null;
   }
 }
 

@@ -131,3 +131,9 @@ def test_programs_that_append_to_one_file_keep_each_others_lines(command, projec
     assert [process.wait(120) for process in processes] == [0, 0]
     lines = (project.folder / "kept.txt").read_text(encoding="utf-8").splitlines()
     assert sorted(lines) == sorted([*own, *(f"{name} {n}" for name in "ab" for n in range(300))])
+
+
+def test_input_whose_lines_end_in_returns_is_named(command):
+    assert b"lines that end in CR alone" in run(command, "input", input=b"a\rb\rc").stderr
+    assert run(command, "input", input=b"a\rb\rc\r\r\n").stdout == b"some(a\rb\rc\r) []\n"
+    assert run(command, "input", input=b"a\rb").stdout == b"some(a\rb) []\n"
