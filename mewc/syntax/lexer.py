@@ -42,6 +42,8 @@ _BACKSLASH: Final = 92
 _LEFT_BRACE: Final = 123
 _RIGHT_BRACE: Final = 125
 _ASCII: Final = 128
+_LONGEST_KEY: Final = 9  # So many ASCII characters fit an i64.
+_RECENT_WORDS: Final = 509
 
 _DIRECTIVE: Final = r'#(\w*)[ \t]*(")?'
 _CURLY_TEXT: Final = "[“”„][^“”\"\n]*[“”\"]|[‘’][^‘’'\n]*[‘’']|."
@@ -80,6 +82,7 @@ class _Word:
     def __init__(self, kind: int, text: str) -> None:
         self.kind = kind
         self.text = text
+        self.key: i64 = 0  # Its characters, seven bits each, once it has been among the recent words.
 
 
 _KEYWORD_WORDS: Final = {text: _Word(kind, text) for text, kind in (KEYWORDS | CONTEXTUAL_WORDS).items()}
@@ -111,6 +114,7 @@ class _Lexer:
         self.text = tree.file.text + "\0\0"  # so that looking ahead needs no test for the end
         self.tokens = Tokens(tree.file.text)
         self.words = _KEYWORD_WORDS.copy()  # Equal names share one string.
+        self.recent: list[_Word | None] = [None] * _RECENT_WORDS  # By key. Finding one here makes no string.
         self.unclassified: list[int] = []  # The indexes of the words that their neighbours make names or keywords.
         self.holes: list[_Hole] = []
         self.docs: dict[int, list[str]] = {}  # by the index of the token below
@@ -147,16 +151,17 @@ class _Lexer:
     def word(self, start: i64) -> i64:
         text = self.text
         classes = _CLASSES
-        end = start + 1
+        end = start
+        key: i64 = 0  # Negative for a word that has none.
         while True:
             code: i64 = ord(text[end])
             if classes[code] < _DIGIT if code < _ASCII else not ("a" + text[end]).isidentifier():
                 break
+            key = key << 7 | code if key >= 0 and code < _ASCII and end - start < _LONGEST_KEY else -1
             end += 1
-        spelling = text[start:end]
-        word = self.words.get(spelling)
-        if word is None:
-            word = self.words[spelling] = _Word(Kind.NAME, spelling)
+        word = self.recent[key % _RECENT_WORDS]
+        if word is None or word.key != key:
+            word = self.look_up(text[start:end], key)
         kind = word.kind
         if kind >= Kind.ASYNC:
             self.unclassified.append(len(self.tokens.kinds))
@@ -169,6 +174,15 @@ class _Lexer:
                 self.unclassified.append(len(self.tokens.kinds))
         self.tokens.add(kind, start, end, word.text)
         return end
+
+    def look_up(self, spelling: str, key: i64) -> _Word:
+        word = self.words.get(spelling)
+        if word is None:
+            word = self.words[spelling] = _Word(Kind.NAME, spelling)
+        if key >= 0:
+            word.key = key
+            self.recent[key % _RECENT_WORDS] = word
+        return word
 
     def may_call_new(self, end: int) -> bool:
         if self.text[end] == " " and self.text[end + 1].isalpha():
