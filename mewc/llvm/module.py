@@ -24,6 +24,7 @@ _ATTRIBUTES: Final = {
     "((const))": "memory(none) willreturn",
 }
 _RESULT_ATTRIBUTES: Final = {"((malloc": "noalias ", "returns_nonnull": "nonnull "}
+_MISUNDERSTOOD: Final = ("fmod", "fmodf")  # LLVM 22 turns these into an instruction that rules out a NaN operand.
 
 
 def _escape(match: re.Match[bytes]) -> bytes:
@@ -105,6 +106,7 @@ class Module:
             line = self._headers.get(name, "").partition("{")[0]
             before = "".join([text for mark, text in _RESULT_ATTRIBUTES.items() if mark in line])
             after = "".join([" " + text for mark, text in _ATTRIBUTES.items() if mark in line])
+            after += " nobuiltin memory(none) willreturn" if name in _MISUNDERSTOOD else ""
             self.declared[name] = f"declare {before}{result} @{name}({parameters}) nounwind{after}"
 
     def _file(self, span: int) -> str:
