@@ -72,6 +72,9 @@ def _bind(b: Binder, written: syntax.Attribute, target: Declared | None) -> None
         return
     constructors = host_members.find(b.world, type, "new")
     functions = [each.symbol for each in constructors if isinstance(each.symbol, FunctionSymbol)]
+    if not functions:
+        b.error(BAD_ATTRIBUTE, written.span, f"`[{written.name}]` has no public constructor")
+        return
     parameters = [parameter.name for function in functions for parameter in function.parameters]
     settings = [
         each for each in written.arguments if isinstance(each, ast.NamedArgument) and each.name not in parameters

@@ -24,7 +24,7 @@ from mewc.interop.importer import DELEGATE
 from mewc.symbols.host import HostAccess, is_delegate
 from mewc.symbols.known_futures import FUTURE
 from mewc.symbols.model import FunctionSymbol
-from mewc.symbols.types import ANY, ERROR, F64, NEVER, VOID, FunctionType, NamedType, RefType, Type, function_type
+from mewc.symbols.types import ANY, F64, NEVER, VOID, FunctionType, NamedType, RefType, Type, function_type
 
 _EXPRESSION_TREE: Final = "System.Linq.Expressions.Expression`1"
 
@@ -178,7 +178,10 @@ def convert(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
     if wanted is None:
         if not accepts(b, value, target, True):
             return mew.resolve(b, value, target)
-        natural = convert(b, value, own_type(b, value) or ERROR)
+        own = own_type(b, value)
+        if own is None or own.has_error:  # As an expected type, that would excuse the mistake that made it.
+            return mew.abandon(b, value.span, [mew.resolve(b, value, None)])
+        natural = convert(b, value, own)
         return conversions.convert(b, natural if target is ANY else take_nullables(b, natural), target)
     obstacle = "an expression tree" if _is_tree(target) else host_members.obstacle_in(wanted)
     if obstacle or isinstance(wanted.result, RefType):
