@@ -13,6 +13,7 @@ from mewc.driver.reading import Files
 from mewc.ide.analysis import Analysis
 
 _STARTING_FILES = (PROGRAM_FILE, LIBRARY_FILE, BUILD_FILE)
+_RELEASES_PER_FULL_COLLECTION = 50  # An analysis that outlives one collection is old, and only a full one frees it.
 
 
 class Workspace:
@@ -24,6 +25,7 @@ class Workspace:
         self.folders: set[str] = set()
         self._analyses: dict[str, Analysis] = {}
         self._kept: list[Analysis] = []
+        self._releases = 0
 
     def analysis_of(self, path: str) -> Analysis:
         return self.analyse(self.project_of(path))
@@ -49,7 +51,8 @@ class Workspace:
         """Frees the analyses, which hold cycles. The trees stay, and once they are old the collector passes them by."""
         for start in [start for start in self._analyses if self._analyses[start] not in self._kept]:
             self._analyses.pop(start).references.clear()
-        gc.collect(0)
+        self._releases += 1
+        gc.collect(0 if self._releases % _RELEASES_PER_FULL_COLLECTION else 2)
 
     def open_projects(self) -> list[Project]:
         projects: list[Project] = []
