@@ -12,10 +12,9 @@ from mewc.mir.analysis.uses import Uses
 from mewc.mir.nodes import Check
 from mewc.mir.printer import Printer, label
 from mewc.mir.values import can_change_in_place, division_check, holding_local, is_place, is_union
-from mewc.symbols.arithmetic import is_ordering
 from mewc.symbols.host import is_stack_only
 from mewc.symbols.model import FunctionKind
-from mewc.symbols.operators import Binary, Conversion
+from mewc.symbols.operators import Binary, Conversion, is_equality, is_ordering
 from mewc.symbols.types import (
     BOOL,
     CHAR,
@@ -193,7 +192,7 @@ class _Verifier(mir.Rewriter):
             operator = node.operator
             type = node.left.type
             self.expect(node.right, I32 if operator is Binary.SHIFT_LEFT or operator is Binary.SHIFT_RIGHT else type)
-            compares = is_ordering(operator) or operator is Binary.EQUAL or operator is Binary.NOT_EQUAL
+            compares = is_ordering(operator) or is_equality(operator)
             self.expect(node, BOOL if compares else type)
             has_check = division_check(operator, type, node.right) is not Check.NONE
             self.require(has_check == (node.check is not Check.NONE), "the division check is wrong")

@@ -6,7 +6,7 @@ import math
 import struct
 from typing import Final
 
-from mewc.symbols.operators import Binary, Unary
+from mewc.symbols.operators import Binary, Unary, is_equality, is_ordering, is_shift
 from mewc.symbols.types import CHAR, F32, NamedType, Primitive, Type
 
 DIVISION_BY_ZERO: Final = "Division by zero"
@@ -97,7 +97,7 @@ def failure(operator: Binary, type: Type, left: object, right: object) -> str:
 
 def binary(operator: Binary, type: Type, left: object, right: object) -> object:
     """The result of an operation that has no `failure`. `type` is the left operand's."""
-    if operator is Binary.EQUAL or operator is Binary.NOT_EQUAL:
+    if is_equality(operator):
         # The identity shortcut that compiled `==` may take on objects would make NaN equal to itself.
         same = left == right and not (isinstance(left, float) and math.isnan(left))
         return same == (operator is Binary.EQUAL)
@@ -107,7 +107,7 @@ def binary(operator: Binary, type: Type, left: object, right: object) -> object:
         return exact(operator, int(left), int(right)) != 0
     if isinstance(left, int) and isinstance(right, int):
         assert isinstance(type, Primitive)
-        if operator is Binary.SHIFT_LEFT or operator is Binary.SHIFT_RIGHT:
+        if is_shift(operator):
             right &= type.bits - 1
         elif is_ordering(operator):
             return _orders(operator, int(left > right) - int(left < right))
@@ -115,15 +115,6 @@ def binary(operator: Binary, type: Type, left: object, right: object) -> object:
     if isinstance(left, str) and isinstance(right, str):
         return _orders(operator, int(left > right) - int(left < right))
     return _orders(operator, int(left is not None) - int(right is not None))  # Null comes before every string.
-
-
-def is_ordering(operator: Binary) -> bool:
-    return (
-        operator is Binary.LESS
-        or operator is Binary.LESS_EQUAL
-        or operator is Binary.GREATER
-        or operator is Binary.GREATER_EQUAL
-    )
 
 
 def _orders(operator: Binary, sign: int) -> bool:

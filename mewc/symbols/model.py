@@ -268,3 +268,15 @@ class Conformance:
 def is_class(type: Type) -> bool:
     """Declared in Mew, and shared by reference."""
     return isinstance(type, NamedType) and type.symbol.kind is TypeKind.CLASS and type.symbol.host is None
+
+
+def is_interface(type: Type) -> bool:
+    return isinstance(type, NamedType) and type.symbol.is_interface
+
+
+def is_union(type: Type) -> bool:
+    return isinstance(type, NamedType) and type.symbol.is_union
+
+
+def is_enum(type: Type) -> bool:
+    return isinstance(type, NamedType) and type.symbol.kind is TypeKind.ENUM

@@ -41,3 +41,24 @@ class Conversion(Enum):
     UPCAST = auto()  # To `any`, an interface or a .NET base type. Boxes what is not a reference.
     DOWNCAST = auto()  # Checked against the exact type. Null passes to a nullable type, else it is "A value was null".
     CHARS_TO_STRING = auto()
+
+
+def is_shift(operator: Binary) -> bool:
+    return operator is Binary.SHIFT_LEFT or operator is Binary.SHIFT_RIGHT
+
+
+def is_equality(operator: Binary) -> bool:
+    return operator is Binary.EQUAL or operator is Binary.NOT_EQUAL
+
+
+def is_bitwise(operator: Binary) -> bool:
+    return operator is Binary.AND or operator is Binary.OR or operator is Binary.XOR
+
+
+def is_ordering(operator: Binary) -> bool:
+    return (
+        operator is Binary.LESS
+        or operator is Binary.LESS_EQUAL
+        or operator is Binary.GREATER
+        or operator is Binary.GREATER_EQUAL
+    )

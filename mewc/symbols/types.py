@@ -9,7 +9,8 @@ if TYPE_CHECKING:
 
 
 class Type:
-    def __init__(self) -> None:
+    def __init__(self, parts: tuple[Type, ...]) -> None:
+        self.parts = parts  # The types that it is spelled with: arguments, an element, or parameters and a result.
         self.is_open = False  # Mentions a type parameter.
         self.has_error = False  # Mentions ERROR, so a mistake about it has been reported already.
         self.is_builtin = True  # Made of primitives alone, and so shared by all compilations.
@@ -19,12 +20,11 @@ class Type:
         self._array: ArrayType | None = None
         self._reference: RefType | None = None
         self.interned_functions: dict[tuple[Type, ...], FunctionType] | None = None
-
-    def absorb(self, part: Type) -> None:
-        self.is_open = self.is_open or part.is_open
-        self.has_error = self.has_error or part.has_error
-        self.is_builtin = self.is_builtin and part.is_builtin
-        self.depth = max(self.depth, part.depth + 1)
+        for part in parts:
+            self.is_open = self.is_open or part.is_open
+            self.has_error = self.has_error or part.has_error
+            self.is_builtin = self.is_builtin and part.is_builtin
+            self.depth = max(self.depth, part.depth + 1)
 
     def array(self) -> ArrayType:
         array = self._array
@@ -54,7 +54,7 @@ class Primitive(Type):
     """`form` is `i`, `u` or `f` for a number. `char` is none of them, but has a range."""
 
     def __init__(self, name: str, form: str = "", bits: int = 0) -> None:
-        super().__init__()
+        super().__init__(())
         self.name = name
         self.bits = bits
         self.is_signed = form == "i"
@@ -73,10 +73,9 @@ class Primitive(Type):
 @final
 class ArrayType(Type):
     def __init__(self, element: Type) -> None:
-        super().__init__()
+        super().__init__((element,))
         self.element = element
         self.is_nullable = True
-        self.absorb(element)
 
     def substitute(self, parameters: list[TypeParameter], arguments: tuple[Type, ...]) -> Type:
         return self.element.substitute(parameters, arguments).array() if self.is_open else self
@@ -90,9 +89,8 @@ class RefType(Type):
     """The address of a variable, field or element. Only MIR and LIR have it, in locals and parameters."""
 
     def __init__(self, target: Type) -> None:
-        super().__init__()
+        super().__init__((target,))
         self.target = target
-        self.absorb(target)
 
     def substitute(self, parameters: list[TypeParameter], arguments: tuple[Type, ...]) -> Type:
         return self.target.substitute(parameters, arguments).reference() if self.is_open else self
@@ -104,13 +102,10 @@ class RefType(Type):
 @final
 class FunctionType(Type):
     def __init__(self, parameters: tuple[Type, ...], result: Type) -> None:
-        super().__init__()
+        super().__init__(parameters + (result,))
         self.parameters = parameters
         self.result = result
         self.is_nullable = True
-        for parameter in parameters:
-            self.absorb(parameter)
-        self.absorb(result)
 
     def substitute(self, parameters: list[TypeParameter], arguments: tuple[Type, ...]) -> Type:
         if not self.is_open:
@@ -128,14 +123,12 @@ class NamedType(Type):
     """A declared type, union, interface or .NET type. Made by `TypeSymbol.instantiate` alone."""
 
     def __init__(self, symbol: TypeSymbol, arguments: tuple[Type, ...]) -> None:
-        super().__init__()
+        super().__init__(arguments)
         self.symbol = symbol
         self.arguments = arguments
         self.is_builtin = False
         self.is_struct = symbol.is_struct
         self.is_nullable = not (symbol.is_struct or symbol.is_union)
-        for argument in arguments:
-            self.absorb(argument)
 
     def substitute(self, parameters: list[TypeParameter], arguments: tuple[Type, ...]) -> Type:
         return self.symbol.instantiate(substitute_all(self.arguments, parameters, arguments)) if self.is_open else self
@@ -165,7 +158,7 @@ class TypeParameter(Type):
     """
 
     def __init__(self, name: str, span: int) -> None:
-        super().__init__()
+        super().__init__(())
         self.name = name
         self.span = span
         self.is_open = True
@@ -204,10 +197,10 @@ def function_type(parameters: tuple[Type, ...], result: Type) -> FunctionType:
     if interned is None:
         interned = {}
         keeper.interned_functions = interned
-    key = parameters + (result,)
-    found = interned.get(key)
+    found = interned.get(parameters + (result,))
     if found is None:
-        found = interned[key] = FunctionType(parameters, result)
+        found = FunctionType(parameters, result)
+        interned[found.parts] = found
     return found
 
 

@@ -39,6 +39,7 @@ from mewc.symbols.model import (
     PropertySymbol,
     TypeSymbol,
     Visibility,
+    is_interface,
 )
 from mewc.symbols.types import I32, ArrayType, NamedType, Primitive, Type, TypeParameter
 
@@ -170,7 +171,7 @@ def use_member(
     if isinstance(symbol, ConstantSymbol):
         return constants.read(b, symbol, span)
     assert isinstance(symbol, PropertySymbol)
-    if len(found) > 1 and symbol.owner is not None and _is_interface(symbol.owner):
+    if len(found) > 1 and symbol.owner is not None and is_interface(symbol.owner):
         error = b.error(codes.AMBIGUOUS_CALL, name_span, f"More than one interface gives the property `{symbol.name}`")
         error.hint = "Convert the value to the interface that you mean, with `as`."
         return hir.Invalid(span, [])
@@ -186,10 +187,6 @@ def use_member(
     if use == TARGET:
         return hir.PropertyTarget(type, span, symbol.getter, accessor, member.type_arguments, receiver)
     return limits.checked(b, hir.Call(type, span, accessor, member.type_arguments, receiver, []))
-
-
-def _is_interface(type: Type) -> bool:
-    return isinstance(type, NamedType) and type.symbol.is_interface
 
 
 def receiver_for(b: Binder, receiver: hir.Expression | None, function: FunctionSymbol) -> hir.Expression | None:

@@ -18,6 +18,7 @@ from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import TARGET
 from mewc.symbols.model import LibraryKind, Variable
+from mewc.symbols.operators import is_shift
 from mewc.symbols.tuples import tuple_parts
 from mewc.symbols.types import ERROR, TypeParameter
 from mewc.syntax.nodes import Expression as Syntax
@@ -48,7 +49,7 @@ def bind_assignment(b: Binder, node: ast.Assignment) -> hir.Expression:
     else:
         fits = conversions.converts(b, conversions.natural_type(right) or ERROR, type)
     value = operators.apply(b, node.span, operator, node.operator_span, old, right, type)
-    if value.type is not type and literals.is_numeric(value.type) and (fits or operators.is_shift(operator)):
+    if value.type is not type and literals.is_numeric(value.type) and (fits or is_shift(operator)):
         value = conversions.numeric(value, type, node.span)
     return hir.Assign(node.span, target, conversions.coerce(b, value, type), True)
 

@@ -16,7 +16,7 @@ from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.declarations.host_types import can_be_stored
 from mewc.symbols.host import is_host, is_stack_only
-from mewc.symbols.model import TypeKind
+from mewc.symbols.model import is_enum, is_interface
 from mewc.symbols.operators import Conversion
 from mewc.symbols.types import (
     ANY,
@@ -34,14 +34,6 @@ from mewc.symbols.types import (
 )
 
 
-def is_enum(type: Type) -> bool:
-    return isinstance(type, NamedType) and type.symbol.kind is TypeKind.ENUM
-
-
-def _is_interface(type: Type) -> bool:
-    return isinstance(type, NamedType) and type.symbol.is_interface
-
-
 def conversion_for(b: Binder, source: Type, target: Type) -> Conversion | None:
     """What `as` does between two types that have no implicit conversion."""
     if source is VOID or target is VOID or source is NULL or is_stack_only(target):
@@ -50,11 +42,10 @@ def conversion_for(b: Binder, source: Type, target: Type) -> Conversion | None:
         return Conversion.NUMERIC
     if target is STRING and (source is CHAR or source is CHAR.array()):
         return Conversion.CHARS_TO_STRING
-    if source is ANY or _is_interface(source):
+    if source is ANY or is_interface(source):
         return Conversion.DOWNCAST
     if isinstance(source, NamedType) and source.symbol.host is not None and not source.is_struct:
-        is_host_interface = isinstance(target, NamedType) and target.symbol.host is not None and _is_interface(target)
-        if is_host_interface or conversions.views(b, target, source.symbol):
+        if (is_host(target) and is_interface(target)) or conversions.views(b, target, source.symbol):
             return Conversion.DOWNCAST
     return None
 
@@ -63,7 +54,7 @@ def could_succeed(b: Binder, source: Type, target: Type) -> bool:
     """Whether there is a cast, and some value that passes it."""
     if conversion_for(b, source, target) is None:
         return False
-    if not isinstance(source, NamedType) or not source.symbol.is_interface or _is_interface(target) or target.is_open:
+    if not isinstance(source, NamedType) or not source.symbol.is_interface or is_interface(target) or target.is_open:
         return True
     return source.symbol.host is not None or source in bounds.implementations(b.world, target, source.symbol)
 
@@ -100,7 +91,7 @@ def bind_cast(b: Binder, node: ast.Cast) -> hir.Expression:
         return hir.Concat(node.span, [operand])
     if conversion is not None:
         return hir.Convert(target, node.span, conversion, operand)
-    if isinstance(source, TypeParameter) and _is_interface(target):
+    if isinstance(source, TypeParameter) and is_interface(target):
         return hir.Convert(target, node.span, Conversion.DOWNCAST, conversions.coerce(b, operand, ANY))
     b.error(codes.NO_CONVERSION, node.span, f"Cannot cast `{source}` to `{target}`", _cast_hint(source, target))
     return hir.Invalid(node.span, [operand])
@@ -143,6 +134,6 @@ def bind_type_test(b: Binder, node: ast.TypeTest) -> hir.Expression:
         b.world.diagnostics.warning(codes.ALWAYS_TRUE, node.span, f"A value of `{source}` is always `{tested}`", hint)
     elif not source.is_open and not tested.is_open and conversion_for(b, source, tested) is not Conversion.DOWNCAST:
         hint = "An array converts to it through a wrapper, which `is` does not see through." if is_wrapped else ""
-        hint = hint if _is_interface(tested) else "`is` asks for the exact type of a value."
+        hint = hint if is_interface(tested) else "`is` asks for the exact type of a value."
         b.world.diagnostics.warning(codes.NEVER_TRUE, node.span, f"A value of `{source}` is never `{tested}`", hint)
     return hir.IsType(node.span, boxed, tested)

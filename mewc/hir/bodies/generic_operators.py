@@ -17,7 +17,6 @@ import mewc.hir.declarations.bounds as bounds
 import mewc.hir.declarations.built_in_bounds as built_in_bounds
 import mewc.hir.declarations.members as members
 import mewc.hir.nodes as hir
-import mewc.symbols.arithmetic as arithmetic
 from mewc.hir.bodies.state import Binder
 from mewc.hir.declarations.built_in_bounds import is_number
 from mewc.hir.declarations.functions import new_parameter
@@ -26,7 +25,7 @@ from mewc.symbols.conformance import find_method
 from mewc.symbols.host import is_host
 from mewc.symbols.known import KnownFunction
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable, Visibility
-from mewc.symbols.operators import Binary, Unary
+from mewc.symbols.operators import Binary, Unary, is_ordering
 from mewc.symbols.tuples import tuple_parts
 from mewc.symbols.types import BOOL, CHAR, F64, I8, I32, I64, STRING, NamedType, Primitive, Type, TypeParameter
 
@@ -63,12 +62,11 @@ def binary(
 ) -> hir.Expression | None:
     """Any operator but `==` and `!=`. None if no bound gives it."""
     type = left.type
-    is_ordering = arithmetic.is_ordering(operator)
     if type is right.type and operator in _INTRINSICS:
-        is_indirect = isinstance(type, TypeParameter) or len(tuple_parts(type)) > 0
-        if is_generic_number(type) or (is_ordering and is_indirect and built_in_bounds.is_ordered(b.world, type)):
+        is_indirect = is_ordering(operator) and (isinstance(type, TypeParameter) or len(tuple_parts(type)) > 0)
+        if is_generic_number(type) or (is_indirect and built_in_bounds.is_ordered(b.world, type)):
             return call_known(b, span, _INTRINSICS[operator], (type,), [left, right])
-    other = _compared_with(b, type, right.type) if is_ordering else None
+    other = _compared_with(b, type, right.type) if is_ordering(operator) else None
     if other is None:
         return None
     return _against_zero(span, operator, compare(b, span, left, conversions.coerce(b, right, other)))
@@ -168,7 +166,7 @@ def _meaning(
     if known.GENERIC_COMPARE.matches(intrinsic):
         return _order(b, span, operands[0], operands[1])
     operator = [each for each, entry in _INTRINSICS.items() if entry.matches(intrinsic)][0]
-    if arithmetic.is_ordering(operator) and (tuple_parts(type) or is_host(type)):
+    if is_ordering(operator) and (tuple_parts(type) or is_host(type)):
         return _against_zero(span, operator, compare(b, span, operands[0], operands[1]))
     return operators.apply(b, span, operator, span, operands[0], operands[1], None)
 

@@ -115,15 +115,8 @@ def _mentioned(solver: Solver, pattern: Type, indexes: list[int]) -> list[int]:
         index = _index(solver, pattern)
         if index >= 0:
             indexes.append(index)
-    elif isinstance(pattern, NamedType):
-        for argument in pattern.arguments:
-            _mentioned(solver, argument, indexes)
-    elif isinstance(pattern, ArrayType):
-        _mentioned(solver, pattern.element, indexes)
-    elif isinstance(pattern, FunctionType):
-        for parameter in pattern.parameters:
-            _mentioned(solver, parameter, indexes)
-        _mentioned(solver, pattern.result, indexes)
+    for part in pattern.parts:
+        _mentioned(solver, part, indexes)
     return indexes
 
 

@@ -7,7 +7,7 @@ from typing import Final
 import mewc.hir.nodes as hir
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
-from mewc.symbols.types import ArrayType, FunctionType, NamedType, Type
+from mewc.symbols.types import Type
 
 MAX_TYPE_PARTS: Final = 1000
 
@@ -22,15 +22,7 @@ def checked(b: Binder, value: hir.Expression) -> hir.Expression:
 
 def _left_after(type: Type, allowance: int) -> int:
     allowance -= 1
-    if allowance < 0:
-        return allowance
-    if isinstance(type, NamedType):
-        for argument in type.arguments:
-            allowance = _left_after(argument, allowance)
-    elif isinstance(type, ArrayType):
-        allowance = _left_after(type.element, allowance)
-    elif isinstance(type, FunctionType):
-        for parameter in type.parameters:
-            allowance = _left_after(parameter, allowance)
-        allowance = _left_after(type.result, allowance)
+    if allowance >= 0:
+        for part in type.parts:
+            allowance = _left_after(part, allowance)
     return allowance

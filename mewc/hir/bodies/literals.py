@@ -12,7 +12,7 @@ import mewc.symbols.arithmetic as arithmetic
 import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
-from mewc.symbols.operators import Binary, Unary
+from mewc.symbols.operators import Binary, Unary, is_bitwise, is_shift
 from mewc.symbols.types import CHAR, F32, F64, I32, I64, PRIMITIVES_BY_NAME, U64, Primitive, Type
 
 _LEAST_NORMAL_F32: Final = 1.1754944e-38
@@ -63,13 +63,12 @@ def breadth(default: Type) -> int:
 
 def combine(span: int, operator: Binary, left: pending.Number, right: pending.Number) -> pending.Number | None:
     """Arithmetic on two literals. None if it has no operator or divides by zero, and so is no literal itself."""
-    is_shift = operator is Binary.SHIFT_LEFT or operator is Binary.SHIFT_RIGHT
     if left.default.is_float or right.default.is_float:
-        if is_shift or operator is Binary.AND or operator is Binary.OR or operator is Binary.XOR:
+        if is_shift(operator) or is_bitwise(operator):
             return None
     elif (operator is Binary.DIVIDE or operator is Binary.REMAINDER) and _whole(right, right.default) == 0:
         return None
-    default = left.default if is_shift or breadth(left.default) >= breadth(right.default) else right.default
+    default = left.default if is_shift(operator) or breadth(left.default) >= breadth(right.default) else right.default
     return pending.BinaryNumber(span, default, operator, left, right)
 
 
@@ -130,12 +129,11 @@ def _whole(number: pending.Number, width: Primitive) -> int | None:
         return ~operand if width.is_signed else width.maximum - operand
     assert isinstance(number, pending.BinaryNumber)
     operator = number.operator
-    is_shift = operator is Binary.SHIFT_LEFT or operator is Binary.SHIFT_RIGHT
     left = _whole(number.left, width)
-    right = _whole(number.right, number.right.default if is_shift else width)
+    right = _whole(number.right, number.right.default if is_shift(operator) else width)
     if left is None or right is None or (right == 0 and (operator is Binary.DIVIDE or operator is Binary.REMAINDER)):
         return None
-    if not is_shift:
+    if not is_shift(operator):
         return arithmetic.exact(operator, left, right)
     if not width.minimum <= left <= width.maximum:
         return None

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import Final
 
-import mewc.hir.bodies.casts as casts
 import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
 import mewc.hir.bodies.generic_operators as generic_operators
@@ -13,7 +12,6 @@ import mewc.hir.bodies.pending as pending
 import mewc.hir.bodies.tuples as tuples
 import mewc.hir.declarations.built_in_bounds as built_in_bounds
 import mewc.hir.nodes as hir
-import mewc.symbols.arithmetic as arithmetic
 import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.pending import PENDING
@@ -21,7 +19,8 @@ from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import content, content_hint, type_name
 from mewc.symbols import known
 from mewc.symbols.host import uses_host
-from mewc.symbols.operators import Binary, Unary
+from mewc.symbols.model import is_enum
+from mewc.symbols.operators import Binary, Unary, is_bitwise, is_equality, is_ordering, is_shift
 from mewc.symbols.tuples import tuple_parts
 from mewc.symbols.types import (
     BOOL,
@@ -52,18 +51,6 @@ def operation(written: BinaryOperator) -> Binary:
     while _WRITTEN[index] is not written:
         index += 1
     return _OPERATIONS[index]
-
-
-def is_shift(operator: Binary) -> bool:
-    return operator is Binary.SHIFT_LEFT or operator is Binary.SHIFT_RIGHT
-
-
-def _is_equality(operator: Binary) -> bool:
-    return operator is Binary.EQUAL or operator is Binary.NOT_EQUAL
-
-
-def _is_bitwise(operator: Binary) -> bool:
-    return operator is Binary.AND or operator is Binary.OR or operator is Binary.XOR
 
 
 def _promoted(type: Primitive) -> Primitive:
@@ -123,7 +110,7 @@ def bind_unary(b: Binder, node: ast.Unary, expected: Type | None) -> hir.Express
         if written is UnaryOperator.PLUS:
             return hir.BlockExpression(type, node.span, [], operand)
         return generic_operators.call_known(b, node.span, known.GENERIC_NEGATE, (type,), [operand])
-    elif written is UnaryOperator.COMPLEMENT and casts.is_enum(type):
+    elif written is UnaryOperator.COMPLEMENT and is_enum(type):
         bits = _enum_bits(operand)
         return conversions.numeric(hir.UnaryOperation(bits.type, node.span, operator, bits), type, node.span)
     if result is not None:
@@ -145,7 +132,7 @@ def bind_binary(b: Binder, node: ast.Binary, expected: Type | None) -> hir.Expre
     if written is BinaryOperator.AND or written is BinaryOperator.OR:
         return _bind_logical(b, node)
     operator = operation(written)
-    is_comparison = _is_equality(operator) or arithmetic.is_ordering(operator)
+    is_comparison = is_equality(operator) or is_ordering(operator)
     hint = None if is_comparison else _numeric_hint(expected)
     left = expressions.bind(b, node.left, hint)
     right = bind_right(b, operator, left, node.right, hint)
@@ -223,7 +210,7 @@ def apply(
         declared = binary(b, span, operator, operator_span, left, right)
         if declared is not None:
             return declared
-    is_comparison = _is_equality(operator) or arithmetic.is_ordering(operator)
+    is_comparison = is_equality(operator) or is_ordering(operator)
     if left.type is PENDING or right.type is PENDING:
         if isinstance(left, pending.Number) and isinstance(right, pending.Number) and not is_comparison:
             number = literals.combine(span, operator, left, right)
@@ -247,7 +234,7 @@ def apply(
         result = _on_numbers(span, operator, is_comparison, left, right)
     else:
         result = _on_others(b, span, operator, left, right)
-        if result is None and not _is_equality(operator):
+        if result is None and not is_equality(operator):
             result = generic_operators.binary(b, span, operator, left, right)
     if result is not None:
         return result
@@ -262,7 +249,7 @@ def _on_numbers(
     first = left.type
     second = right.type
     assert isinstance(first, Primitive) and isinstance(second, Primitive)
-    if (first.is_float or second.is_float) and (is_shift(operator) or _is_bitwise(operator)):
+    if (first.is_float or second.is_float) and (is_shift(operator) or is_bitwise(operator)):
         return None
     type = _promoted(first) if is_shift(operator) else meeting_type(first, second)
     if type is None:
@@ -286,20 +273,20 @@ def _on_others(
                 parts.append(right)
             return hir.Concat(span, parts)
         return None
-    if _is_equality(operator) and (type is NULL) != (other is NULL):
+    if is_equality(operator) and (type is NULL) != (other is NULL):
         return _compare_with_null(b, span, operator, right if type is NULL else left, left if type is NULL else right)
     if type is not other:
         return None
-    if _is_equality(operator):
+    if is_equality(operator):
         obstacle = built_in_bounds.incomparable_part(type)
         if obstacle is not None and uses_host(obstacle) and tuple_parts(type):
             from mewc.hir.dotnet.operators import compare_tuples
 
             return compare_tuples(b, span, operator, left, right)
         return generic_operators.equality(b, span, operator, left, right) if obstacle is None else None
-    if (type is BOOL and _is_bitwise(operator)) or (type is STRING and arithmetic.is_ordering(operator)):
+    if (type is BOOL and is_bitwise(operator)) or (type is STRING and is_ordering(operator)):
         return hir.BinaryOperation(BOOL, span, operator, left, right)
-    if _is_bitwise(operator) and casts.is_enum(type):
+    if is_bitwise(operator) and is_enum(type):
         bits = _enum_bits(left)
         return conversions.numeric(hir.BinaryOperation(bits.type, span, operator, bits, _enum_bits(right)), type, span)
     return None
@@ -333,20 +320,20 @@ def _hint(operator: Binary, left: Type, right: Type) -> str:
         return "Write both as a `char` or both as a `string`. A `char` casts with `as string`."
     if operator is Binary.ADD and (left is STRING or right is STRING):
         return 'To join text with other values, interpolate: `$"{a}{b}"`.'
-    if left is BOOL and right is not BOOL and arithmetic.is_ordering(operator):
+    if left is BOOL and right is not BOOL and is_ordering(operator):
         return "Comparisons do not chain. Write `a < b && b < c`."
     if built_in_bounds.is_number(left) and built_in_bounds.is_number(right):
-        if is_shift(operator) or _is_bitwise(operator):
+        if is_shift(operator) or is_bitwise(operator):
             return "`Number` gives no bit operators, since floats have none."
         return "Cast one side with `as`, so that both have one type."
-    if isinstance(left, TypeParameter) and not _is_equality(operator) and (left is right or literals.is_numeric(right)):
-        is_ordering = arithmetic.is_ordering(operator) and left is right
-        return f"Give it a bound that has it: `{left}: {f'Comparable<{left}>' if is_ordering else 'Number'}`."
-    if arithmetic.is_ordering(operator) and left is right and isinstance(left, NamedType) and left.symbol.host is None:
+    if isinstance(left, TypeParameter) and not is_equality(operator) and (left is right or literals.is_numeric(right)):
+        bound = f"Comparable<{left}>" if is_ordering(operator) and left is right else "Number"
+        return f"Give it a bound that has it: `{left}: {bound}`."
+    if is_ordering(operator) and left is right and isinstance(left, NamedType) and left.symbol.host is None:
         return (
             "Each of its parts needs an order." if left.symbol.is_tuple else f"Implement `Comparable<{left}>` for it."
         )
-    if _is_equality(operator) and left is right and expressions.is_value(left):
+    if is_equality(operator) and left is right and expressions.is_value(left):
         part = built_in_bounds.incomparable_part(left)
         if part is not left:
             return f"It can hold `{part}`, which cannot be compared. Test its shape with `match` or `if let`."

@@ -12,7 +12,7 @@ from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import listed
 from mewc.symbols import known
-from mewc.symbols.model import FieldSymbol, Variable
+from mewc.symbols.model import FieldSymbol, Variable, is_union
 from mewc.symbols.types import BOOL, ERROR, NULL, STRING, UNIT, NamedType, Type
 
 
@@ -132,8 +132,9 @@ def _bind_literal(b: Binder, node: syntax.LiteralPattern, type: Type) -> hir.Pat
         if isinstance(value, hir.Literal):
             return hir.AnyPattern(node.span, None) if type is UNIT else hir.LiteralPattern(node.span, value.value)
     else:
-        is_union = isinstance(type, NamedType) and type.symbol.is_union
-        hint = "Match one of its cases: `.name(…)`." if is_union else "Bind it to a name, and test that in a guard."
+        hint = "Bind it to a name, and test that in a guard."
+        if is_union(type):
+            hint = "Match one of its cases: `.name(…)`."
         b.error(codes.BAD_PATTERN, node.span, f"A literal cannot match `{type}`", hint)
     return hir.InvalidPattern(node.span)
 

@@ -13,6 +13,7 @@ from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.declarations.host_types import can_be_stored
 from mewc.symbols import known
+from mewc.symbols.host import is_host
 from mewc.symbols.model import PropertySymbol
 from mewc.symbols.types import NEVER, UNIT, VOID, NamedType, Type
 from mewc.syntax.nodes import Block
@@ -88,13 +89,9 @@ def bind_try(b: Binder, span: int, written: Syntax, expected: Type | None) -> hi
 
 def message_of(b: Binder, type: Type) -> list[members.Member]:
     """The getter that stands for an exception's `into`. Empty for any other type."""
-    exception = b.world.host.type_named("System.Exception") if _is_from_dotnet(type) else None
+    exception = b.world.host.type_named("System.Exception") if is_host(type) else None
     if exception is None or not conversions.converts(b, type, exception.own_type()):
         return []
     message = members.find(b.world, b.scope, exception.own_type(), "Message")[0].symbol
     assert isinstance(message, PropertySymbol) and message.getter is not None
     return [members.Member(message.getter, [], ())]
-
-
-def _is_from_dotnet(type: Type) -> bool:
-    return isinstance(type, NamedType) and type.symbol.host is not None

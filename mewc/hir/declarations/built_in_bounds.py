@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Final
 import mewc.hir.declarations.bounds as bounds
 from mewc.symbols import known
 from mewc.symbols.host import host_name, is_host
-from mewc.symbols.model import TypeKind, TypeSymbol
+from mewc.symbols.model import TypeSymbol, is_enum
 from mewc.symbols.types import BOOL, CHAR, STRING, UNIT, ArrayType, NamedType, Primitive, Type, TypeParameter
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ def _find_incomparable(type: Type, within: TypeSymbol | None, seen: set[TypeSymb
         return None
     if isinstance(type, TypeParameter):
         return None if within is not None or any([known.EQUATABLE.matches(bound) for bound in type.bounds]) else type
-    if isinstance(type, NamedType) and type.symbol.kind is TypeKind.ENUM:
+    if is_enum(type):
         return None
     if not isinstance(type, NamedType) or type.is_nullable or type.symbol.host is not None:
         return type

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, final
 
 import mewc.hir.declarations.codes as codes
 from mewc.symbols.model import Library, TypeSymbol
-from mewc.symbols.types import ERROR, ArrayType, FunctionType, NamedType, Type, TypeParameter
+from mewc.symbols.types import ERROR, NamedType, Type, TypeParameter
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.world import World
@@ -118,17 +118,13 @@ def _add_edges(
     """Links each type parameter to those that it is passed to, and returns the ones that the type mentions."""
     if isinstance(type, TypeParameter):
         return [type]
-    if isinstance(type, ArrayType):
-        return _add_edges(type.element, span, edges, expanding)
     mentioned: list[Type] = []
-    if isinstance(type, FunctionType):
-        for part in [*type.parameters, type.result]:
-            mentioned.extend(_add_edges(part, span, edges, expanding))
-    elif isinstance(type, NamedType):
-        for parameter, argument in zip(type.symbol.type_parameters, type.arguments, strict=False):
-            for source in _add_edges(argument, span, edges, expanding):
-                mentioned.append(source)
+    for index, part in enumerate(type.parts):
+        for source in _add_edges(part, span, edges, expanding):
+            mentioned.append(source)
+            if isinstance(type, NamedType):
+                parameter = type.symbol.type_parameters[index]
                 edges.setdefault(source, []).append(parameter)
-                if source is not argument:
+                if source is not part:
                     expanding.append((source, parameter, span))
     return mentioned

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from mewc.symbols.types import ArrayType, FunctionType, NamedType, Type, TypeParameter, substitute_all
+from mewc.symbols.types import NamedType, Type, TypeParameter, substitute_all
 
 
 def can_unify(first: tuple[Type, ...], second: tuple[Type, ...]) -> bool:
@@ -17,10 +17,7 @@ def can_unify(first: tuple[Type, ...], second: tuple[Type, ...]) -> bool:
         if right.substitute([left], (left.array(),)) is not right:
             return False  # `T` is never `T[]`.
         return can_unify(substitute_all(first[1:], [left], (right,)), substitute_all(second[1:], [left], (right,)))
-    if isinstance(left, ArrayType) and isinstance(right, ArrayType):
-        return can_unify((left.element, *first[1:]), (right.element, *second[1:]))
-    if isinstance(left, NamedType) and isinstance(right, NamedType) and left.symbol is right.symbol:
-        return can_unify(left.arguments + first[1:], right.arguments + second[1:])
-    if isinstance(left, FunctionType) and isinstance(right, FunctionType):
-        return can_unify((*left.parameters, left.result, *first[1:]), (*right.parameters, right.result, *second[1:]))
-    return False
+    if isinstance(left, NamedType) and isinstance(right, NamedType) and left.symbol is not right.symbol:
+        return False
+    is_alike = type(left) is type(right) and len(left.parts) > 0
+    return is_alike and can_unify(left.parts + first[1:], right.parts + second[1:])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from typing import final
 
-import mewc.hir.bodies.casts as casts
 import mewc.hir.bodies.conversions as mew
 import mewc.hir.bodies.pending as pending
 import mewc.hir.dotnet.conversions as conversions
@@ -18,7 +17,7 @@ from mewc.hir.bodies.state import Binder
 from mewc.hir.dotnet.building import nullable_of, option_of
 from mewc.interop.importer import NULLABLE
 from mewc.symbols.host import is_host, is_stack_only
-from mewc.symbols.model import FunctionSymbol
+from mewc.symbols.model import FunctionSymbol, is_enum, is_interface
 from mewc.symbols.operators import Conversion
 from mewc.symbols.types import ANY, F64, NULL, NamedType, Type
 
@@ -45,13 +44,9 @@ def _source_of(b: Binder, value: hir.Expression) -> Type | None:
     return None if source is None else conversions.counterpart(b, source)
 
 
-def _is_interface(type: Type) -> bool:
-    return isinstance(type, NamedType) and type.symbol.is_interface
-
-
 def _applicable(b: Binder, value: hir.Expression, target: Type, is_cast: bool) -> list[_Operator]:
     source = _source_of(b, value)
-    if source is None or _is_interface(source) or _is_interface(target) or (is_cast and source is ANY):
+    if source is None or is_interface(source) or is_interface(target) or (is_cast and source is ANY):
         return []
     if is_stack_only(target) and conversions.element_of(source) and conversions.element_of(target):
         return []  # Between arrays and spans, C# has its own.
@@ -81,7 +76,7 @@ def _nullable(b: Binder, type: Type) -> Type:
 
 
 def _links(b: Binder, operator: _Operator, value: hir.Expression, source: Type, target: Type, is_cast: bool) -> bool:
-    is_zero_as_enum = casts.is_enum(nullable_of(operator.source) or operator.source) and numbers.key(source) != ""
+    is_zero_as_enum = is_enum(nullable_of(operator.source) or operator.source) and numbers.key(source) != ""
     takes = not is_zero_as_enum and conversions.accepts_plainly(b, value, operator.source, False)
     takes = takes or (is_cast and _encompasses(b, source, operator.source))
     gives = _encompasses(b, target, operator.target)
@@ -146,7 +141,7 @@ def _step(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
 
 
 def _is_number(type: Type) -> bool:
-    return numbers.key(type) != "" or casts.is_enum(type)
+    return numbers.key(type) != "" or is_enum(type)
 
 
 def _plain_cast(b: Binder, value: hir.Expression, target: Type) -> hir.Expression | None:

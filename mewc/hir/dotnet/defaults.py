@@ -11,11 +11,10 @@ import mewc.hir.dotnet.numbers as numbers
 import mewc.hir.nodes as hir
 import mewc.interop.host_members as host_members
 from mewc.diagnostics.source import span_end, span_file_id, span_start
-from mewc.hir.bodies.casts import is_enum
 from mewc.hir.bodies.state import Binder
 from mewc.hir.dotnet.candidates import Arguments, Candidate
 from mewc.symbols.host import HostParameter
-from mewc.symbols.model import FunctionKind, PropertySymbol
+from mewc.symbols.model import FunctionKind, PropertySymbol, is_enum
 from mewc.symbols.types import ANY, I32, I64, STRING, VOID, Type
 
 

@@ -13,14 +13,13 @@ import mewc.hir.dotnet.conversions as conversions
 import mewc.hir.dotnet.numbers as numbers
 import mewc.hir.nodes as hir
 import mewc.interop.relations as relations
-from mewc.hir.bodies.casts import is_enum
 from mewc.hir.bodies.state import Binder
 from mewc.hir.declarations.members import Member
 from mewc.hir.dotnet.candidates import Arguments
 from mewc.interop.importer import OBJECT
-from mewc.symbols.arithmetic import is_ordering
 from mewc.symbols.host import is_delegate, uses_host
-from mewc.symbols.operators import Binary, Conversion, Unary
+from mewc.symbols.model import is_enum
+from mewc.symbols.operators import Binary, Conversion, Unary, is_ordering, is_shift
 from mewc.symbols.types import ANY, BOOL, I64, NULL, U64, NamedType, Type
 
 _BINARY: Final = {
@@ -99,7 +98,7 @@ def _on_native(
     if not natives or not all([numbers.key(mew.natural_type(each) or ANY) for each in (left, right)]):
         return None
     type = natives[0]
-    leading = [left] if mew_operators.is_shift(operator) else [left, right]
+    leading = [left] if is_shift(operator) else [left, right]
     stays_native = all([conversions.accepts_plainly(b, each, type, False) for each in leading])
     wide = [numbers.convert(b, each, _wide(each.type)) if each.type in natives else each for each in (left, right)]
     result = mew_operators.apply(b, span, operator, operator_span, wide[0], wide[1], None)

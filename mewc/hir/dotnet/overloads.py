@@ -25,10 +25,6 @@ from mewc.symbols.types import (
     I64,
     U32,
     VOID,
-    ArrayType,
-    FunctionType,
-    NamedType,
-    RefType,
     Type,
     TypeParameter,
 )
@@ -214,16 +210,8 @@ def _compare_specificity(first: list[Type], second: list[Type]) -> int:
         if isinstance(ours, TypeParameter) or isinstance(theirs, TypeParameter):
             orders.append(int(isinstance(theirs, TypeParameter)) - int(isinstance(ours, TypeParameter)))
         else:
-            orders.append(_compare_specificity(_parts(ours), _parts(theirs)))
+            orders.append(_compare_specificity([*ours.parts], [*theirs.parts]))
     return int(1 in orders) - int(-1 in orders)
-
-
-def _parts(type: Type) -> list[Type]:
-    if isinstance(type, NamedType):
-        return list(type.arguments)
-    if isinstance(type, FunctionType):
-        return [*type.parameters, type.result]
-    return [type.element] if isinstance(type, ArrayType) else [type.target] if isinstance(type, RefType) else []
 
 
 def _compare_conversions(b: Binder, value: hir.Expression, first: Type, second: Type) -> int:
