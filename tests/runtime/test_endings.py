@@ -24,6 +24,7 @@ fn leave_open(path: string) {
 
 match args()[0] {
     "input" => println($"{read_line()} {read_input().chars()}"),
+    "whole" => print(read_input()),
     "child" => println($"{shell("sh", "-c", "exit 3")} {output("echo", "hi").map(|text| text.trim())}"),
     "full" => leave_open("/dev/full"),
     "append" => { for n in 0..300 { append_text(file("kept.txt"), $"{args()[1]} {n}\\n").unwrap(); } }
@@ -131,6 +132,13 @@ def test_programs_that_append_to_one_file_keep_each_others_lines(command, projec
     assert [process.wait(120) for process in processes] == [0, 0]
     lines = (project.folder / "kept.txt").read_text(encoding="utf-8").splitlines()
     assert sorted(lines) == sorted([*own, *(f"{name} {n}" for name in "ab" for n in range(300))])
+
+
+def test_input_in_utf16_is_named(command):
+    for reading, text, order in [("input", "a\r\nb", "le"), ("input", "a\nb", "be"), ("whole", "a", "le")]:
+        ended = run(command, reading, input=f"\ufeff{text}".encode(f"utf-16-{order}"))
+        assert ended.stdout == b"" and b"Standard input is in UTF-16" in ended.stderr
+    assert run(command, "input", input=b"a\0\n").stdout == b"some(a\0) []\n"
 
 
 def test_input_whose_lines_end_in_returns_is_named(command):
