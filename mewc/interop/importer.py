@@ -86,7 +86,7 @@ class Importer:
         self.events: dict[Declared, list[FunctionSymbol]] = {}  # The adder and remover of each.
         self.member_marks: dict[Declared, dict[str, list[Any]]] = {}
         self.supertype_cache: dict[Type, list[NamedType]] = {}
-        self._dll_paths = dll_paths
+        self.dll_paths = dll_paths
         self._frameworks = frameworks or []
         self._assemblies: list[Index] | None = None
         self._indexes: list[Index] = []
@@ -276,7 +276,7 @@ class Importer:
 
     def _assembly_indexes(self) -> list[Index]:
         if self._assemblies is None:
-            self._assemblies = [assembly_index(path) for path in self._dll_paths]
+            self._assemblies = [assembly_index(path) for path in self.dll_paths]
         return self._assemblies
 
     def _new_namespace(self, name: str, parent: Namespace | None) -> Namespace:
@@ -321,7 +321,7 @@ class Importer:
         host = symbol.host = HostType(record.assembly[0], namespace, name, symbol.is_struct)
         host.version, host.public_key_token = record.assembly[1], record.assembly[2]
         if index in self._assembly_indexes():
-            host.path = self._dll_paths[self._assembly_indexes().index(index)]
+            host.path = self.dll_paths[self._assembly_indexes().index(index)]
         host.is_stack_only = "IsByRefLike" in record.marks
         host.held = [symbol.type_parameters[position] for position in record.held]
         host.is_delegate = record.base == DELEGATE

@@ -87,6 +87,20 @@ def test_a_task_runs_again_exactly_when_something_of_its_own_changed(project):
     assert len(list(project.folder.glob(".mew/tasks/*"))) == 1
 
 
+@pytest.mark.thorough
+def test_a_task_runs_again_when_a_referenced_dll_changed(project):
+    source = """
+        #reference "dll:out/Words.dll"
+        use std.io;
+        task default out made = file("made.txt") { write_text(made, words.Functions::word())?; }
+    """
+    for word in ("old", "new"):
+        library = f'#name "Words"\nnamespace words;\npub fn word() -> string {{ return "{word}"; }}'
+        project.write({"build.mew": source, "words/lib.mew": library}).output("compile", "words", "-o", "out")
+        project.output("build")
+        assert (project.folder / "made.txt").read_text(encoding="utf-8") == word
+
+
 def test_a_task_that_failed_or_ended_the_build_is_not_done(project):
     project.write({"build.mew": SITE, **TEXTS}).output("build")
     for mark, target, message in [("bad", "lint", "error: lint failed: it is bad"), ("crash", "page", "crashed")]:
@@ -110,6 +124,7 @@ def test_the_command_line(project):
     for words, message in [
         (["lnit"], "there is no task 'lnit'. The tasks are: page, copy, lint, default"),
         (["--mode", "lint"], "'lint' may be a task or the value of --mode"),
+        (["page", "--draft", "lint"], "'lint' may be a task or the value of --draft"),
         (["--jobs", "0"], "--jobs needs a number"),
     ]:
         ended = project.mew("build", *words)

@@ -24,12 +24,15 @@ def words_in(text: str) -> list[str]:
 
 @final
 class CodeDigests:
-    """Goes by names alone, and so errs towards running. Every `impl` and library counts for every task."""
+    """Goes by names alone, and so errs towards running. Every `impl`, library and DLL counts for every task."""
 
     def __init__(self, world: World, files: list[FileScope]) -> None:
         self._named: dict[str, list[str]] = {}
         self._impls: list[str] = []
         libraries = [file.tree.file.text for file in world.files.values() if file.library.kind is LibraryKind.LIBRARY]
+        for path in world.host.dll_paths:
+            with open(path, "rb") as assembly:
+                libraries.append(digest(assembly.read()))
         self._libraries = digest("".join(libraries).encode())
         for file in files:
             for node in file.tree.declarations:
