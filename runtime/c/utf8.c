@@ -1,7 +1,7 @@
 /* Between UTF-8, characters and bytes that may hold anything. */
 #include "short_text.h"
 
-static const uint64_t HIGH_BITS = 0x8080808080808080u;
+static const uint64_t HIGH_BITS = 0x8080808080808080u, LOW_BITS = 0x0101010101010101u;
 
 char *mew_put_char(char *to, mew_char c) {
     static const uint8_t leads[] = {0, 0, 0xC0, 0xE0, 0xF0};
@@ -94,7 +94,7 @@ static bool starts_character(char byte) { return (byte & 0xC0) != 0x80; }
 static uint64_t continuation_flags(uint64_t word) { return (word & ~(word << 1) & HIGH_BITS) >> 7; }
 
 static size_t continuations(mew_words words) {
-    return (continuation_flags(words.low) + continuation_flags(words.high)) * (HIGH_BITS >> 7) >> 56;
+    return (continuation_flags(words.low) + continuation_flags(words.high)) * LOW_BITS >> 56;
 }
 
 int32_t mew_text_length(mew_string text) {
@@ -110,6 +110,13 @@ int32_t mew_text_advance(mew_string text, int32_t start, int32_t count) {
     if (left > text.size - at) return -1;
     mew_words rest = mew_head((mew_string){text.bytes + at, left});
     if (left > 0 && !((rest.low | rest.high) & HIGH_BITS)) return (int32_t)(at + left);
+    for (; text.size - at >= 8; at += 8) {
+        /* Each byte holds the number of characters that start up to it. */
+        uint64_t counts = (continuation_flags(word_at(text.bytes + at)) ^ LOW_BITS) * LOW_BITS;
+        if (counts >> 56 > left)
+            return (int32_t)at + __builtin_ctzll((counts + (127 - left) * LOW_BITS) & HIGH_BITS) / 8;
+        left -= counts >> 56;
+    }
     for (; at < text.size; at++)
         if (starts_character(text.bytes[at]) && left-- == 0) return (int32_t)at;
     return left == 0 ? (int32_t)at : -1;
@@ -128,8 +135,7 @@ static uint64_t wide_bits(uint64_t word, mew_char unused) { return (void)unused,
 
 /* 32 in each byte that is one of the 26 from `first` on. */
 static uint64_t case_bits(uint64_t word, mew_char first) {
-    const uint64_t each = HIGH_BITS >> 7;
-    return (((word + each * (128 - first)) ^ (word + each * (128 - 26 - first))) & HIGH_BITS) >> 2;
+    return (((word + LOW_BITS * (128 - first)) ^ (word + LOW_BITS * (128 - 26 - first))) & HIGH_BITS) >> 2;
 }
 
 static void widen(mew_char *restrict to, const uint8_t *restrict from, size_t count) {
