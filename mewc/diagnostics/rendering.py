@@ -54,7 +54,7 @@ def render(diagnostic: Diagnostic, sources: SourceMap, base: str, colour: bool =
     for span, label in [(diagnostic.span, ""), *diagnostic.notes]:
         if span != NO_SPAN:
             by_file.setdefault(span_file_id(span), []).append((span, label))
-            margin = max(margin, len(str(sources.file_of(span).position(span_start(span))[0])))
+            margin = max(margin, len(str(sources.file_of(span).line_of(span_start(span)))))
     for file_id, marks in by_file.items():
         file = sources.files[file_id]
         line, column = file.position(span_start(marks[0][0]))

@@ -92,7 +92,7 @@ class SourceMap:
     def place_of(self, span: int) -> str:
         """As a failure names it: `main.mew:12`."""
         file = self.file_of(span)
-        return f"{os.path.basename(file.path)}:{file.position(span_start(span))[0]}"
+        return f"{os.path.basename(file.path)}:{file.line_of(span_start(span))}"
 
     def file_of(self, span: int) -> SourceFile:
         return self.files[span_file_id(span)]

@@ -24,7 +24,7 @@ class Origin:
 def source_line(sources: SourceMap, span: int, home: int) -> str:
     """`7 | total += n;` for the line on which a span starts, with its file's name unless that is the file of `home`."""
     file = sources.file_of(span)
-    line = file.position(span_start(span))[0]
+    line = file.line_of(span_start(span))
     name = "" if home == NO_SPAN or span_file_id(span) == span_file_id(home) else f"{os.path.basename(file.path)}:"
     start = file.line_starts()[line - 1]
     text = file.text[start : start + 2 * _SOURCE_WIDTH].split("\n")[0].strip()
@@ -39,7 +39,7 @@ def _describe(origin: Origin, sources: SourceMap) -> str:
         names.append(origin.function.full_name())
     if origin.call == NO_SPAN:
         return f"inlined from {', in '.join(names)}"
-    line = sources.file_of(origin.call).position(span_start(origin.call))[0]
+    line = sources.file_of(origin.call).line_of(span_start(origin.call))
     return f"inlined from {', in '.join(names)}, at line {line}"
 
 

@@ -5,39 +5,19 @@ from __future__ import annotations
 from typing import Any, Final, cast
 
 import mewc.syntax.codes as codes
+import mewc.syntax.declarations as ast
 from mewc.diagnostics.source import span_start
-from mewc.syntax.declarations import (
-    INTERNAL,
-    MODIFIER_NAMES,
-    PUB,
-    Accessor,
-    AssociatedTypeDeclaration,
-    Attribute,
-    CaseDeclaration,
-    ConstDeclaration,
-    Declaration,
-    FieldDeclaration,
-    FunctionDeclaration,
-    ImplDeclaration,
-    InterfaceDeclaration,
-    Modifier,
-    NamespaceName,
-    Parameter,
-    PropertyDeclaration,
-    TypeDeclaration,
-    TypeParameter,
-    UnionDeclaration,
-)
 from mewc.syntax.nodes import Block, Node, Statement
 from mewc.syntax.report import report
 from mewc.syntax.stack import Stack
+from mewc.syntax.tokens import Kind
 
-_FLAGS: Final = {name: flag for flag, name in MODIFIER_NAMES.items()}
+_FLAGS: Final = {name: flag for flag, name in ast.MODIFIER_NAMES.items()}
 
 
 def add_declaration(stack: Stack) -> object:
-    declaration = cast(Declaration, stack.value(0))
-    if declaration.name or isinstance(declaration, ImplDeclaration):
+    declaration = cast(ast.Declaration, stack.value(0))
+    if declaration.name or isinstance(declaration, ast.ImplDeclaration):
         stack.tree.declarations.append(declaration)
     return None
 
@@ -59,7 +39,7 @@ def add_namespace(stack: Stack) -> object:
         report(
             tree, codes.MISPLACED_HEADER, stack.span(), "`namespace` must come first", "Move it to the top of the file."
         )
-    tree.namespace = NamespaceName(stack.span_of(1), stack.items(1))
+    tree.namespace = ast.NamespaceName(stack.span_of(1), stack.items(1))
     return None
 
 
@@ -68,29 +48,29 @@ def add_use(stack: Stack) -> object:
     if (tree.declarations or tree.statements) and not stack.repairs:
         title = "`use` must come before declarations and statements"
         report(tree, codes.MISPLACED_HEADER, stack.span(), title, "Move it to the top of the file.")
-    tree.uses.append(NamespaceName(stack.span_of(1), stack.items(1)))
+    tree.uses.append(ast.NamespaceName(stack.span_of(1), stack.items(1)))
     return None
 
 
 def modifier(stack: Stack) -> object:
-    return Modifier(stack.span(), _FLAGS[stack.name(0)])
+    return ast.Modifier(stack.span(), _FLAGS[stack.name(0)])
 
 
 def attribute(stack: Stack) -> object:
-    return Attribute(stack.span(), stack.name(1), stack.span_of(1), stack.items(2))
+    return ast.Attribute(stack.span(), stack.name(1), stack.span_of(1), stack.items(2))
 
 
 def prefixed(stack: Stack) -> object:
-    declaration = cast(Declaration, stack.value(1))
+    declaration = cast(ast.Declaration, stack.value(1))
     declaration.span = stack.span()
     prefixes: list[Node] = stack.items(0)
-    modifiers: list[Modifier] = []
-    attributes: list[Attribute] = []
+    modifiers: list[ast.Modifier] = []
+    attributes: list[ast.Attribute] = []
     for prefix in prefixes:
-        if isinstance(prefix, Modifier):
+        if isinstance(prefix, ast.Modifier):
             _add_modifier(stack, declaration, prefix)
             modifiers.append(prefix)
-        elif isinstance(prefix, Attribute) and prefix.name:
+        elif isinstance(prefix, ast.Attribute) and prefix.name:
             attributes.append(prefix)
         if stack.docs and not declaration.doc:
             declaration.doc = _doc_at(stack, span_start(prefix.span))
@@ -100,11 +80,11 @@ def prefixed(stack: Stack) -> object:
     return declaration
 
 
-def _add_modifier(stack: Stack, declaration: Declaration, written: Modifier) -> None:
+def _add_modifier(stack: Stack, declaration: ast.Declaration, written: ast.Modifier) -> None:
     if declaration.modifiers & written.flag:
-        title = f"`{MODIFIER_NAMES[written.flag]}` is written twice"
+        title = f"`{ast.MODIFIER_NAMES[written.flag]}` is written twice"
         report(stack.tree, codes.REPEATED_MODIFIER, written.span, title, "Remove one.")
-    elif written.flag & (PUB | INTERNAL) and declaration.modifiers & (PUB | INTERNAL):
+    elif written.flag & (ast.PUB | ast.INTERNAL) and declaration.modifiers & (ast.PUB | ast.INTERNAL):
         title = "A declaration cannot be both `pub` and `internal`"
         report(stack.tree, codes.REPEATED_MODIFIER, written.span, title, "Remove one.")
     else:
@@ -116,7 +96,7 @@ def _doc_at(stack: Stack, offset: int) -> str:
     return "" if lines is None else "\n".join(lines)
 
 
-def finish(stack: Stack, declaration: Declaration) -> object:
+def finish(stack: Stack, declaration: ast.Declaration) -> object:
     declaration.is_damaged = stack.is_damaged() or stack.has_losses()
     if stack.docs:
         declaration.doc = _doc_at(stack, stack.start)
@@ -125,7 +105,7 @@ def finish(stack: Stack, declaration: Declaration) -> object:
 
 def _named(stack: Stack, symbol: int) -> list[Any]:
     """The members or cases, without those that lack a name."""
-    members: list[Declaration] = stack.items(symbol)
+    members: list[ast.Declaration] = stack.items(symbol)
     return [member for member in members if member.name] if stack.repairs else members
 
 
@@ -139,7 +119,7 @@ def body_of(stack: Stack, symbol: int) -> Block | None:
 
 
 def function_declaration(stack: Stack) -> object:
-    function = FunctionDeclaration(
+    function = ast.FunctionDeclaration(
         stack.span(),
         stack.name(1),
         stack.span_of(1),
@@ -152,11 +132,11 @@ def function_declaration(stack: Stack) -> object:
 
 
 def type_parameter(stack: Stack) -> object:
-    return TypeParameter(stack.span(), stack.name(0), stack.span_of(0), stack.optional_items(2))
+    return ast.TypeParameter(stack.span(), stack.name(0), stack.span_of(0), stack.optional_items(2))
 
 
 def parameter(stack: Stack) -> object:
-    return Parameter(
+    return ast.Parameter(
         stack.span(),
         stack.name(1),
         stack.span_of(1),
@@ -168,64 +148,59 @@ def parameter(stack: Stack) -> object:
 
 
 def out_parameter(stack: Stack) -> object:
-    written = Parameter(stack.span(), stack.name(1), stack.span_of(1), False, False, stack.type(3), None)
+    written = ast.Parameter(stack.span(), stack.name(1), stack.span_of(1), False, False, stack.type(3), None)
     written.is_output = True
     return written
 
 
 def const_declaration(stack: Stack) -> object:
     return finish(
-        stack, ConstDeclaration(stack.span(), stack.name(1), stack.span_of(1), stack.type(3), stack.expression(5))
+        stack, ast.ConstDeclaration(stack.span(), stack.name(1), stack.span_of(1), stack.type(3), stack.expression(5))
     )
 
 
 def type_declaration(stack: Stack) -> object:
-    return finish(
-        stack, TypeDeclaration(stack.span(), stack.name(1), stack.span_of(1), stack.items(2), _named(stack, 3))
-    )
-
-
-def interface_declaration(stack: Stack) -> object:
-    return finish(
-        stack, InterfaceDeclaration(stack.span(), stack.name(1), stack.span_of(1), stack.items(2), _named(stack, 3))
-    )
-
-
-def union_declaration(stack: Stack) -> object:
-    return finish(
-        stack, UnionDeclaration(stack.span(), stack.name(1), stack.span_of(1), stack.items(2), _named(stack, 4))
-    )
+    span, name, name_span = stack.span(), stack.name(1), stack.span_of(1)
+    parameters, members = stack.items(2), _named(stack, stack.length - 1)
+    keyword = stack.slot(0).kind
+    if keyword == Kind.TYPE:
+        return finish(stack, ast.TypeDeclaration(span, name, name_span, parameters, members))
+    if keyword == Kind.UNION:
+        return finish(stack, ast.UnionDeclaration(span, name, name_span, parameters, members))
+    return finish(stack, ast.InterfaceDeclaration(span, name, name_span, parameters, members))
 
 
 def case_declaration(stack: Stack) -> object:
-    return finish(stack, CaseDeclaration(stack.span(), stack.name(0), stack.span_of(0), stack.optional_items(1)))
+    return finish(stack, ast.CaseDeclaration(stack.span(), stack.name(0), stack.span_of(0), stack.optional_items(1)))
 
 
 def impl_declaration(stack: Stack) -> object:
     last = stack.length - 1
     interface = stack.type(1) if last > 2 else None
-    return finish(stack, ImplDeclaration(stack.span(), interface, stack.type(last - 1), _named(stack, last)))
+    return finish(stack, ast.ImplDeclaration(stack.span(), interface, stack.type(last - 1), _named(stack, last)))
 
 
 def field_declaration(stack: Stack) -> object:
     return finish(
         stack,
-        FieldDeclaration(stack.span(), stack.name(1), stack.span_of(1), stack.type(3), stack.optional_expression(4)),
+        ast.FieldDeclaration(
+            stack.span(), stack.name(1), stack.span_of(1), stack.type(3), stack.optional_expression(4)
+        ),
     )
 
 
 def associated_declaration(stack: Stack) -> object:
     value = stack.type(3) if stack.length > 3 else None
-    return finish(stack, AssociatedTypeDeclaration(stack.span(), stack.name(1), stack.span_of(1), value))
+    return finish(stack, ast.AssociatedTypeDeclaration(stack.span(), stack.name(1), stack.span_of(1), value))
 
 
 def accessor(stack: Stack) -> object:
-    return stack.name(0), Accessor(stack.span(), stack.span_of(0), body_of(stack, 1))
+    return stack.name(0), ast.Accessor(stack.span(), stack.span_of(0), body_of(stack, 1))
 
 
 def property_declaration(stack: Stack) -> object:
-    node = PropertyDeclaration(stack.span(), stack.name(1), stack.span_of(1), stack.type(3), None, None)
-    accessors: list[tuple[str, Accessor]] = stack.items(5)
+    node = ast.PropertyDeclaration(stack.span(), stack.name(1), stack.span_of(1), stack.type(3), None, None)
+    accessors: list[tuple[str, ast.Accessor]] = stack.items(5)
     for word, written in accessors:
         if word == "get" and node.getter is None:
             node.getter = written

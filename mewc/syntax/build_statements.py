@@ -4,42 +4,27 @@ from __future__ import annotations
 
 from typing import cast
 
+import mewc.syntax.statements as ast
 from mewc.diagnostics.source import span_start
 from mewc.syntax.nodes import Block, ErrorPattern, NamePattern, Pattern, Statement, WildcardPattern
 from mewc.syntax.stack import Stack
-from mewc.syntax.statements import (
-    Break,
-    Continue,
-    Defer,
-    ExpressionStatement,
-    For,
-    If,
-    Let,
-    LetPattern,
-    Loop,
-    MatchStatement,
-    Return,
-    While,
-)
 
 
-def block(stack: Stack) -> object:
-    node = Block(stack.span(), stack.items(1), stack.span_of(2))
+def block(stack: Stack) -> Block:
+    node = Block(stack.span(), stack.items(1), stack.span_of(stack.length - 1))
     node.is_damaged = stack.has_losses()
     return node
 
 
 def open_ended_block(stack: Stack) -> object:
-    statements: list[Statement] = stack.items(1)
-    statements.append(ExpressionStatement(stack.span_of(2), stack.expression(2)))
-    node = Block(stack.span(), statements, stack.span_of(3))
-    node.is_damaged = stack.has_losses()
+    stack.items(1).append(ast.ExpressionStatement(stack.span_of(2), stack.expression(2)))
+    node = block(stack)
     stack.open_ended[node] = None
     return node
 
 
 def expression_statement(stack: Stack) -> object:
-    return ExpressionStatement(stack.span(), stack.expression(0))
+    return ast.ExpressionStatement(stack.span(), stack.expression(0))
 
 
 def _name_of(pattern: Pattern) -> str | None:
@@ -53,21 +38,21 @@ def let(stack: Stack) -> object:
     pattern = cast(Pattern, stack.value(1))
     otherwise = stack.block(6) if stack.length > 6 else None
     if otherwise is None and isinstance(pattern, NamePattern):
-        return Let(span, pattern.name, pattern.name_span, pattern.is_mutable, type, value)
+        return ast.Let(span, pattern.name, pattern.name_span, pattern.is_mutable, type, value)
     name = _name_of(pattern)
     if name == "":
         stack.losses.append(stack.start)  # The block lacks a variable.
     if otherwise is None and name is not None:
-        return Let(span, name, pattern.span, False, type, value)
-    return LetPattern(span, pattern, type, value, otherwise)
+        return ast.Let(span, name, pattern.span, False, type, value)
+    return ast.LetPattern(span, pattern, type, value, otherwise)
 
 
 def branch(stack: Stack) -> object:
-    return If(stack.span(), stack.optional_pattern(1), stack.expression(2), stack.block(3), None)
+    return ast.If(stack.span(), stack.optional_pattern(1), stack.expression(2), stack.block(3), None)
 
 
 def if_statement(stack: Stack) -> object:
-    branches: list[If] = stack.items(0)
+    branches: list[ast.If] = stack.items(0)
     stack.depth += len(branches)
     otherwise: Statement | None = stack.block(2) if stack.length > 1 else None
     for node in reversed(branches):
@@ -78,38 +63,38 @@ def if_statement(stack: Stack) -> object:
 
 
 def while_statement(stack: Stack) -> object:
-    return While(stack.span(), stack.optional_pattern(1), stack.expression(2), stack.block(3))
+    return ast.While(stack.span(), stack.optional_pattern(1), stack.expression(2), stack.block(3))
 
 
 def loop(stack: Stack) -> object:
-    return Loop(stack.span(), stack.block(1))
+    return ast.Loop(stack.span(), stack.block(1))
 
 
 def for_statement(stack: Stack) -> object:
     pattern = cast(Pattern, stack.value(1))
     name = None if isinstance(pattern, NamePattern) and pattern.is_mutable else _name_of(pattern)
     collection, body = stack.expression(3), stack.block(4)
-    return For(stack.span(), name or "", pattern.span, pattern if name is None else None, collection, body)
+    return ast.For(stack.span(), name or "", pattern.span, pattern if name is None else None, collection, body)
 
 
 def match_statement(stack: Stack) -> object:
-    node = MatchStatement(stack.span(), stack.expression(1), stack.items(3))
+    node = ast.MatchStatement(stack.span(), stack.expression(1), stack.items(3))
     node.is_damaged = stack.is_damaged()
     return node
 
 
 def defer_statement(stack: Stack) -> object:
     body = stack.body(1)
-    return Defer(stack.span(), body if isinstance(body, Block) else ExpressionStatement(body.span, body))
+    return ast.Defer(stack.span(), body if isinstance(body, Block) else ast.ExpressionStatement(body.span, body))
 
 
 def break_statement(stack: Stack) -> object:
-    return Break(stack.span())
+    return ast.Break(stack.span())
 
 
 def continue_statement(stack: Stack) -> object:
-    return Continue(stack.span())
+    return ast.Continue(stack.span())
 
 
 def return_statement(stack: Stack) -> object:
-    return Return(stack.span(), stack.optional_expression(1))
+    return ast.Return(stack.span(), stack.optional_expression(1))

@@ -198,9 +198,8 @@ class AssociatedTypeDeclaration(Declaration):
         return present([*self.attributes, self.type])
 
 
-@final
-class TypeDeclaration(Declaration):
-    """Members here and below are functions, fields, properties and associated types."""
+class NominalDeclaration(Declaration):
+    """Declares a named type. A union's members are its cases."""
 
     def __init__(
         self, span: int, name: str, name_span: int, type_parameters: list[TypeParameter], members: list[Declaration]
@@ -211,6 +210,21 @@ class TypeDeclaration(Declaration):
 
     def children(self) -> list[Node]:
         return [*self.attributes, *self.type_parameters, *self.members]
+
+
+@final
+class TypeDeclaration(NominalDeclaration):
+    pass
+
+
+@final
+class UnionDeclaration(NominalDeclaration):
+    pass
+
+
+@final
+class InterfaceDeclaration(NominalDeclaration):
+    pass
 
 
 @final
@@ -221,32 +235,6 @@ class CaseDeclaration(Declaration):
 
     def children(self) -> list[Node]:
         return [*self.attributes, *self.payload]
-
-
-@final
-class UnionDeclaration(Declaration):
-    def __init__(
-        self, span: int, name: str, name_span: int, type_parameters: list[TypeParameter], cases: list[CaseDeclaration]
-    ) -> None:
-        super().__init__(span, name, name_span)
-        self.type_parameters = type_parameters
-        self.cases = cases
-
-    def children(self) -> list[Node]:
-        return [*self.attributes, *self.type_parameters, *self.cases]
-
-
-@final
-class InterfaceDeclaration(Declaration):
-    def __init__(
-        self, span: int, name: str, name_span: int, type_parameters: list[TypeParameter], members: list[Declaration]
-    ) -> None:
-        super().__init__(span, name, name_span)
-        self.type_parameters = type_parameters
-        self.members = members
-
-    def children(self) -> list[Node]:
-        return [*self.attributes, *self.type_parameters, *self.members]
 
 
 @final

@@ -218,7 +218,7 @@ class NamedArgument(Expression):
 class OutArgument(Expression):
     """`out value` or `ref value`, only ever a call's argument or the value of a `NamedArgument`."""
 
-    def __init__(self, span: int, value: Expression, is_ref: bool = False) -> None:
+    def __init__(self, span: int, value: Expression, is_ref: bool) -> None:
         self.span = span
         self.is_ref = is_ref
         self.value = value

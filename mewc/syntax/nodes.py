@@ -19,8 +19,6 @@ from mewc.diagnostics.source import span_end, span_start
 
 @mypyc_attr(acyclic=True)
 class Node:
-    """Parents are linked on demand, by `SyntaxTree.parent_of`."""
-
     span: int
 
     @property

@@ -38,7 +38,7 @@ class _Rule:
         self.length = length
         self.passes_on = length == 1 and not builder
         self.build: Callable[[Stack], object] | None = _BUILDERS[builder] if builder else None
-        self.direct: i64 = _DIRECT.index(builder) if builder in _DIRECT else -1
+        self.direct: i64 = _DIRECT.get(builder, _INDIRECT)
         self.added_depth: i64 = 0 if not builder or hasattr(build_lists, builder) else 1
 
 
@@ -50,7 +50,24 @@ _BUILDERS: Final = {
     **vars(build_declarations),
     **vars(build_tasks),
 }
-_DIRECT: Final = ["name", "append", "one", "binary", "first_identifier", "named_type", "second"]  # See `_build`.
+# The builders that `_build` calls by name.
+_INDIRECT: Final = 0
+_NAME: Final = 1
+_APPEND: Final = 2
+_ONE: Final = 3
+_BINARY: Final = 4
+_FIRST_IDENTIFIER: Final = 5
+_NAMED_TYPE: Final = 6
+_SECOND: Final = 7
+_DIRECT: Final = {
+    "name": _NAME,
+    "append": _APPEND,
+    "one": _ONE,
+    "binary": _BINARY,
+    "first_identifier": _FIRST_IDENTIFIER,
+    "named_type": _NAMED_TYPE,
+    "second": _SECOND,
+}
 _RULES: Final = [_Rule(column, length, builder) for column, length, builder in RULES]
 
 
@@ -171,7 +188,7 @@ def _reduce(stack: Stack, rule: _Rule, end: i64) -> Slot:
     stack.depth = depth + rule.added_depth
     build = rule.build
     if build is not None:
-        first.value = _build(stack, rule.direct) if rule.direct >= 0 else build(stack)
+        first.value = build(stack) if rule.direct == _INDIRECT else _build(stack, rule.direct)
         if stack.depth > MAX_DEPTH:
             _too_deep(stack, stack.start, f"This chain of operators, calls or `else if`s is over {MAX_DEPTH:,} long")
     first.kind = RULE if rule.length > 0 else EMPTY_RULE
@@ -184,17 +201,17 @@ def _reduce(stack: Stack, rule: _Rule, end: i64) -> Slot:
 
 def _build(stack: Stack, direct: i64) -> object:
     """These are over half of all reductions, and a call through a function value goes by way of the interpreter."""
-    if direct == 0:
+    if direct == _NAME:
         return build_expressions.name(stack)
-    if direct == 1:
+    if direct == _APPEND:
         return build_lists.append(stack)
-    if direct == 2:
+    if direct == _ONE:
         return build_lists.one(stack)
-    if direct == 3:
+    if direct == _BINARY:
         return build_expressions.binary(stack)
-    if direct == 4:
+    if direct == _FIRST_IDENTIFIER:
         return build_lists.first_identifier(stack)
-    return build_types.named_type(stack) if direct == 5 else build_lists.second(stack)
+    return build_types.named_type(stack) if direct == _NAMED_TYPE else build_lists.second(stack)
 
 
 def _too_deep(stack: Stack, offset: int, title: str) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from enum import Enum
 from typing import Final
 
+from mewc.diagnostics.phrases import quoted as quoted
 from mewc.syntax.declarations import MODIFIER_NAMES, Declaration, NamespaceName
 from mewc.syntax.expressions import BoolLiteral, CharLiteral, FloatLiteral, IntegerLiteral, StringLiteral
 from mewc.syntax.nodes import Node, TypeSyntax
@@ -64,8 +65,3 @@ def _label(tree: SyntaxTree, node: Node) -> str:
         words.append(getattr(node, "name", ""))
         words += [f"({word})" for name, word in _FLAGS.items() if getattr(node, name, False)]
     return " ".join([word for word in words if word])
-
-
-def quoted(text: str, quote: str) -> str:
-    escapes = {"\n": "\\n", "\r": "\\r", "\t": "\\t", quote: "\\" + quote, "\\": "\\\\"}
-    return quote + "".join([escapes.get(c) or (c if c.isprintable() else f"\\u{{{ord(c):X}}}") for c in text]) + quote

@@ -177,7 +177,3 @@ class Tokens:
 
     def starts_line(self, index: int) -> bool:
         return index == 0 or self.kinds[index] == Kind.END or "\n" in self.leading_trivia(index)
-
-    def source(self) -> str:
-        """The file's text, put together again."""
-        return "".join([self.leading_trivia(index) + self.spelling(index) for index in range(len(self.kinds))])

@@ -46,7 +46,6 @@ class SyntaxTree(Node):
         self.has_try = False  # The word stands in it, so it may catch a failure.
         self.garbled: list[tuple[int, int]] = []
         self.guesses: list[int] = []  # Where on the garbled lines the guessing began.
-        self._parents: dict[Node, Node] = {}
 
     def children(self) -> list[Node]:
         nodes = present([*self.directives, self.namespace, *self.uses, *self.declarations, *self.statements])
@@ -65,16 +64,6 @@ class SyntaxTree(Node):
                 if min([guess for guess in self.guesses if start <= guess <= end] or [start]) <= span_end(span):
                     return True
         return False
-
-    def parent_of(self, node: Node) -> Node | None:
-        if not self._parents:
-            pending: list[Node] = [self]
-            while pending:
-                parent = pending.pop()
-                for child in parent.children():
-                    self._parents[child] = parent
-                    pending.append(child)
-        return self._parents.get(node)
 
     def path_to(self, offset: int) -> list[Node]:
         """The nodes that hold or touch an offset, outermost first. Of two that meet there, the later written one."""

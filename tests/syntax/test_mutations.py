@@ -5,6 +5,7 @@ import random
 import re
 from pathlib import Path
 
+from harness.tokens import text_of
 from mewc.diagnostics.source import SourceFile
 from mewc.ide.formatter import format_text
 from mewc.syntax.parser import parse_with_tokens
@@ -56,7 +57,7 @@ def mutate(text, chance):
 
 def check(text):
     tree, tokens = parse_with_tokens(SourceFile(1, "main.mew", text, b""))
-    assert tokens.source() == text
+    assert text_of(tokens) == text
     assert not re.search(r"Error(Expression|Type|Pattern)|\(damaged\)", format_tree(tree)) or tree.diagnostics
     pending = [tree]
     while pending:

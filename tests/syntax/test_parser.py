@@ -5,6 +5,7 @@ import logging
 import lark
 import pytest
 
+from harness.tokens import text_of
 from mewc.diagnostics.source import SourceFile
 from mewc.syntax import expressions as ast
 from mewc.syntax.parser import MAX_DEPTH, parse, parse_with_tokens
@@ -128,21 +129,21 @@ def test_if_and_match_statements_end_at_their_brace():
 def test_doc_comments_reach_past_attributes_and_line_endings():
     tree = tree_of("/// One.\r\n///   Two.\r\n[struct]\r\npub type A { }\n//// No.\nunion B {\n/// Case.\nc }")
     assert [tree.declarations[0].doc, tree.declarations[1].doc] == ["One.\n  Two.", ""]
-    assert tree.declarations[1].cases[0].doc == "Case."
+    assert tree.declarations[1].members[0].doc == "Case."
 
 
-def test_nodes_know_their_parents_and_places():
+def test_a_place_has_a_path_of_nodes():
     text = "fn größe() { return a.b + 1; }"
     tree = tree_of(text)
     path = tree.path_to(text.index(".b") + 1)
     assert [text[node.start : node.end] for node in path[-2:]] == ["a.b + 1", "a.b"]
-    assert [tree.parent_of(node) for node in path] == [None, *path[:-1]]
+    assert path[0] is tree and all(inner in outer.children() for outer, inner in zip(path, path[1:], strict=False))
 
 
 def test_the_outline_and_the_text_print_back():
     text = '#!/bin/mew\n#load "a.mew" // note\r\nnamespace a.b;\nuse c;\nif x >= 1 { y += "é\\n"; } /* end */'
     tree = tree_of(text)
-    assert parse_with_tokens(tree.file)[1].source() == text
+    assert text_of(parse_with_tokens(tree.file)[1]) == text
     assert format_tree(tree).splitlines() == [
         "SyntaxTree",
         '  Directive #load "a.mew"',

@@ -23,10 +23,11 @@ import mewc.hir.fixes as fixes
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 import mewc.syntax.nodes as syntax
+from mewc.diagnostics.phrases import listed
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import CALL, PATH, TARGET, VALUE
-from mewc.hir.bodies.wording import content, content_hint, foreign_member_hint, is_linq, listed
+from mewc.hir.bodies.wording import content, content_hint, foreign_member_hint, is_linq
 from mewc.symbols import known
 from mewc.symbols.host import is_host
 from mewc.symbols.known_tasks import FILE

@@ -11,9 +11,10 @@ import mewc.hir.bodies.expressions as expressions
 import mewc.hir.declarations.lookup as lookup
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
+from mewc.diagnostics.phrases import counted, listed
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
-from mewc.hir.bodies.wording import counted, listed, signature
+from mewc.hir.bodies.wording import signature
 from mewc.symbols.host import Passing
 from mewc.symbols.model import FunctionSymbol, Variable
 from mewc.symbols.types import ERROR, ArrayType, Type, TypeParameter

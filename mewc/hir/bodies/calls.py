@@ -23,10 +23,11 @@ import mewc.hir.declarations.lookup as lookup
 import mewc.hir.declarations.type_names as type_names
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
+from mewc.diagnostics.phrases import counted
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import CALL
-from mewc.hir.bodies.wording import counted, signature, type_name
+from mewc.hir.bodies.wording import signature, type_name
 from mewc.symbols import known
 from mewc.symbols.host import is_delegate
 from mewc.symbols.model import FunctionKind, FunctionSymbol, LibraryKind

@@ -11,9 +11,9 @@ import mewc.hir.bodies.pending as pending
 import mewc.hir.declarations.lookup as lookup
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
+from mewc.diagnostics.phrases import counted, listed
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
-from mewc.hir.bodies.wording import counted, listed
 from mewc.symbols.model import CaseSymbol, TypeSymbol
 from mewc.symbols.types import ERROR, NamedType, Type
 from mewc.syntax.nodes import Expression as Syntax

@@ -10,9 +10,9 @@ import mewc.hir.declarations.lookup as lookup
 import mewc.hir.declarations.type_names as type_names
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
+from mewc.diagnostics.phrases import counted, listed
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
-from mewc.hir.bodies.wording import counted, listed
 from mewc.hir.declarations.host_types import can_be_stored
 from mewc.symbols import known
 from mewc.symbols.model import FieldSymbol, PropertySymbol

@@ -10,10 +10,10 @@ import mewc.hir.bodies.limits as limits
 import mewc.hir.declarations.bounds as bounds
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
+from mewc.diagnostics.phrases import listed
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import TARGET
-from mewc.hir.bodies.wording import listed
 from mewc.symbols import known
 from mewc.symbols.conformance import find_method
 from mewc.symbols.host import uses_host

@@ -20,10 +20,10 @@ import mewc.hir.bodies.tuples as tuples
 import mewc.hir.declarations.bounds as bounds
 import mewc.hir.declarations.built_in_bounds as built_in_bounds
 import mewc.hir.nodes as hir
+from mewc.diagnostics.phrases import listed
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.pending import PENDING
 from mewc.hir.bodies.state import Binder
-from mewc.hir.bodies.wording import listed
 from mewc.symbols.known_futures import future_value
 from mewc.symbols.types import (
     ERROR,

@@ -12,10 +12,10 @@ import mewc.hir.bodies.statements as statements
 import mewc.hir.declarations.type_names as type_names
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
+from mewc.diagnostics.phrases import counted
 from mewc.diagnostics.source import span_end, span_file_id, span_start
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder, Frame
-from mewc.hir.bodies.wording import counted
 from mewc.hir.declarations.host_types import can_be_stored
 from mewc.hir.dotnet.codes import STACK_ONLY
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable, Visibility

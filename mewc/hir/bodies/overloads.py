@@ -18,10 +18,11 @@ import mewc.hir.declarations.bounds as bounds
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 from mewc.diagnostics.model import Diagnostic
+from mewc.diagnostics.phrases import LISTED, listed
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.pending import PENDING
 from mewc.hir.bodies.state import Binder
-from mewc.hir.bodies.wording import LISTED, listed, signature, type_name
+from mewc.hir.bodies.wording import signature, type_name
 from mewc.symbols.host import is_host
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.tuples import tuple_parts

@@ -8,9 +8,9 @@ import mewc.hir.bodies.expressions as expressions
 import mewc.hir.bodies.literals as literals
 import mewc.hir.nodes as hir
 import mewc.syntax.nodes as syntax
+from mewc.diagnostics.phrases import listed
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
-from mewc.hir.bodies.wording import listed
 from mewc.symbols import known
 from mewc.symbols.model import FieldSymbol, Variable, is_union
 from mewc.symbols.types import BOOL, ERROR, NULL, STRING, UNIT, NamedType, Type

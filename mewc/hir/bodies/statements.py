@@ -16,12 +16,12 @@ import mewc.hir.declarations.bounds as bounds
 import mewc.hir.declarations.type_names as type_names
 import mewc.hir.nodes as hir
 import mewc.syntax.statements as ast
+from mewc.diagnostics.phrases import listed
 from mewc.diagnostics.source import make_span, span_end, span_file_id
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.expansions import as_result
 from mewc.hir.bodies.pending import PENDING
 from mewc.hir.bodies.state import Binder
-from mewc.hir.bodies.wording import listed
 from mewc.symbols import known
 from mewc.symbols.host import is_host
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable

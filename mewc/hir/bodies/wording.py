@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from typing import Final
 
+from mewc.diagnostics.phrases import listed as listed
 from mewc.symbols import known
 from mewc.symbols.host import passing_of
 from mewc.symbols.known_futures import FUTURE
 from mewc.symbols.model import FunctionSymbol
 from mewc.symbols.types import NEVER, STRING, VOID, ArrayType, NamedType, Type
-
-LISTED: Final = 8
 
 # What other languages call a member, in lower case and without `_`, and what Mew may call it.
 _MEMBERS_ELSEWHERE: Final = {
@@ -74,17 +73,6 @@ def content_hint(holder: Type) -> str:
     if FUTURE.matches(holder):
         return "Take the value with `await`."
     return "Take the value out with `match`, `if let`, `?` or `.unwrap()`."
-
-
-def counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count or 'no'} {noun}s"
-
-
-def listed(names: list[str], conjunction: str = "and") -> str:
-    quoted = [f"`{name}`" for name in names[:LISTED]]
-    if len(names) > LISTED:
-        quoted.append(f"{len(names) - LISTED} more")
-    return f"{', '.join(quoted[:-1])} {conjunction} {quoted[-1]}" if len(quoted) > 1 else "".join(quoted)
 
 
 def type_name(type: Type) -> str:

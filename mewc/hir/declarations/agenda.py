@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
-
-if TYPE_CHECKING:
-    from mewc.hir.declarations.world import World
+from collections.abc import Callable
+from typing import Final, final
 
 HEADERS: Final = 0  # Type parameters, bounds, and which interfaces a type implements.
 MEMBERS: Final = 1  # Fields, cases and signatures.
@@ -14,24 +12,19 @@ CHECKS: Final = 3
 IDLE: Final = 4
 
 
-class Task:
-    def run(self, world: World) -> None:
-        raise NotImplementedError
-
-
 @final
 class Agenda:
     """A task may count on every task of an earlier stage being done, also those of a file that its lookups load."""
 
     def __init__(self) -> None:
         self.stage = IDLE
-        self._queues: list[list[Task]] = [[] for _ in range(IDLE)]
+        self._queues: list[list[Callable[[], None]]] = [[] for _ in range(IDLE)]
         self._next = [0] * IDLE
 
-    def add(self, stage: int, task: Task) -> None:
+    def add(self, stage: int, task: Callable[[], None]) -> None:
         self._queues[stage].append(task)
 
-    def catch_up(self, world: World) -> None:
+    def catch_up(self) -> None:
         """Runs the tasks of all stages before the one that is under way."""
         limit = self.stage
         stage = 0
@@ -45,6 +38,6 @@ class Agenda:
                 continue
             self._next[stage] = index + 1
             self.stage = stage
-            queue[index].run(world)
+            queue[index]()
             stage = 0
         self.stage = limit

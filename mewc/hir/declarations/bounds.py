@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from functools import partial
+from typing import TYPE_CHECKING, Final
 
 import mewc.hir.declarations.agenda as agenda
 import mewc.hir.declarations.built_in_bounds as built_in_bounds
 import mewc.hir.declarations.codes as codes
 import mewc.hir.declarations.host_types as host_types
 import mewc.hir.declarations.impls as impls
-from mewc.hir.declarations.agenda import Task
 from mewc.symbols import known
 from mewc.symbols.host import is_stack_only
 from mewc.symbols.model import LibraryKind, TypeSymbol
@@ -118,7 +118,7 @@ def _likeliest(
 
 def check(world: World, parameters: list[TypeParameter], arguments: tuple[Type, ...], span: int) -> None:
     if world.agenda.stage < agenda.CHECKS:
-        world.agenda.add(agenda.CHECKS, _CheckBounds(parameters, arguments, span))
+        world.agenda.add(agenda.CHECKS, partial(check, world, parameters, arguments, span))
         return
     for index, parameter in enumerate(parameters):
         for declared in parameter.bounds:
@@ -172,17 +172,6 @@ def _bound_hint(argument: Type, bound: NamedType, wanted: str) -> str:
     if isinstance(argument, NamedType) and argument.symbol.library.kind is LibraryKind.PROGRAM:
         return "" if argument.symbol.is_interface else f"Add `impl {wanted} for {argument.symbol.name} {{ … }}`."
     return ""
-
-
-@final
-class _CheckBounds(Task):
-    def __init__(self, parameters: list[TypeParameter], arguments: tuple[Type, ...], span: int) -> None:
-        self.parameters = parameters
-        self.arguments = arguments
-        self.span = span
-
-    def run(self, world: World) -> None:
-        check(world, self.parameters, self.arguments, self.span)
 
 
 def is_display(type: Type) -> bool:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, final
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import mewc.hir.declarations.agenda as agenda
 import mewc.hir.declarations.codes as codes
@@ -19,7 +20,6 @@ import mewc.hir.declarations.type_names as type_names
 import mewc.hir.declarations.unused_main as unused_main
 import mewc.syntax.declarations as syntax
 from mewc.diagnostics.source import span_file_id
-from mewc.hir.declarations.agenda import Task
 from mewc.hir.declarations.scopes import FileScope, Origin, Scope
 from mewc.symbols.model import (
     ConstantSymbol,
@@ -93,7 +93,7 @@ def declare_files(world: World, library: Library, trees: list[SyntaxTree], order
             if isinstance(declaration, syntax.ImplDeclaration):
                 impls.attach(world, scope, declaration)
     world.agenda.stage = stage
-    world.agenda.catch_up(world)
+    world.agenda.catch_up()
 
 
 def _adopt_std(world: World, library: Library) -> None:
@@ -127,13 +127,13 @@ def _enter_declarations(world: World, scope: Scope, declarations: list[syntax.De
     for declaration in declarations:
         if isinstance(declaration, syntax.FunctionDeclaration):
             function = functions.create(world, scope, declaration, FunctionKind.PLAIN)
-            world.agenda.add(agenda.MEMBERS, _DeclareFunction(scope, function, declaration))
+            world.agenda.add(agenda.MEMBERS, partial(_declare_function, world, scope, function, declaration))
             _publish(world, file, function)
         elif isinstance(declaration, syntax.ConstDeclaration):
             _enter_constant(world, scope, declaration)
-        elif isinstance(declaration, (syntax.TypeDeclaration, syntax.UnionDeclaration, syntax.InterfaceDeclaration)):
+        elif isinstance(declaration, syntax.NominalDeclaration):
             symbol = type_headers.create(world, scope, declaration)
-            world.agenda.add(agenda.MEMBERS, type_bodies.DeclareBody(symbol, declaration))
+            world.agenda.add(agenda.MEMBERS, partial(type_bodies.declare_body, world, symbol, declaration))
             _publish(world, file, symbol)
         elif isinstance(declaration, BuildDeclaration):
             _enter_task(world, scope, declaration)
@@ -164,43 +164,31 @@ def _enter_constant(world: World, scope: Scope, declaration: syntax.ConstDeclara
     library.constants.append(constant)
     world.origins[constant] = Origin(scope, declaration)
     world.record(constant.span, constant)
-    world.agenda.add(agenda.MEMBERS, _DeclareConstant(scope, constant, declaration))
+    world.agenda.add(agenda.MEMBERS, partial(_declare_constant, world, scope, constant, declaration))
     _publish(world, scope.file, constant)
 
 
-@final
-class _DeclareFunction(Task):
-    def __init__(self, scope: Scope, function: FunctionSymbol, declaration: syntax.FunctionDeclaration) -> None:
-        self.scope = scope
-        self.function = function
-        self.declaration = declaration
-
-    def run(self, world: World) -> None:
-        function = self.function
-        functions.declare_signature(world, self.scope, function, self.declaration)
-        file = self.scope.file
-        same_named = file.namespace.members.get(function.name)
-        if same_named is None or len(same_named) == 1:
+def _declare_function(
+    world: World, scope: Scope, function: FunctionSymbol, declaration: syntax.FunctionDeclaration
+) -> None:
+    functions.declare_signature(world, scope, function, declaration)
+    same_named = scope.file.namespace.members.get(function.name)
+    if same_named is None or len(same_named) == 1:
+        return
+    for earlier in same_named:
+        if earlier is function:
             return
-        for earlier in same_named:
-            if earlier is function:
+        if isinstance(earlier, FunctionSymbol) and _collide(earlier, function):
+            if functions.report_same_parameters(world, earlier, function):
+                same_named.remove(function)
+                scope.file.declared[function.name].remove(function)
                 return
-            if isinstance(earlier, FunctionSymbol) and _collide(earlier, function):
-                if functions.report_same_parameters(world, earlier, function):
-                    same_named.remove(function)
-                    file.declared[function.name].remove(function)
-                    return
 
 
-@final
-class _DeclareConstant(Task):
-    def __init__(self, scope: Scope, constant: ConstantSymbol, declaration: syntax.ConstDeclaration) -> None:
-        self.scope = scope
-        self.constant = constant
-        self.declaration = declaration
-
-    def run(self, world: World) -> None:
-        self.constant.type = type_names.resolve(world, self.scope, self.declaration.type)
+def _declare_constant(
+    world: World, scope: Scope, constant: ConstantSymbol, declaration: syntax.ConstDeclaration
+) -> None:
+    constant.type = type_names.resolve(world, scope, declaration.type)
 
 
 def _collide(first: Declared, second: Declared) -> bool:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from functools import partial
+from typing import TYPE_CHECKING
 
 import mewc.hir.declarations.codes as codes
 import mewc.hir.declarations.modifiers as modifiers
 import mewc.syntax.declarations as syntax
-from mewc.hir.declarations.agenda import CHECKS, Task
+from mewc.hir.declarations.agenda import CHECKS
 from mewc.symbols import c_types
 from mewc.symbols.host import ForeignFunction
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Library, LibraryKind, Variable
@@ -38,7 +39,7 @@ def declare(world: World, function: FunctionSymbol, declaration: syntax.Function
     elif ffi is not None:
         symbol = host.texts[0].value if host is not None and host.texts else function.name
         function.foreign = ForeignFunction(ffi.texts[0].value if ffi.texts else "", symbol)
-        world.agenda.add(CHECKS, _CheckCSignature(function, declaration))
+        world.agenda.add(CHECKS, partial(_check_c_signature, world, function, declaration))
         for binding in [ffi, host]:
             if binding is not None and binding.texts and not _is_c_name(binding.texts[0].value):
                 title = f"`[{binding.name}]` needs a name that is not empty and has no NUL character"
@@ -80,24 +81,17 @@ def _objection(parameter: Variable) -> str:
     return "C can take numbers, `bool`, `string`, `Pointer`, structs without references, arrays and functions."
 
 
-@final
-class _CheckCSignature(Task):
+def _check_c_signature(world: World, function: FunctionSymbol, declaration: syntax.FunctionDeclaration) -> None:
     """Waits for the fields of structs."""
-
-    def __init__(self, function: FunctionSymbol, declaration: syntax.FunctionDeclaration) -> None:
-        self.function = function
-        self.declaration = declaration
-
-    def run(self, world: World) -> None:
-        foreign, parameters = self.function.foreign, self.function.parameters
-        if foreign is not None and foreign.library == "c" and foreign.symbol in c_types.VARIADIC:
-            # Some systems pass the rest in another way, even where the declaration lists them.
-            foreign.variadic_count = max(0, len(parameters) - c_types.VARIADIC[foreign.symbol])
-        for parameter, written in zip(self.function.parameters, self.declaration.parameters, strict=True):
-            if hint := _objection(parameter):
-                title = f"`{parameter.type}` cannot be passed to C"
-                world.diagnostics.error(codes.NOT_A_C_TYPE, written.type.span, title, hint)
-        result, named = self.function.result, self.declaration.result
-        if named is not None and not c_types.is_result(result):
-            hint = "C can return a number, a `bool`, a `string`, a `Pointer` or a struct without references."
-            world.diagnostics.error(codes.NOT_A_C_TYPE, named.span, f"C cannot return `{result}`", hint)
+    foreign, parameters = function.foreign, function.parameters
+    if foreign is not None and foreign.library == "c" and foreign.symbol in c_types.VARIADIC:
+        # Some systems pass the rest in another way, even where the declaration lists them.
+        foreign.variadic_count = max(0, len(parameters) - c_types.VARIADIC[foreign.symbol])
+    for parameter, written in zip(function.parameters, declaration.parameters, strict=True):
+        if hint := _objection(parameter):
+            title = f"`{parameter.type}` cannot be passed to C"
+            world.diagnostics.error(codes.NOT_A_C_TYPE, written.type.span, title, hint)
+    result, named = function.result, declaration.result
+    if named is not None and not c_types.is_result(result):
+        hint = "C can return a number, a `bool`, a `string`, a `Pointer` or a struct without references."
+        world.diagnostics.error(codes.NOT_A_C_TYPE, named.span, f"C cannot return `{result}`", hint)

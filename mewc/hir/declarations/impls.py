@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, final
 
 import mewc.hir.declarations.agenda as agenda
@@ -16,7 +17,6 @@ import mewc.hir.declarations.type_headers as type_headers
 import mewc.hir.declarations.type_names as type_names
 import mewc.syntax.declarations as syntax
 import mewc.syntax.nodes as nodes
-from mewc.hir.declarations.agenda import Task
 from mewc.hir.declarations.scopes import Scope
 from mewc.hir.declarations.unification import can_unify
 from mewc.symbols import known
@@ -28,9 +28,7 @@ if TYPE_CHECKING:
 
 
 @final
-class Impl(Task):
-    """Is on the agenda three times: for its header, its members and its conformance."""
-
+class Impl:
     def __init__(self, scope: Scope, declaration: syntax.ImplDeclaration, target: TypeSymbol | None) -> None:
         self.scope = scope
         self.declaration = declaration
@@ -38,18 +36,6 @@ class Impl(Task):
         self.is_opened = False
         self.conformance: Conformance | None = None
         self.members: list[Declared] = []
-
-    def run(self, world: World) -> None:
-        if world.agenda.stage == agenda.HEADERS:
-            _open(world, self)
-        elif world.agenda.stage == agenda.MEMBERS:
-            _declare_members(world, self)
-        elif self.conformance is not None and self.conformance.interface.symbol.host is not None:
-            from mewc.hir.declarations.host_conformances import match_members
-
-            match_members(world, self, self.conformance)
-        elif self.conformance is not None:
-            conformances.match_members(world, self, self.conformance)
 
 
 def attach(world: World, file_scope: Scope, declaration: syntax.ImplDeclaration) -> None:
@@ -78,8 +64,10 @@ def attach(world: World, file_scope: Scope, declaration: syntax.ImplDeclaration)
     impl = Impl(scope, declaration, symbol)
     if symbol is not None:
         world.unopened_impls.setdefault(symbol, []).append(impl)
-    for stage in [agenda.HEADERS, agenda.MEMBERS, agenda.CONFORMANCES]:
-        world.agenda.add(stage, impl)
+    world.agenda.add(agenda.HEADERS, partial(_open, world, impl))
+    world.agenda.add(agenda.MEMBERS, partial(_declare_members, world, impl))
+    if declaration.interface is not None:
+        world.agenda.add(agenda.CONFORMANCES, partial(_match_members, world, impl))
 
 
 def open_all(world: World, symbol: TypeSymbol) -> None:
@@ -271,3 +259,14 @@ def _repeats_interface(impl: Impl) -> bool:
     if impl.target is None or not isinstance(written, nodes.NamedType):
         return False
     return any([earlier.interface.symbol.name == written.name for earlier in impl.target.conformances])
+
+
+def _match_members(world: World, impl: Impl) -> None:
+    if impl.conformance is None:
+        return
+    if impl.conformance.interface.symbol.host is None:
+        conformances.match_members(world, impl, impl.conformance)
+    else:
+        from mewc.hir.declarations.host_conformances import match_members
+
+        match_members(world, impl, impl.conformance)

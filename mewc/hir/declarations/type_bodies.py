@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import TYPE_CHECKING
 
 import mewc.hir.declarations.codes as codes
 import mewc.hir.declarations.defaults as defaults
@@ -10,7 +10,6 @@ import mewc.hir.declarations.functions as functions
 import mewc.hir.declarations.modifiers as modifiers
 import mewc.hir.declarations.type_names as type_names
 import mewc.syntax.declarations as syntax
-from mewc.hir.declarations.agenda import Task
 from mewc.hir.declarations.scopes import Origin, Scope
 from mewc.symbols.model import (
     CaseSymbol,
@@ -28,32 +27,21 @@ if TYPE_CHECKING:
     from mewc.hir.declarations.world import World
 
 
-@final
-class DeclareBody(Task):
-    def __init__(self, symbol: TypeSymbol, declaration: syntax.Declaration) -> None:
-        self.symbol = symbol
-        self.declaration = declaration
-
-    def run(self, world: World) -> None:
-        symbol = self.symbol
-        declaration = self.declaration
-        scope = world.origins[symbol].scope
-        if isinstance(declaration, syntax.UnionDeclaration):
-            for case in declaration.cases:
-                _declare_case(world, scope, symbol, case)
-        elif isinstance(declaration, syntax.InterfaceDeclaration):
-            for member in declaration.members:
-                if not isinstance(member, syntax.AssociatedTypeDeclaration):
-                    declare_member(world, scope, member, FunctionKind.REQUIRED, "in an interface", None)
-                elif member.type is not None:
-                    title = "An interface only names an associated type; each `impl` gives it"
-                    world.diagnostics.error(codes.MISPLACED_MEMBER, member.type.span, title)
-        elif isinstance(declaration, syntax.TypeDeclaration):
-            for member in declaration.members:
-                if isinstance(member, syntax.FieldDeclaration):
-                    _declare_field(world, scope, symbol, member)
-                else:
-                    declare_member(world, scope, member, FunctionKind.PLAIN, "in a type", None)
+def declare_body(world: World, symbol: TypeSymbol, declaration: syntax.NominalDeclaration) -> None:
+    scope = world.origins[symbol].scope
+    for member in declaration.members:
+        if isinstance(member, syntax.CaseDeclaration):
+            _declare_case(world, scope, symbol, member)
+        elif not symbol.is_interface:
+            if isinstance(member, syntax.FieldDeclaration):
+                _declare_field(world, scope, symbol, member)
+            else:
+                declare_member(world, scope, member, FunctionKind.PLAIN, "in a type", None)
+        elif not isinstance(member, syntax.AssociatedTypeDeclaration):
+            declare_member(world, scope, member, FunctionKind.REQUIRED, "in an interface", None)
+        elif member.type is not None:
+            title = "An interface only names an associated type; each `impl` gives it"
+            world.diagnostics.error(codes.MISPLACED_MEMBER, member.type.span, title)
 
 
 def declare_member(

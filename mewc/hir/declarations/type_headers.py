@@ -6,6 +6,7 @@ The bounds themselves may then mention the declaration that they belong to.
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING, final
 
 import mewc.hir.declarations.agenda as agenda
@@ -15,7 +16,6 @@ import mewc.hir.declarations.type_bodies as type_bodies
 import mewc.hir.declarations.type_names as type_names
 import mewc.syntax.declarations as syntax
 import mewc.syntax.nodes as nodes
-from mewc.hir.declarations.agenda import Task
 from mewc.hir.declarations.scopes import Origin, Scope
 from mewc.symbols.model import TypeKind, TypeSymbol
 from mewc.symbols.types import ERROR, PRIMITIVES_BY_NAME, NamedType, Type, TypeParameter
@@ -40,7 +40,7 @@ class PendingParameter:
         self.bounds: list[PendingBound] = []
 
 
-def create(world: World, outer: Scope, declaration: syntax.Declaration) -> TypeSymbol:
+def create(world: World, outer: Scope, declaration: syntax.NominalDeclaration) -> TypeSymbol:
     library = outer.file.library
     if isinstance(declaration, syntax.TypeDeclaration):
         kind = TypeKind.STRUCT if modifiers.has_attribute(declaration, "struct") else TypeKind.CLASS
@@ -52,7 +52,7 @@ def create(world: World, outer: Scope, declaration: syntax.Declaration) -> TypeS
     symbol.is_static = True
     modifiers.check_type(world, symbol, declaration)
     scope = Scope(outer.file, None, None)
-    written = _written_parameters(declaration)
+    written = declaration.type_parameters
     symbol.type_parameters = create_parameters(world, scope, written)
     if isinstance(declaration, syntax.InterfaceDeclaration):
         for member in declaration.members:
@@ -67,7 +67,7 @@ def create(world: World, outer: Scope, declaration: syntax.Declaration) -> TypeS
     world.origins[symbol] = Origin(scope, declaration)
     world.record(symbol.span, symbol)
     world.unshaped.add(symbol)
-    world.agenda.add(agenda.HEADERS, _CompleteHeader(symbol))
+    world.agenda.add(agenda.HEADERS, partial(complete, world, symbol))
     return symbol
 
 
@@ -76,7 +76,8 @@ def complete(world: World, symbol: TypeSymbol) -> None:
         return
     world.unshaped.remove(symbol)
     origin = world.origins[symbol]
-    pending = add_hidden_parameters(world, origin.scope, symbol.type_parameters, _written_parameters(origin.syntax))
+    assert isinstance(origin.syntax, syntax.NominalDeclaration)
+    pending = add_hidden_parameters(world, origin.scope, symbol.type_parameters, origin.syntax.type_parameters)
     origin.scope.owner = symbol.own_type()
     if symbol.self_parameter is not None:
         symbol.self_parameter.bounds = [symbol.own_type()]
@@ -163,20 +164,6 @@ def find_interface(world: World, scope: Scope, written: nodes.TypeSyntax, role: 
     text = scope.file.tree.file.text[written.start : written.end]
     world.diagnostics.error(codes.NOT_AN_INTERFACE, written.span, f"{role} must be an interface, and `{text}` is not")
     return None
-
-
-@final
-class _CompleteHeader(Task):
-    def __init__(self, symbol: TypeSymbol) -> None:
-        self.symbol = symbol
-
-    def run(self, world: World) -> None:
-        complete(world, self.symbol)
-
-
-def _written_parameters(declaration: nodes.Node | None) -> list[syntax.TypeParameter]:
-    assert isinstance(declaration, (syntax.TypeDeclaration, syntax.UnionDeclaration, syntax.InterfaceDeclaration))
-    return declaration.type_parameters
 
 
 def _create_parameter(world: World, scope: Scope, name: str, span: int) -> TypeParameter:
