@@ -25,6 +25,12 @@ def cache_folder() -> str:
     return os.path.join(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "mewc")
 
 
+def read_file(path: str) -> bytes:
+    """`pathlib` takes too long to import."""
+    with open(path, "rb", buffering=0) as file:
+        return file.read()
+
+
 def write_atomically(path: str, data: bytes, mode: int = 0o666) -> None:
     """Readers see the old file or the whole new one, even if this process is killed."""
     partial = f"{path}.{os.urandom(4).hex()}.partial"
@@ -58,8 +64,7 @@ def _replace(source: str, path: str) -> None:
 
 def holds(path: str, data: bytes) -> bool:
     try:
-        with open(path, "rb", buffering=0) as file:
-            return file.read() == data
+        return read_file(path) == data
     except OSError:
         return False
 
@@ -72,8 +77,7 @@ def save_value(path: str, value: Any) -> None:
 def load_value(path: str) -> Any:
     """What `save_value` saved, or None if the file is missing or damaged."""
     try:
-        with open(path, "rb", buffering=0) as file:
-            content = memoryview(file.read())
+        content = memoryview(read_file(path))
         data, check = content[:-_CHECK_BYTES], content[-_CHECK_BYTES:]
         return marshal.loads(data) if blake2b(data, digest_size=_CHECK_BYTES).digest() == check else None
     except (OSError, ValueError):  # Another version of Python may have saved it.
@@ -81,7 +85,7 @@ def load_value(path: str) -> Any:
 
 
 def remember(name: str, key: bytes, derive: Callable[[], Any]) -> Any:
-    """The result of `derive`, which is marshallable and depends on nothing but `key`."""
+    """The result of `derive`, which is marshallable and depends on nothing but `key`. None is not remembered."""
     folder = os.path.join(cache_folder(), "derived")
     path = os.path.join(folder, f"{name}-{blake2b(key, digest_size=16).hexdigest()}-{sys.implementation.cache_tag}")
     value = load_value(path)

@@ -7,6 +7,7 @@ import sys
 
 from mewc.errors import MewError
 from mewc.toolchain.packages import SHARED_FRAMEWORKS, install, package_prefix
+from mewc.toolchain.processes import answer_of, on_path
 from mewc.toolchain.versions import chosen_runtime, newest_version
 
 TYPE_CHECKING = False
@@ -22,7 +23,6 @@ _SHIMS = (_HOST, "dotnet.cmd") if sys.platform == "win32" else (_HOST,)
 _WINDOWS_ROOT, _POSIX_ROOT = "dotnet", "lib/dotnet"
 _ROOT_IN_PACKAGE = _WINDOWS_ROOT if sys.platform == "win32" else _POSIX_ROOT
 _ARCHITECTURES = {"x86_64": "x64", "amd64": "x64", "aarch64": "arm64", "i686": "x86", "armv7l": "arm"}
-_SHIM_SECONDS = 20
 
 
 class Dotnet:
@@ -117,11 +117,9 @@ def _installations() -> Iterator[tuple[str, str]]:
     for variable in (f"DOTNET_ROOT_{architecture.upper()}", "DOTNET_ROOT"):
         if root := _root_of(os.path.join(os.environ.get(variable, ""), _HOST)):
             yield root, ""
-    for folder in os.get_exec_path():
-        for name in _SHIMS:
-            command = os.path.join(folder, name)
-            if os.path.isabs(command) and os.path.isfile(command) and (root := _root_of(command) or _ask(command)):
-                yield root, ""
+    for command in on_path(*_SHIMS):
+        if root := _root_of(command) or _ask(command):
+            yield root, ""
     for folder in _usual_places(architecture):
         if root := _root_of(os.path.join(folder, _HOST)):
             yield root, ""
@@ -141,14 +139,8 @@ def _root_of(host: str) -> str:
 def _ask(shim: str) -> str:
     """The root behind a version manager's or snap's stand-in, which only it can tell."""
     import re
-    import subprocess
 
-    try:
-        command = [shim, "--list-runtimes"]
-        listing = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_SHIM_SECONDS).stdout
-    except (OSError, subprocess.TimeoutExpired):
-        return ""
-    found = re.search(rf"(?m)^{_FRAMEWORK} \S+ \[(.*)shared.{_FRAMEWORK}\]", os.fsdecode(listing))
+    found = re.search(rf"(?m)^{_FRAMEWORK} \S+ \[(.*)shared.{_FRAMEWORK}\]", answer_of(shim, "--list-runtimes"))
     return _root_of(os.path.join(found[1], _HOST)) if found else ""
 
 

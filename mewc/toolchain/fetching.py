@@ -13,9 +13,8 @@ class Cause(Enum):
 
 
 class FetchError(MewError):
-    """`detail` is in the words of the tool that failed."""
+    """Its message is in the words of the tool that failed."""
 
     def __init__(self, cause: Cause, detail: str) -> None:
         super().__init__(detail)
         self.cause = cause
-        self.detail = detail

@@ -9,7 +9,7 @@ import zipfile
 
 from mewc.toolchain.fetching import Cause, FetchError
 from mewc.toolchain.packages import is_offline
-from mewc.toolchain.store import stored_folder
+from mewc.toolchain.store import is_whole, stored_folder, stored_path
 
 _KEPT_COMMITS = 500
 # A git hook that runs `mew` has set these for its own repository.
@@ -18,14 +18,8 @@ _OF_A_REPOSITORY = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_OBJECT_DI
 
 def files_of(commit: str) -> str:
     """The folder, or nothing if the commit has not been fetched."""
-
-    def refuse(_: str) -> None:
-        raise LookupError
-
-    try:
-        return stored_folder("git", commit, refuse)
-    except LookupError:
-        return ""
+    folder = stored_path("git", commit)
+    return folder if is_whole(folder) else ""
 
 
 def fetch(url: str, revision: str) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import os
 import platform
 import re
 import sys
@@ -68,7 +67,7 @@ class Host:
 
 
 def _built_for(dotnet: Dotnet) -> str:
-    manifest = json.loads(Path(os.path.join(dotnet.framework, "Microsoft.NETCore.App.deps.json")).read_bytes())
+    manifest = json.loads(Path(dotnet.framework, "Microsoft.NETCore.App.deps.json").read_bytes())
     return str(manifest["runtimeTarget"]["name"]).rpartition("/")[2]
 
 

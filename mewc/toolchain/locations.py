@@ -16,7 +16,7 @@ _HOME = PACKAGE_FOLDER if os.path.isdir(os.path.join(PACKAGE_FOLDER, "std")) els
 STD_FOLDER = os.path.join(_HOME, "std")
 RUNTIME_FOLDER = os.path.join(_HOME, "runtime")
 
-_NO_EFFECT_ON_OUTPUT = {"__pycache__", ".mew", "explanations", "explorer", "executor", "ide", "cli"}
+_NO_EFFECT_ON_OUTPUT = {"__pycache__", "explanations", "explorer", "executor", "ide", "cli"}  # In the package.
 _fingerprint = ""
 
 
@@ -53,7 +53,7 @@ def compiler_fingerprint() -> str:
     if not _fingerprint:
         # An installer writes every file anew, so there a few of them tell as much as all.
         compiler = os.path.join(PACKAGE_FOLDER, "driver") if _HOME == PACKAGE_FOLDER else PACKAGE_FOLDER
-        folders = [compiler, STD_FOLDER, RUNTIME_FOLDER]
-        facts = {folder: file_stamps(folder, _NO_EFFECT_ON_OUTPUT) for folder in folders}
+        facts = {folder: file_stamps(folder, [".mew"]) for folder in (STD_FOLDER, RUNTIME_FOLDER)}
+        facts[compiler] = file_stamps(compiler, _NO_EFFECT_ON_OUTPUT)
         _fingerprint = digest(marshal.dumps(facts, 2))  # Later formats depend on which objects are shared.
     return _fingerprint

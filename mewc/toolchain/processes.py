@@ -1,8 +1,34 @@
-"""Starts and stops programs, which is where systems differ most."""
+"""Finds, starts and stops programs, which is where systems differ most."""
+
+from __future__ import annotations
 
 import _signal  # type: ignore[import-not-found]  # `signal` would import `enum`, for 3 ms.
 import os
 import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+_ANSWER_SECONDS = 20
+
+
+def on_path(*names: str) -> Iterator[str]:
+    """All programs of these names, in the order of PATH. None is taken from the current folder."""
+    paths = [os.path.join(folder, name) for folder in os.get_exec_path() if os.path.isabs(folder) for name in names]
+    return filter(os.path.isfile, paths)
+
+
+def answer_of(*command: str) -> str:
+    """What it prints, or nothing if it cannot be started or hangs."""
+    import subprocess
+
+    try:
+        ended = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, timeout=_ANSWER_SECONDS)
+    except (OSError, subprocess.TimeoutExpired):
+        return ""
+    return os.fsdecode(ended.stdout)
+
 
 if sys.platform == "win32":
     _KILL_ON_CLOSE = 0x2000

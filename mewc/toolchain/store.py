@@ -10,7 +10,7 @@ import os
 import sys
 import time
 
-from mewc.cache import cache_folder, load_value, save_value
+from mewc.cache import cache_folder, load_value, read_file, save_value
 from mewc.toolchain.locations import digest, file_stamps
 from mewc.toolchain.locks import FolderLock
 
@@ -35,10 +35,10 @@ def stored_folder(
     What has one of the `unsealed` names, at any depth, is not looked at. The newest `kept` of a kind stay.
     """
     path = stored_path(kind, key)
-    if _is_whole(path, unsealed):
+    if is_whole(path, unsealed):
         return path
     with FolderLock(os.path.dirname(path)):
-        if not _is_whole(path, unsealed):
+        if not is_whole(path, unsealed):
             partial = path + ".partial"
             discard(partial)
             os.mkdir(partial)
@@ -53,9 +53,8 @@ def stored_folder(
     return path
 
 
-def _digest_of(path: str) -> str:
-    with open(path, "rb", buffering=0) as file:
-        return digest(file.read())
+def _digests(folder: str, names: Collection[str]) -> dict[str, str]:
+    return {name: digest(read_file(os.path.join(folder, name))) for name in names}
 
 
 def _seal(folder: str, unsealed: Collection[str]) -> None:
@@ -63,10 +62,10 @@ def _seal(folder: str, unsealed: Collection[str]) -> None:
     for name in stamps:
         with open(os.path.join(folder, name), "rb+" if sys.platform == "win32" else "rb") as file:
             os.fsync(file.fileno())  # Or a crash of the machine could leave zeroes under the right size and times.
-    save_value(os.path.join(folder, _SEAL), (stamps, {name: _digest_of(os.path.join(folder, name)) for name in stamps}))
+    save_value(os.path.join(folder, _SEAL), (stamps, _digests(folder, stamps)))
 
 
-def _is_whole(folder: str, unsealed: Collection[str]) -> bool:
+def is_whole(folder: str, unsealed: Collection[str] = ()) -> bool:
     seal = load_value(os.path.join(folder, _SEAL))
     if seal is None:
         return False
@@ -75,7 +74,7 @@ def _is_whole(folder: str, unsealed: Collection[str]) -> bool:
         stamps = file_stamps(folder, {_SEAL, *unsealed})
         if stamps == sealed_stamps:
             return True
-        if any(_digest_of(os.path.join(folder, name)) != expected for name, expected in digests.items()):
+        if _digests(folder, digests) != digests:
             return False
     except OSError:
         return False

@@ -12,6 +12,7 @@ import mewc
 from harness.platforms import TARGETS, needs_links, needs_posix
 from harness.projects import Project, environment
 from mewc.driver import compilation
+from mewc.toolchain import locations
 from mewc.toolchain.dotnet import find_dotnet
 from mewc.toolchain.locations import PACKAGE_FOLDER, RUNTIME_FOLDER, STD_FOLDER
 from mewc.toolchain.store import stored_folder
@@ -116,6 +117,16 @@ def test_a_changed_compiler_builds_again(project):
     for path in (copy / "std").rglob("*.mew"):
         path.write_bytes(path.read_bytes().replace(b"assertion failed", b"assertion FAILED"))
     assert "assertion FAILED" in project.mew(env=env).stderr
+
+
+def test_a_folder_of_std_counts_though_one_of_the_compilers_has_its_name(project, monkeypatch):
+    monkeypatch.setattr(locations, "STD_FOLDER", str(project.folder))
+    fingerprints = set()
+    for text in ("", "edited"):
+        project.write({"cli/cli.mew": text})
+        monkeypatch.setattr(locations, "_fingerprint", "")
+        fingerprints.add(locations.compiler_fingerprint())
+    assert len(fingerprints) == 2
 
 
 def test_a_failed_compile_never_runs_the_previous_program(project):

@@ -15,7 +15,7 @@ import pytest
 import mewc
 from harness.platforms import IS_WINDOWS, needs_links, needs_posix
 from mewc.errors import MewError
-from mewc.toolchain import dotnet, downloads, store
+from mewc.toolchain import dotnet, downloads, node, store
 from mewc.toolchain.dotnet import find_dotnet, installed_dotnet
 
 HOST = "dotnet.exe" if IS_WINDOWS else "dotnet"
@@ -109,6 +109,13 @@ def test_a_shim_on_the_path_is_asked(bare):
     bare.write(files_of_dotnet("my versions", "10.0.1") | {name: text})
     os.chmod(name, 0o755)
     assert Path(installed_dotnet().host) == bare.folder / "my versions" / HOST
+
+
+def test_a_node_that_once_gave_no_answer_is_asked_again(bare, monkeypatch):
+    bare.write({"bin/node.exe" if IS_WINDOWS else "bin/node": b"\0"})
+    answers = iter(["", "v22.1.0\n"])
+    monkeypatch.setattr(node, "answer_of", lambda *command: next(answers))
+    assert [bool(node.installed_node()) for _ in range(3)] == [False, True, True]
 
 
 def test_another_major_version_builds_again(project, monkeypatch):
