@@ -10,7 +10,7 @@ import sys
 ROOT = os.path.dirname(os.path.dirname(os.path.realpath(__file__)))
 sys.path.insert(0, ROOT)
 
-from mewc.cache import holds, write_atomically  # noqa: E402
+from mewc.cache import holds, read_file, write_atomically  # noqa: E402
 from mewc.toolchain.locations import digest, file_stamps  # noqa: E402
 from mewc.toolchain.locks import FolderLock  # noqa: E402
 
@@ -22,10 +22,7 @@ def stamp_of(name: str) -> bytes:
         paths.append("setup.py")
         for folder in ("mewc", "std", "runtime"):
             paths += [os.path.join(folder, path) for path in file_stamps(os.path.join(ROOT, folder), ["__pycache__"])]
-    lines = [ROOT]
-    for path in sorted(paths):
-        with open(os.path.join(ROOT, path), "rb") as file:
-            lines.append(f"{path} {digest(file.read())}")
+    lines = [ROOT, *[f"{path} {digest(read_file(os.path.join(ROOT, path)))}" for path in sorted(paths)]]
     return digest(os.fsencode("\n".join(lines))).encode()
 
 

@@ -8,7 +8,7 @@ import sys
 
 import mewc
 from mewc.driver.options import STAGES, TARGETS, Options
-from mewc.driver.paths import BUILD_FILE
+from mewc.driver.paths import BUILD_FILE, runnable_file, starting_file
 
 
 class Arguments(Options):
@@ -24,8 +24,12 @@ class Arguments(Options):
     watch = json = origins = derived = check = lib = stdio = tool = msbuild = False
 
     def __init__(self) -> None:
+        super().__init__()
         self.words: list[str] = []  # As given, up to `--`.
         self.program_arguments: list[str] = []
+
+    def starting_file(self) -> str:
+        return (runnable_file if self.command in ("run", "publish") else starting_file)(self.path)
 
 
 class Parameter:
@@ -196,7 +200,7 @@ def _read_operands(operands: list[str], arguments: Arguments) -> None:
 
 
 def _store(name: str, value: object, arguments: Arguments) -> None:
-    field = _FIELDS.get(name) or name.lstrip("-").replace("-", "_")
+    field = _FIELDS.get(name) or name.lstrip("-")
     if (choices := PARAMETERS[name].choices) and value not in choices:
         raise _WrongUsage(f"`{value}` is not a {field}; choose from {', '.join(choices)}")
     setattr(arguments, field, value)

@@ -3,8 +3,6 @@
 An unchanged `mew run` imports only what this module does, so everything else is imported where it is used.
 """
 
-from __future__ import annotations
-
 import _signal  # type: ignore[import-not-found]  # `signal` would import `enum`, for 3 ms.
 import gc
 import io
@@ -14,16 +12,9 @@ import sys
 from mewc.cache import cache_folder
 from mewc.cli.arguments import Arguments, read_arguments
 from mewc.driver.launching import Launch
-from mewc.driver.paths import starting_file
 from mewc.driver.records import Record
-from mewc.driver.running import runnable_file
 from mewc.errors import MewError
 from mewc.toolchain.processes import become
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
-    from typing import NoReturn
 
 FAILURE = 1
 INTERNAL_ERROR = 70
@@ -42,13 +33,9 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="surrogateescape", newline="\n")
-    exit_after(lambda: _dispatch(read_arguments(sys.argv[1:])))
-
-
-def exit_after(job: Callable[[], int]) -> NoReturn:
     try:
         try:
-            status = job()
+            status = _dispatch(read_arguments(sys.argv[1:]))
         except SystemExit as request:
             status = int(request.code or 0)
         _flush()
@@ -94,29 +81,25 @@ def _flush() -> None:
 
 def _dispatch(arguments: Arguments) -> int:
     if arguments.watch:
-        return _imported("watch", arguments)
-    if arguments.command in ("run", "compile"):
+        module = "watch"
+    elif arguments.command not in ("run", "compile"):
+        module = arguments.command
+    elif arguments.target == "mir":
+        module = "interpret"
+    else:
         return _run_or_compile(arguments)
-    return _imported(arguments.command, arguments)
-
-
-def _imported(command: str, arguments: Arguments) -> int:
-    status: int = __import__(f"mewc.cli.commands.{command}", fromlist=["execute"]).execute(arguments)
+    status: int = __import__(f"mewc.cli.commands.{module}", fromlist=["execute"]).execute(arguments)
     return status
 
 
 def _run_or_compile(arguments: Arguments) -> int:
-    start = runnable_file(arguments.path) if arguments.command == "run" else starting_file(arguments.path)
-    if arguments.target == "mir":
-        return _imported("interpret", arguments)
     arguments.for_running = arguments.command == "run"
-    record = Record(start, arguments)
-    if arguments.force or arguments.verify or not record.is_current():
+    record = Record(arguments.starting_file(), arguments)
+    if not record.is_current():
         from mewc.cli.terminal import in_session
         from mewc.driver.building import build
 
-        if status := in_session(arguments, lambda session: build(session, record)):
-            return status
+        in_session(arguments, lambda session: build(session, record))
     elif arguments.timings:
         print("mew: nothing changed, so no stage ran; add --force to time them", file=sys.stderr)
     if arguments.command == "compile":

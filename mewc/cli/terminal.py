@@ -5,15 +5,17 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable
-from typing import TextIO
+from typing import TextIO, TypeVar
 
 from mewc.cli.arguments import Arguments
-from mewc.driver.paths import starting_file
 from mewc.driver.session import Rejected, Session
 from mewc.driver.stack import run_stages
 
+T = TypeVar("T")
+
 _MOST_SHOWN = 100
 _VIRTUAL_TERMINAL = 0x4
+_kept: list[Session] = []  # Until the process ends, which is quicker than freeing their trees.
 
 
 def wants_colour(stream: TextIO) -> bool:
@@ -29,15 +31,20 @@ def wants_colour(stream: TextIO) -> bool:
     return True
 
 
-def in_session(arguments: Arguments, job: Callable[[Session], object]) -> int:
-    """Runs the stages that `job` asks for, shows what they found, and gives the exit code."""
-    session = Session(starting_file(arguments.path), arguments)
-    kept.append(session)
-    status = 0
+def in_session(arguments: Arguments, job: Callable[[Session], T]) -> T:
+    """Runs the stages that `job` asks for, and shows what they found. Exits if they reject the program."""
+    session = Session(arguments.starting_file(), arguments)
+    _kept.append(session)
     try:
-        run_stages(lambda: job(session))
+        result = run_stages(lambda: job(session))
     except Rejected:
-        status = 1
+        _report(session, arguments)
+        sys.exit(1)
+    _report(session, arguments)
+    return result
+
+
+def _report(session: Session, arguments: Arguments) -> None:
     if arguments.json:
         _print_json(session)
     elif arguments.msbuild:
@@ -46,10 +53,6 @@ def in_session(arguments: Arguments, job: Callable[[Session], object]) -> int:
         _print_findings(session)
     if arguments.timings:
         sys.stderr.write(session.timings.table())
-    return status
-
-
-kept: list[Session] = []  # Until the process ends, which is quicker than freeing their trees.
 
 
 def _print_json(session: Session) -> None:

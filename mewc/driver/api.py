@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import os
 import subprocess
 from collections.abc import Callable, Sequence
@@ -16,9 +15,9 @@ from mewc.diagnostics.source import NO_SPAN, SourceMap, span_start
 from mewc.driver import building, dumps
 from mewc.driver.launching import Launch
 from mewc.driver.options import STAGES, TARGETS, Options
-from mewc.driver.paths import starting_file
+from mewc.driver.paths import runnable_file, starting_file
 from mewc.driver.records import Record
-from mewc.driver.running import command_for, runnable_file
+from mewc.driver.running import command_for
 from mewc.driver.session import Rejected, Session
 from mewc.driver.stack import run_stages
 from mewc.errors import MewError
@@ -77,7 +76,7 @@ class Build:
 
 def check(path: StrPath = ".", *, target: Target = "dotnet", verify: bool = False) -> list[Problem]:
     """The errors and warnings, in source order."""
-    session = Session(starting_file(os.fspath(path)), _options(target, None, False, verify))
+    session = _session(path, Options(target, verify=verify))
     try:
         _perform(session, building.check)
     except CompileError as error:
@@ -96,17 +95,17 @@ def build(
 ) -> Build:
     """Compiles if anything changed. Raises CompileError."""
     _require("target", target, tuple(name for name in TARGETS if name != "mir"))
-    session = Session(starting_file(os.fspath(path)), _options(target, output, debug, verify))
-    record = Record(session.start, session.options)
-    was_compiled = _bring_up_to_date(session, record, force)
+    session = _session(path, Options(target, debug, verify, force=force), output)
+    record, was_compiled = _bring_up_to_date(session)
     return Build(Path(record.product), target, was_compiled, tuple(_problems(session)))
 
 
-def _bring_up_to_date(session: Session, record: Record, force: bool) -> bool:
-    is_stale = force or session.options.verify or not record.is_current()
+def _bring_up_to_date(session: Session) -> tuple[Record, bool]:
+    record = Record(session.start, session.options)
+    is_stale = not record.is_current()
     if is_stale:
         _perform(session, lambda session: building.build(session, record))
-    return is_stale
+    return record, is_stale
 
 
 def run(
@@ -129,20 +128,15 @@ def run(
         raise TypeError("args must be a list of strings, not one string")
     if ssa and target != "mir":
         raise ValueError("ssa needs the target mir")
-    start = runnable_file(os.fspath(path))
-    session = Session(start, _options(target, output, debug, verify, ssa))
+    session = _session(runnable_file(os.fspath(path)), Options(target, debug, verify, ssa), output)
     session.options.for_running = True
     if target == "mir":
-        from mewc.driver.interpreting import interpret
+        from mewc.driver.interpreting import interpret_captured
 
-        streams = io.BytesIO(input.encode()), io.BytesIO(), io.BytesIO()
-        command = [start, *args]
-        status = interpret(_perform(session, Session.checked), list(args), *streams)
-        stdout, stderr = streams[1].getvalue(), streams[2].getvalue()
+        command = [session.start, *args]
+        status, stdout, stderr = interpret_captured(_perform(session, Session.checked), list(args), input.encode())
     else:
-        record = Record(start, session.options)
-        _bring_up_to_date(session, record, False)
-        with Launch(record) as program:
+        with Launch(_bring_up_to_date(session)[0]) as program:
             command = [*program, *args]
             ended = subprocess.run(command, input=input.encode(), capture_output=True, timeout=timeout)
         status, stdout, stderr = ended.returncode, ended.stdout, ended.stderr
@@ -169,14 +163,11 @@ def emit(
         raise ValueError("ssa, origins and after are for the stage mir")
     if derived and stage not in ("lir", "il"):
         raise ValueError("derived is for the stages lir and il")
-    session = Session(starting_file(os.fspath(path)), _options(dumps.target_of(stage), None, debug, verify, ssa))
-
-    def whole_dump(session: Session) -> str:
-        text = dumps.dump(session, stage, function, origins, after, derived)
-        session.stop_on_errors()
-        return text
-
-    return _perform(session, whole_dump)
+    session = _session(path, Options(dumps.target_of(stage), debug, verify, ssa))
+    text = _perform(session, lambda session: dumps.dump(session, stage, function, origins, after, derived))
+    if session.has_errors:
+        raise CompileError(_problems(session))
+    return text
 
 
 def _require(name: str, value: str, choices: tuple[str, ...]) -> None:
@@ -184,12 +175,10 @@ def _require(name: str, value: str, choices: tuple[str, ...]) -> None:
         raise ValueError(f"{name} must be one of {', '.join(choices)}, not {value!r}")
 
 
-def _options(target: str, output: StrPath | None, debug: bool, verify: bool, ssa: bool = False) -> Options:
-    _require("target", target, tuple(TARGETS))
-    options = Options()
-    options.target, options.debug, options.verify, options.ssa = target, debug, verify, ssa
+def _session(path: StrPath, options: Options, output: StrPath | None = None) -> Session:
+    _require("target", options.target, tuple(TARGETS))
     options.output = None if output is None else os.fspath(output)
-    return options
+    return Session(starting_file(os.fspath(path)), options)
 
 
 def _perform(session: Session, job: Callable[[Session], T]) -> T:

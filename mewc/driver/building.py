@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from mewc.cache import write_atomically
+from mewc.cache import read_file, write_atomically
 from mewc.driver.loading import RUNTIME_NAME, STD_NAME, Project, Unit
 from mewc.driver.options import TARGETS, Options
 from mewc.driver.outputs import Part, write_output
@@ -26,38 +26,38 @@ PACKAGES = "<packages>"  # The part that holds their files. No assembly can have
 
 def build(session: Session, record: Record) -> None:
     """Nothing is written unless all of it compiles."""
-    project = session.load()
-    parts = make_parts(session, project, record)
+    parts, project = make_parts(session, record), session.project
     record.inputs = project.inputs
     write_output(parts, project.root.name + TARGETS[session.options.target].suffix, record)
     session.timings.lap("write")
 
 
-def make_parts(session: Session, project: Project, record: Record) -> dict[str, Part]:
+def make_parts(session: Session, record: Record) -> dict[str, Part]:
     """The whole output, in memory. A library that is as the record has it is not compiled again."""
     if TARGETS[session.options.target].module:
-        return {project.root.name: Part("", _closed_output(session, project))}
-    parts = _assemblies(session, project, record)
-    _add_packages(project, parts, record)
+        return {session.project.root.name: Part("", _closed_output(session))}
+    parts = _assemblies(session, record)
+    _add_packages(session.project, parts, record)
     return parts
 
 
 def check(session: Session) -> None:
     """Finds all that a build would report, short of running the C compiler."""
     compilation = session.checked()
-    project = compilation.project
+    units = session.project.units
     if TARGETS[session.options.target].module and compilation.library.entry:
-        _translate(session, compilation)
-    elif session.options.target == "dotnet" and len(project.units) == 1:
+        translate(session, compilation)
+    elif session.options.target == "dotnet" and len(units) == 1:
         _assembly_of(session, compilation)
     elif session.options.target == "dotnet":
-        for unit in project.units:
-            _assembly(session, project, unit)
+        for unit in units:
+            _assembly(session, unit)
 
 
-def _assemblies(session: Session, project: Project, record: Record) -> dict[str, Part]:
-    if project.diagnostics.error_count:
-        session.check(session.declare(project))  # To report all that it can before it stops.
+def _assemblies(session: Session, record: Record) -> dict[str, Part]:
+    project = session.project
+    if session.has_errors:
+        session.checked()  # To report all that it can before it stops.
     parts: dict[str, Part] = {}
     for unit in project.units:
         paths = [tree.file.path for tree in unit.trees] + unit.assemblies
@@ -66,7 +66,7 @@ def _assemblies(session: Session, project: Project, record: Record) -> dict[str,
         key = digest(os.fsencode("\0".join(facts + [parts[reference.name].key for reference in unit.references])))
         is_unchanged = unit is not project.root and unit.name in record.parts and key == record.parts[unit.name][0]
         kept = record.files_of(unit.name) if is_unchanged else {}
-        parts[unit.name] = Part(key, kept or _assembly(session, project, unit), is_new=not kept)
+        parts[unit.name] = Part(key, kept or _assembly(session, unit), is_new=not kept)
     _configure(project, parts)
 
     needed = dict(project.assemblies)
@@ -75,8 +75,7 @@ def _assemblies(session: Session, project: Project, record: Record) -> dict[str,
         needed |= {name: os.path.join(folder, f"{name}.dll") for name in (STD_NAME, RUNTIME_NAME)}
         session.timings.lap("std")
     for name, path in needed.items():
-        with open(path, "rb") as file:
-            parts[name] = Part("", {f"{name}.dll": file.read()}, is_new=False)
+        parts[name] = Part("", {f"{name}.dll": read_file(path)}, is_new=False)
     return parts
 
 
@@ -94,8 +93,8 @@ def _add_packages(project: Project, parts: dict[str, Part], record: Record) -> N
             parts[PACKAGES] = Part("", files, is_new=False)
 
 
-def _assembly(session: Session, project: Project, unit: Unit) -> dict[str, bytes]:
-    return _assembly_of(session, session.check(session.declare(project, unit), with_libraries=False))
+def _assembly(session: Session, unit: Unit) -> dict[str, bytes]:
+    return _assembly_of(session, session.check(session.declare(unit), with_libraries=False))
 
 
 def _assembly_of(session: Session, compilation: Compilation) -> dict[str, bytes]:
@@ -128,19 +127,20 @@ def _configure(project: Project, parts: dict[str, Part]) -> None:
 def _build_own_assemblies(folder: str) -> None:
     for start in (RUNTIME_START, STD_START):
         session = Session(start, Options())
-        project = session.load()
+        unit = session.project.root
         try:
-            files = _assembly(session, project, project.root)
+            files = _assembly(session, unit)
         except Rejected:
             from mewc.diagnostics.rendering import render
 
             errors = [render(item, session.sources, "/") for item in session.findings() if item.is_error]
-            raise MewError(f"{project.root.name} does not compile:\n" + "\n".join(errors[:5])) from None
+            raise MewError(f"{unit.name} does not compile:\n" + "\n".join(errors[:5])) from None
         for name, data in files.items():
             write_atomically(os.path.join(folder, name), data)
 
 
-def _translate(session: Session, compilation: Compilation) -> tuple[Program, object]:
+def translate(session: Session, compilation: Compilation) -> tuple[Program, object]:
+    """Closes the program and gives it to its target, as far as that needs no other tool."""
     from mewc.closed.closing import close
 
     target, source = TARGETS[session.options.target], compilation.lower()
@@ -153,11 +153,10 @@ def _translate(session: Session, compilation: Compilation) -> tuple[Program, obj
     return program, translated
 
 
-def _closed_output(session: Session, project: Project) -> dict[str, bytes]:
-    name = session.options.target
-    compilation = session.check(session.declare(project))
+def _closed_output(session: Session) -> dict[str, bytes]:
+    name, compilation = session.options.target, session.checked()
     if not compilation.library.entry:
         raise MewError(f"a library has no {name} output of its own: it is linked into each program that references it")
-    files: dict[str, bytes] = TARGETS[name].back_end().finish(*_translate(session, compilation), project.root.name)
+    files: dict[str, bytes] = TARGETS[name].back_end().finish(*translate(session, compilation), compilation.unit.name)
     session.timings.lap("toolchain")
     return files

@@ -7,22 +7,13 @@ from __future__ import annotations
 
 import os
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from mewc.cache import load_value, save_value, write_atomically
 from mewc.diagnostics.model import Diagnostics
 from mewc.driver import codes
 from mewc.driver.assets import output_files
-from mewc.driver.lock_file import (
-    FORMAT,
-    PACKAGE_NAME,
-    PACKAGE_VERSION,
-    DamagedLock,
-    LaterLock,
-    Lock,
-    lock_path,
-    read_lock,
-)
+from mewc.driver.lock_file import PACKAGE_NAME, PACKAGE_VERSION, Lock, UnusableLock, lock_path, read_lock
 from mewc.driver.records import Inputs
 from mewc.toolchain.fetching import Cause, FetchError
 from mewc.toolchain.locations import digest
@@ -37,6 +28,13 @@ _REPOSITORY = r"(?!-)(?P<url>[a-z+]+://[^/]*/.*|(?![a-z+]+://).+)@(?P<revision>\
 _RESTORED_FORMAT = 1  # Raise it when `Package` changes.
 
 
+class _Request(NamedTuple):
+    name: str
+    version: str
+    span: int
+    is_root: bool  # Whether the starting file makes it.
+
+
 class Dependencies:
     """Reports what it cannot find. Unless it `may_fetch`, it starts no tool and writes nothing."""
 
@@ -48,7 +46,7 @@ class Dependencies:
         self._home = os.path.dirname(start)
         self._path = lock_path(start)
         self._file_name = os.path.basename(self._path)
-        self._requests: dict[str, list[tuple[str, str, int, bool]]] = {}  # By name in lower case.
+        self._requests: dict[str, list[_Request]] = {}  # By name in lower case.
         self._old = self._read_lock()
         self.lock = Lock()
 
@@ -56,20 +54,11 @@ class Dependencies:
         """Nothing if it cannot be used. It is then left as it is, and nothing is fetched."""
         exists = os.path.isfile(self._path)
         self._inputs.searches[self._home, self._file_name] = [os.path.realpath(self._path)] * exists
-        if not exists:
-            return Lock()
-        with open(self._path, "rb") as file:
-            data = file.read()
-        self._inputs.files[self._path] = digest(data)
         try:
-            return read_lock(data)
-        except DamagedLock as error:
-            hint = "Take it from version control, or delete it to choose every version anew."
-            self._diagnostics.error(codes.BAD_LOCK, self._first_span, f"{self._file_name} is damaged: {error}", hint)
-        except LaterLock as error:
-            title = f"{self._file_name} has format {error}, and this mew reads only up to format {FORMAT}"
-            self._diagnostics.error(codes.BAD_LOCK, self._first_span, title, "A later mew wrote it. Upgrade mew.")
-        return None
+            return read_lock(self._inputs.read(self._path)) if exists else Lock()
+        except UnusableLock as error:
+            self._diagnostics.error(codes.BAD_LOCK, self._first_span, f"{self._file_name} {error}", error.hint)
+            return None
 
     def save_lock(self) -> None:
         text = self.lock.text()
@@ -122,7 +111,7 @@ class Dependencies:
             hint = 'Write `#reference "nuget:Name@1.2.3"`, with one exact version.'
             self._diagnostics.error(codes.BAD_REFERENCE, span, f"`{text}` is not a package and a version", hint)
             return ""
-        self._requests.setdefault(name.lower(), []).append((name, version, span, is_root))
+        self._requests.setdefault(name.lower(), []).append(_Request(name, version, span, is_root))
         return name.lower()
 
     def packages(self) -> list[Package] | None:
@@ -143,7 +132,7 @@ class Dependencies:
                 versions = {name: pin["version"] for name, pin in pinned.items()} or self.lock.requested
                 packages = restore(versions, self._home)
             except FetchError as error:
-                self._report(error, self._span_for(error.detail), "The packages")
+                self._report(error, self._span_for(str(error)), "The packages")
                 return None
         self.lock.packages = _pins(packages)
         if not all(map(self._is_as_pinned, packages)):
@@ -155,7 +144,7 @@ class Dependencies:
     def _choose_versions(self) -> bool:
         """Where libraries disagree, the starting file decides."""
         for requests in self._requests.values():
-            (name, version, first, _), *others = [each for each in requests if each[3]] or requests
+            (name, version, first, _), *others = [each for each in requests if each.is_root] or requests
             for _, other, span, _ in others:
                 if other != version:
                     title = f"`{name}` is referenced in two versions, {version} and {other}"
@@ -177,7 +166,7 @@ class Dependencies:
     def _span_for(self, message: str) -> int:
         """That of the first referenced package that a message names."""
         named = [word for word in re.findall(PACKAGE_NAME, message.lower()) if word in self._requests]
-        return self._requests[(named or list(self._requests))[0]][-1][2]
+        return self._requests[(named or list(self._requests))[0]][-1].span
 
     def _allows_fetching(self, span: int) -> bool:
         if not self._may_fetch:
@@ -185,7 +174,7 @@ class Dependencies:
         return self._may_fetch
 
     def _report(self, error: FetchError, span: int, what: str) -> None:
-        code, title, hint = codes.NO_PACKAGE, f"{what} cannot be fetched", error.detail
+        code, title, hint = codes.NO_PACKAGE, f"{what} cannot be fetched", str(error)
         if error.cause in (Cause.MISSING, Cause.UNREACHABLE) and is_offline():
             code, title = codes.NOT_FETCHED, f"{what} cannot be found on this machine, and MEW_OFFLINE is set"
         elif error.cause is Cause.UNREACHABLE:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import difflib
 from typing import TYPE_CHECKING
 
+from mewc.driver.loading import Unit
 from mewc.driver.options import PRINTED_BY, TARGETS
 from mewc.driver.session import Session
 from mewc.errors import MewError
@@ -22,10 +23,13 @@ def target_of(stage: str, chosen: str = "dotnet") -> str:
 
 
 def dump(session: Session, stage: str, name: str | None, origins: bool, after: str | None, derived: bool) -> str:
-    """`name` picks the functions to show. `origins` and `after` are for MIR, and `derived` for LIR and IL."""
+    """`name` picks the functions to show. `origins` and `after` are for MIR, and `derived` for LIR and IL.
+
+    A broken file has a tree too, so the session may have errors afterwards.
+    """
     if stage == "ast" and name is None:
-        return _trees(session)
-    compilation = session.declare(session.load())
+        return _trees(session.project.root)
+    compilation = session.declare()
     functions = _select(compilation, name)
     if stage == "ast":
         return _function_trees(session, compilation, functions)
@@ -57,15 +61,13 @@ def _select(compilation: Compilation, name: str | None) -> list[FunctionSymbol]:
     return chosen
 
 
-def _trees(session: Session) -> str:
+def _trees(unit: Unit) -> str:
     from mewc.diagnostics.rendering import shown_path
     from mewc.syntax.printer import format_tree
 
-    project = session.load()
-    trees = project.root.trees
-    if len(trees) == 1:
-        return format_tree(trees[0])
-    return "\n".join(f"// {shown_path(tree.file.path, project.root.folder)}\n{format_tree(tree)}" for tree in trees)
+    if len(unit.trees) == 1:
+        return format_tree(unit.trees[0])
+    return "\n".join(f"// {shown_path(tree.file.path, unit.folder)}\n{format_tree(tree)}" for tree in unit.trees)
 
 
 def _function_trees(session: Session, compilation: Compilation, functions: list[FunctionSymbol]) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import BinaryIO
+from io import BytesIO
 
 from mewc.driver.compilation import Compilation
 from mewc.driver.records import output_folder
@@ -10,26 +10,16 @@ from mewc.driver.stack import on_large_stack
 from mewc.executor.run import run
 
 
-def interpret(
-    compilation: Compilation,
-    arguments: list[str],
-    stdin: BinaryIO | None = None,
-    stdout: BinaryIO | None = None,
-    stderr: BinaryIO | None = None,
-) -> int:
-    """Gives the exit code. A stream that is left out is the process's own."""
-    entry, options = compilation.library.entry, compilation.options
+def interpret(compilation: Compilation, arguments: list[str], **streams: BytesIO) -> int:
+    """Gives the exit code. Of `stdin`, `stdout` and `stderr`, one that is left out is the process's own."""
+    program, entry, options = compilation.mir, compilation.library.entry, compilation.options
     assert entry is not None
     folder = output_folder(compilation.unit.start, options)
-    return on_large_stack(
-        lambda: run(
-            compilation.mir,
-            entry,
-            arguments,
-            ssa=options.ssa,
-            library_folder=folder,
-            stdin=stdin,
-            stdout=stdout,
-            stderr=stderr,
-        )
-    )
+    return on_large_stack(lambda: run(program, entry, arguments, ssa=options.ssa, library_folder=folder, **streams))
+
+
+def interpret_captured(compilation: Compilation, arguments: list[str], input: bytes = b"") -> tuple[int, bytes, bytes]:
+    """Gives the exit code, the output and the errors."""
+    stdout, stderr = BytesIO(), BytesIO()
+    status = interpret(compilation, arguments, stdin=BytesIO(input), stdout=stdout, stderr=stderr)
+    return status, stdout.getvalue(), stderr.getvalue()

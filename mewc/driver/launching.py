@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 import sys
 
-from mewc.cache import cache_folder, holds, write_atomically
+from mewc.cache import cache_folder, holds, read_file, write_atomically
 from mewc.driver.records import Record
 from mewc.driver.running import command_for
 from mewc.toolchain.locks import FolderLock, hold, is_held
@@ -50,8 +50,11 @@ def _choose_folder(stem: str, record: Record) -> str:
 
 
 def _is_copy(folder: str, record: Record) -> bool:
-    paths = {os.path.join(folder, name): data for name, data in record.files.items()}
-    return all(not os.path.islink(path) and holds(path, data) for path, data in paths.items())
+    return all(_is_own_file(os.path.join(folder, name), data) for name, data in record.files.items())
+
+
+def _is_own_file(path: str, data: bytes) -> bool:
+    return not os.path.islink(path) and holds(path, data)
 
 
 def _copy(folder: str, record: Record) -> None:
@@ -59,7 +62,7 @@ def _copy(folder: str, record: Record) -> None:
         discard(folder)
     for name, data in record.files.items():
         path = os.path.join(folder, name)
-        if os.path.islink(path) or not holds(path, data):
+        if not _is_own_file(path, data):
             os.makedirs(os.path.dirname(path), exist_ok=True)
             write_atomically(path, data, record.mode)
 
@@ -82,7 +85,5 @@ def _link_neighbours(folder: str, record: Record) -> None:
             if not os.path.lexists(path) and not name.endswith(".partial"):
                 os.symlink(source, path)
         elif name.lower().endswith(".dll") and os.path.isfile(source):  # There, links need a privilege.
-            with open(source, "rb") as file:
-                data = file.read()
-            if not holds(path, data):
+            if not holds(path, data := read_file(source)):
                 write_atomically(path, data)

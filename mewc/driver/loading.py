@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from typing import TYPE_CHECKING, TypeVar
 
 from mewc.diagnostics.model import Diagnostics
 from mewc.driver import codes, naming
@@ -16,10 +17,11 @@ from mewc.syntax.tree import Directive, DirectiveKind, SyntaxTree
 from mewc.toolchain.locations import digest
 from mewc.toolchain.packages import SHARED_FRAMEWORKS
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
     from mewc.driver.dependencies import Dependencies
     from mewc.toolchain.nuget import Package
+
+T = TypeVar("T")
 
 STD_NAME = "Mew.Std"
 RUNTIME_NAME = "Mew.Runtime"
@@ -107,12 +109,9 @@ class Project:
         return tree
 
     def _search(self, folder: str, pattern: str) -> list[str]:
-        found = self.inputs.searches.get((folder, pattern))
-        if found is None:
-            found = self.inputs.searches[folder, pattern] = matching_files(
-                folder, pattern, unsaved=(*self.files.overlays,)
-            )
-        return found
+        if (folder, pattern) not in self.inputs.searches:
+            self.inputs.searches[folder, pattern] = matching_files(folder, pattern, unsaved=(*self.files.overlays,))
+        return self.inputs.searches[folder, pattern]
 
     def _follow_directives(self, tree: SyntaxTree, unit: Unit) -> list[str]:
         """Gives the files that the tree loads."""
@@ -135,6 +134,9 @@ class Project:
         """Reports a directive that leads nowhere. The names that it would have brought are then not missed."""
         self.diagnostics.error(code, span, title, hint)
         tree.is_damaged = True
+
+    def _refuse(self, unit: Unit, span: int, title: str, hint: str) -> None:
+        self._lose(unit.trees[0], codes.BAD_REFERENCE, span, title, hint)
 
     def _load(self, directive: Directive, tree: SyntaxTree) -> list[str]:
         folder, pattern = os.path.dirname(tree.file.path), directive.value
@@ -161,9 +163,8 @@ class Project:
             hint += ", and no dot or space at either end."
             self.diagnostics.error(codes.BAD_NAME, span, f"`{name}` cannot be the name of an output file", hint)
         elif naming.is_reserved(name):
-            self.diagnostics.error(
-                codes.NAME_TAKEN, span, f"The name `{name}` is kept for .NET or Mew's own assemblies"
-            )
+            title = f"The name `{name}` is kept for .NET or Mew's own assemblies"
+            self.diagnostics.error(codes.NAME_TAKEN, span, title)
         else:
             unit.name = name
 
@@ -191,36 +192,35 @@ class Project:
 
     def _reference(self, directive: Directive, unit: Unit) -> None:
         scheme, _, place = directive.value.partition(":")
+        span = directive.value_span
         if scheme == "local" and place:
-            self._reference_library(unit.folder, place, directive.value_span, unit)
+            self._reference_library(unit.folder, place, span, unit)
         elif scheme == "dll" and place:
-            self._reference_assembly(place, directive.value_span, unit)
+            self._reference_assembly(place, span, unit)
         elif scheme in ("nuget", "git"):
-            self._reference_dependency(scheme, place, directive.value_span, unit)
+            self._reference_dependency(scheme, place, span, unit)
         elif scheme == "project" and place:
-            self._reference_project(place, directive.value_span, unit)
+            self._reference_project(place, span, unit)
         elif scheme == "framework" and place in SHARED_FRAMEWORKS:
-            unit.frameworks = list(dict.fromkeys([*unit.frameworks, place]))
+            unit.frameworks = _extended(unit.frameworks, place)
         elif scheme == "framework":
             title = f"There is no shared framework `{place}`"
             hint = f"There is {' and '.join(f'`{name}`' for name in SHARED_FRAMEWORKS)}."
-            self._lose(unit.trees[0], codes.BAD_REFERENCE, directive.value_span, title, hint)
+            self._refuse(unit, span, title, hint)
         else:
             written = place or directive.value
             hint = f'Write `#reference "{"dll" if written.endswith(".dll") else "local"}:{written}"`.'
             title = "A reference starts with `local:`, `git:`, `nuget:`, `dll:`, `framework:` or `project:`"
-            self._lose(unit.trees[0], codes.BAD_REFERENCE, directive.value_span, title, hint)
+            self._refuse(unit, span, title, hint)
 
     def _reference_project(self, place: str, span: int, unit: Unit) -> None:
         """Mew.targets lists what MSBuild resolved, each time that it builds the project."""
         if not self._search(unit.folder, place):
             hint = "Name the .mewproj file in the folder of this file."
-            self._lose(unit.trees[0], codes.BAD_REFERENCE, span, f"There is no file `{place}`", hint)
+            self._refuse(unit, span, f"There is no file `{place}`", hint)
         for path in self._search(unit.folder, f"obj/{place}.references"):
-            with open(path, "rb") as file:
-                data = file.read()
-            self.inputs.files[path] = digest(data)
-            for scheme, _, listed in [line.partition(":") for line in os.fsdecode(data).splitlines()]:
+            for line in os.fsdecode(self.inputs.read(path)).splitlines():
+                scheme, _, listed = line.partition(":")
                 if scheme == "local":
                     self._reference_library(unit.folder, listed, span, unit)
                 elif scheme == "dll":
@@ -239,7 +239,7 @@ class Project:
             self._reference_library(folder, ".", span, unit)
         else:
             hint = "The top folder of the repository needs a lib.mew, and no main.mew."
-            self._lose(unit.trees[0], codes.BAD_REFERENCE, span, f"There is no library in `{place}`", hint)
+            self._refuse(unit, span, f"There is no library in `{place}`", hint)
 
     def _add_packages(self, packages: list[Package] | None) -> None:
         from mewc.driver.assets import assemblies_of, output_files, reached_from
@@ -248,7 +248,7 @@ class Project:
             unit.trees[0].is_damaged |= packages is None and bool(unit.requests)
             unit.packages = reached_from(list(unit.requests), packages or [])
             needed = [name for package in unit.packages for name in package.frameworks if name in SHARED_FRAMEWORKS]
-            unit.frameworks = list(dict.fromkeys([*unit.frameworks, *needed]))
+            unit.frameworks = _extended(unit.frameworks, *needed)
         for package in self.root.packages:
             span = self.root.requests.get(package.name.lower(), min(self.root.requests.values()))
             for framework in set(package.frameworks) - {*SHARED_FRAMEWORKS, "Microsoft.NETCore.App"}:
@@ -263,22 +263,21 @@ class Project:
                     self._claim_name(os.path.splitext(name)[0], path, span)
 
     def _reference_library(self, folder: str, place: str, span: int, unit: Unit) -> None:
-        tree = unit.trees[0]
         found = self._search(folder, f"{place}/{LIBRARY_FILE}")
         if len(found) != 1:
             hint = "Name a folder that holds lib.mew, relative to the folder of this file."
-            self._lose(tree, codes.BAD_REFERENCE, span, f"There is no library in `{place}`", hint)
+            self._refuse(unit, span, f"There is no library in `{place}`", hint)
         elif self._search(folder, f"{place}/{PROGRAM_FILE}"):
             hint = "Move the library to a folder of its own."
-            self._lose(tree, codes.BAD_REFERENCE, span, f"`{place}` has both main.mew and lib.mew", hint)
+            self._refuse(unit, span, f"`{place}` has both main.mew and lib.mew", hint)
         elif (library := self._units.get(found[0]) or self._load_unit(found[0])) in self._loading:
             cycle = " -> ".join(member.name for member in [*self._loading[self._loading.index(library) :], library])
             hint = "Move what they share into a library of its own."
-            self._lose(tree, codes.REFERENCE_CYCLE, span, f"Libraries reference each other: {cycle}", hint)
+            self._lose(unit.trees[0], codes.REFERENCE_CYCLE, span, f"Libraries reference each other: {cycle}", hint)
         else:
-            unit.references = list(dict.fromkeys([*unit.references, *library.references, library]))
-            unit.assemblies = list(dict.fromkeys([*unit.assemblies, *library.assemblies]))
-            unit.frameworks = list(dict.fromkeys([*unit.frameworks, *library.frameworks]))
+            unit.references = _extended(unit.references, *library.references, library)
+            unit.assemblies = _extended(unit.assemblies, *library.assemblies)
+            unit.frameworks = _extended(unit.frameworks, *library.frameworks)
             unit.requests = library.requests | unit.requests
 
     def _assembly_name(self, path: str, span: int, unit: Unit, hint: str) -> str:
@@ -290,26 +289,29 @@ class Project:
         if name and not any(map(naming.is_barred, name)):
             return name
         title = f"`{os.path.basename(path)}` is not a .NET assembly, or is damaged"
-        self._lose(unit.trees[0], codes.BAD_REFERENCE, span, title, hint)
+        self._refuse(unit, span, title, hint)
         return ""
 
     def _reference_assembly(self, place: str, span: int, unit: Unit) -> None:
         found = self._search(unit.folder, place)
         if not found:
             hint = "The path is relative to the folder of this file."
-            self._lose(unit.trees[0], codes.BAD_REFERENCE, span, f"There is no file `{place}`", hint)
+            self._refuse(unit, span, f"There is no file `{place}`", hint)
         for path in found:
-            with open(path, "rb") as file:
-                content = self.inputs.files[path] = digest(file.read())
+            self.inputs.read(path)
             name = self._assembly_name(path, span, unit, "Build or fetch it again. Bind a C library with `[ffi]`.")
             if not name:
                 continue
             first = self.assemblies.setdefault(name, path)
-            if self.inputs.files[first] != content:
+            if self.inputs.files[first] != self.inputs.files[path]:
                 hint = f"Another is {first}. Reference one version everywhere."
                 self.diagnostics.error(codes.NAME_TAKEN, span, f"Two different assemblies are named `{name}`", hint)
             self._claim_name(name, first, span)
-            unit.assemblies = list(dict.fromkeys([*unit.assemblies, first]))
+            unit.assemblies = _extended(unit.assemblies, first)
+
+
+def _extended(known: list[T], *more: T) -> list[T]:
+    return list(dict.fromkeys([*known, *more]))
 
 
 def _are_one_assembly(first: str, second: str) -> bool:

@@ -15,12 +15,18 @@ PACKAGE_VERSION = r"[0-9]+(?:\.[0-9]+){0,3}(?:-[0-9A-Za-z.-]+)?(?:\+[0-9A-Za-z.-
 _COMMIT = r"[0-9a-f]{40}|[0-9a-f]{64}"
 
 
-class DamagedLock(Exception):
-    pass
+class UnusableLock(Exception):
+    """Its message follows the file's name."""
+
+    def __init__(self, message: str, hint: str) -> None:
+        super().__init__(message)
+        self.hint = hint
 
 
-class LaterLock(Exception):
-    pass
+def _damage(why: str) -> UnusableLock:
+    return UnusableLock(
+        f"is damaged: {why}", "Take it from version control, or delete it to choose every version anew."
+    )
 
 
 class Lock:
@@ -45,28 +51,29 @@ def read_lock(data: bytes) -> Lock:
     try:
         stored = json.loads(data)
     except (ValueError, RecursionError) as error:
-        raise DamagedLock("it has a merge conflict" if b"<<<<<<<" in data else f"it is not JSON ({error})") from None
+        raise _damage("it has a merge conflict" if b"<<<<<<<" in data else f"it is not JSON ({error})") from None
     version = stored.get("format") if isinstance(stored, dict) else None
     if type(version) is not int or version < 1:
-        raise DamagedLock("it has no `format`")
+        raise _damage("it has no `format`")
     if version > FORMAT:
-        raise LaterLock(version)
+        message = f"has format {version}, and this mew reads only up to format {FORMAT}"
+        raise UnusableLock(message, "A later mew wrote it. Upgrade mew.")
     lock = Lock()
     lock.requested = _table(stored, "requested", PACKAGE_NAME, PACKAGE_VERSION)
     lock.packages = _table(stored, "packages", PACKAGE_NAME, {"version": PACKAGE_VERSION, "sha512": r"\S+"})
     lock.commits = _table(stored, "commits", ".+", _COMMIT)
     if unpinned := {name.lower() for name in lock.requested} - {name.lower() for name in lock.packages}:
-        raise DamagedLock(f"`packages` lacks `{min(unpinned)}`")
+        raise _damage(f"`packages` lacks `{min(unpinned)}`")
     return lock
 
 
 def _table(stored: dict[str, Any], field: str, key_shape: str, shape: str | dict[str, str]) -> dict[str, Any]:
     table = stored.get(field)
     if not isinstance(table, dict):
-        raise DamagedLock(f"it has no `{field}`")
+        raise _damage(f"it has no `{field}`")
     for key, value in table.items():
         if not (_fits(key, key_shape) and _fits(value, shape)):
-            raise DamagedLock(f"the entry `{key}` in `{field}` is not valid")
+            raise _damage(f"the entry `{key}` in `{field}` is not valid")
     return table
 
 

@@ -40,12 +40,12 @@ STAGES = ("ast", "hir", "mir", "lir", "il", "closed", *PRINTED_BY, "remarks")
 
 
 class Options:
-    target = "dotnet"
     output: str | None = None
-    debug = False
-    force = False
-    verify = False
-    ssa = False
     timings = False
     for_tests = False  # The entry runs one `[test]` function in place of the top-level statements.
     for_running = False  # Nobody asked for the output, so it may go to the cache if its folder cannot be written.
+
+    def __init__(
+        self, target: str = "dotnet", debug: bool = False, verify: bool = False, ssa: bool = False, force: bool = False
+    ) -> None:
+        self.target, self.debug, self.verify, self.ssa, self.force = target, debug, verify, ssa, force

@@ -30,8 +30,8 @@ def pack(session: Session, is_tool: bool) -> str:
         raise MewError(
             "--tool is for a program" if is_tool else "this is a program; add --tool to pack it as a command"
         )
-    record, project = Record(session.start, session.options), session.load()
-    parts, unit = make_parts(session, project, record), project.root
+    record = Record(session.start, session.options)
+    parts, unit = make_parts(session, record), session.project.root
     if not unit.name_span or not unit.version:
         lacking = '#version "0.1.0"' if unit.name_span else f'#name "{os.path.basename(unit.folder)}"'
         raise MewError(f"a package needs a name and a version; add `{lacking}` to {os.path.basename(unit.start)}")
@@ -49,7 +49,7 @@ def pack(session: Session, is_tool: bool) -> str:
     files[f"{unit.name}.nuspec"] = _nuspec(unit, is_tool, _README in files)
 
     name = f"{unit.name}.{unit.version.partition('+')[0]}.nupkg"
-    write_files(record.asked_folder, {name: _archive(files)}, project.inputs)
+    write_files(record.asked_folder, {name: _archive(files)}, session.project.inputs)
     return os.path.join(record.asked_folder, name)
 
 

@@ -33,6 +33,13 @@ def starting_file(path: str) -> str:
     return os.path.realpath(os.path.join(real, found[0]))
 
 
+def runnable_file(path: str) -> str:
+    start = starting_file(path)
+    if is_library(start):
+        raise MewError(f"{start} is a library, which cannot run; try `mew test` or `mew compile`")
+    return start
+
+
 def is_library(start: str) -> bool:
     return os.path.basename(start) == LIBRARY_FILE or start in (STD_START, RUNTIME_START)
 

@@ -21,8 +21,8 @@ def publish(session: Session, platform: str) -> str:
         raise MewError(
             f"--target {session.options.target} cannot be published for {platform} here; use the default one"
         )
-    record, project = Record(session.start, session.options), session.load()
-    files = {name: data for part in make_parts(session, project, record).values() for name, data in part.files.items()}
+    record, project = Record(session.start, session.options), session.project
+    files = {name: data for part in make_parts(session, record).values() for name, data in part.files.items()}
     name, folder = project.root.name, record.asked_folder
     if target.module:
         product, mode = name + target.suffix, record.mode

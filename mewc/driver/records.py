@@ -6,7 +6,7 @@ An unchanged `mew run` gets no further than this module and `launching`, so they
 
 import os
 
-from mewc.cache import load_value, save_value
+from mewc.cache import load_value, read_file, save_value
 from mewc.driver.options import TARGETS, Options
 from mewc.driver.paths import matching_files
 from mewc.toolchain.dotnet import OLDEST_VERSION, installed_dotnet
@@ -24,6 +24,11 @@ class Inputs:
         self.files: dict[str, str] = {}  # Their digests, by path.
         self.searches: dict[tuple[str, str], list[str]] = {}  # What each folder and pattern matched.
 
+    def read(self, path: str) -> bytes:
+        data = read_file(path)
+        self.files[path] = digest(data)
+        return data
+
     def are_unchanged(self) -> bool:
         try:
             return all(_read_intact(*file) is not None for file in self.files.items()) and all(
@@ -38,6 +43,7 @@ class Record:
 
     def __init__(self, start: str, options: Options) -> None:
         self.target = options.target
+        self._is_forced = options.force or options.verify
         self.is_executable = TARGETS[options.target].is_executable
         self.mode = 0o777 if self.is_executable else 0o666
         self.asked_folder = output_folder(start, options)
@@ -65,7 +71,8 @@ class Record:
             self.inputs.files, self.inputs.searches, self.product, self.parts, self.idle = contents
 
     def is_current(self) -> bool:
-        if not os.access(self.product, os.X_OK if self.is_executable else os.R_OK):
+        """Whether the output can be used as it is."""
+        if self._is_forced or not os.access(self.product, os.X_OK if self.is_executable else os.R_OK):
             return False
         if not self.inputs.are_unchanged() or any(self.stamp_of(name) != stamp for name, stamp in self.idle.items()):
             return False
@@ -93,12 +100,12 @@ class Record:
         return files
 
     def save(self) -> None:
-        contents = [self._settings, self.folder, self.inputs.files, self.inputs.searches, self.product, self.parts]
+        contents = [self.inputs.files, self.inputs.searches, self.product, self.parts, self.idle]
         path = stored_path("builds", self.key)
         with FolderLock(os.path.dirname(path)):
             if self.key.startswith("00"):  # Listing the folder is too slow to do for every build.
                 prune(os.path.dirname(path), _KEPT_RECORDS)
-            save_value(path, [*contents, self.idle])
+            save_value(path, [self._settings, self.folder, *contents])
 
 
 def output_folder(start: str, options: Options) -> str:
@@ -108,8 +115,7 @@ def output_folder(start: str, options: Options) -> str:
 
 def _read_intact(path: str, expected: str) -> bytes | None:
     try:
-        with open(path, "rb", buffering=0) as file:
-            data = file.read()
+        data = read_file(path)
     except OSError:
         return None
     return data if digest(data) == expected else None

@@ -2,19 +2,11 @@
 
 import os
 
-from mewc.cache import cache_folder
+from mewc.cache import cache_folder, read_file
 from mewc.driver.options import TARGETS
-from mewc.driver.paths import is_library, starting_file
 from mewc.errors import MewError
 from mewc.toolchain.dotnet import Dotnet, find_dotnet, find_framework
 from mewc.toolchain.packages import SHARED_FRAMEWORKS
-
-
-def runnable_file(path: str) -> str:
-    start = starting_file(path)
-    if is_library(start):
-        raise MewError(f"{start} is a library, which cannot run; try `mew test` or `mew compile`")
-    return start
 
 
 def command_for(product: str, target: str, dotnet: Dotnet | None = None) -> list[str]:
@@ -35,7 +27,6 @@ def command_for(product: str, target: str, dotnet: Dotnet | None = None) -> list
 
 def _with_frameworks(product: str) -> Dotnet | None:
     """The installation to use if the program asks for a shared framework, which the first one found may lack."""
-    with open(os.path.splitext(product)[0] + ".runtimeconfig.json", "rb") as file:
-        config = file.read()
+    config = read_file(os.path.splitext(product)[0] + ".runtimeconfig.json")
     wanted = [name for name in SHARED_FRAMEWORKS if name.encode() in config]
     return find_framework(wanted[0])[0] if wanted else None

@@ -36,13 +36,17 @@ class Session:
     def sources(self) -> SourceMap:
         return self.files.sources
 
-    def load(self) -> Project:
-        project = self._project = Project(self.start, self.files, may_fetch=True)
-        self.timings.lap("parse")
-        return project
+    @property
+    def project(self) -> Project:
+        """Loaded when it is first needed."""
+        if self._project is None:
+            self._project = Project(self.start, self.files, may_fetch=True)
+            self.timings.lap("parse")
+        return self._project
 
-    def declare(self, project: Project, unit: Unit | None = None) -> Compilation:
+    def declare(self, unit: Unit | None = None) -> Compilation:
         """Takes the place of the last compilation. Along a chain of libraries, that one goes on instead."""
+        project = self.project  # Before the import, which `--timings` counts as declaring.
         from mewc.driver.compilation import Compilation
 
         unit = unit or project.root
@@ -64,16 +68,19 @@ class Session:
 
     def checked(self) -> Compilation:
         """The whole project, without errors."""
-        return self.check(self.declare(self.load()))
+        return self.check(self.declare())
 
     def check(self, compilation: Compilation, with_libraries: bool = True) -> Compilation:
         compilation.check(with_libraries)
         self.stop_on_errors()
         return compilation
 
+    @property
+    def has_errors(self) -> bool:
+        return self.compilation.has_errors if self.compilation else self.project.diagnostics.error_count > 0
+
     def stop_on_errors(self) -> None:
-        is_unloadable = self._project is not None and self._project.diagnostics.error_count > 0
-        if is_unloadable or (self.compilation and self.compilation.has_errors):
+        if self.has_errors:
             raise Rejected
 
     def findings(self) -> list[Diagnostic]:

@@ -6,7 +6,7 @@ import marshal
 import os
 from collections.abc import Callable
 
-from mewc.cache import write_atomically
+from mewc.cache import read_file, write_atomically
 from mewc.driver.loading import STD_NAME, Project
 from mewc.driver.paths import STD_START
 from mewc.driver.reading import Files
@@ -23,8 +23,8 @@ def declare_std(world: World, files: Files) -> Library:
     def loader(path: str) -> Callable[[], SyntaxTree]:
         return lambda: files.tree(path, STD_NAME)
 
-    with open(os.path.join(stored_folder("outlines", compiler_fingerprint(), _write_outlines), "std"), "rb") as file:
-        outlines = marshal.loads(file.read())
+    folder = stored_folder("outlines", compiler_fingerprint(), _write_outlines)
+    outlines = marshal.loads(read_file(os.path.join(folder, "std")))
     library = Library(STD_NAME, LibraryKind.STD)
     defer_library(world, library, [(names, loader(path)) for path, names in outlines])
     return library

@@ -41,6 +41,7 @@ def run_test(compilation: Compilation, command: list[str], number: int) -> tuple
         from mewc.driver.interpreting import interpret
 
         stream = io.BytesIO()
-        status, written = interpret(compilation, [], io.BytesIO(), stream, stream), stream.getvalue()
+        status = interpret(compilation, [], stdin=io.BytesIO(), stdout=stream, stderr=stream)
+        written = stream.getvalue()
     before, returned, after = written.decode(errors="replace").partition(_RETURNED)
     return None if returned and status == 0 else status, before + after

@@ -23,7 +23,7 @@ Json = dict[str, Any]
 
 
 def gather(session: Session) -> Json:
-    compilation = session.declare(session.load())
+    compilation = session.declare()
     gatherer = _Gatherer(compilation)
     compilation.mir.on_hir = gatherer.keep_hir
     compilation.mir.on_pass = gatherer.keep_pass

@@ -48,9 +48,7 @@ def test_programs_with_one_name_and_libraries_with_one_name_run_side_by_side(pro
     records = []
     for number in (1, 2):  # The worst order: the second is built between the first's build and its start.
         mewc.build(f"{number}.mew", target=target, debug=True)
-        options = Options()
-        options.target, options.debug = target, True
-        records.append(Record(str(project.folder / f"{number}.mew"), options))
+        records.append(Record(str(project.folder / f"{number}.mew"), Options(target, debug=True)))
         assert records[-1].is_current()
     for record, expected in zip(records, (b"1\n", b"2\n"), strict=True):
         with launching.Launch(record) as command:

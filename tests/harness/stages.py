@@ -6,9 +6,7 @@ from mewc.driver.stack import run_stages
 
 
 def compile_file(path, debug=False):
-    options = Options()
-    options.target, options.debug, options.verify = "mir", debug, True
-    return run_stages(Session(str(path), options).checked)
+    return run_stages(Session(str(path), Options("mir", debug, verify=True)).checked)
 
 
 def compile_text(folder, text, debug=False):

@@ -7,15 +7,15 @@ import re
 import shutil
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import mewc
 from fuzzing.corpus import ROOT
 from fuzzing.mutations import mutate
 from harness.assemblies import compile_every_method, load_folder
 from mewc.cil.assembly import write_assembly
-from mewc.closed.closing import close
 from mewc.diagnostics.rendering import render
-from mewc.driver.compilation import Compilation
+from mewc.driver.building import translate
 from mewc.driver.options import TARGETS, Options
 from mewc.driver.reading import Files
 from mewc.driver.session import Rejected, Session
@@ -46,9 +46,7 @@ class Trials:
         """Gives REJECTED or COMPILED. Anything that it raises is a fault of the compiler."""
         path, text = mutate(seed)
         chance = random.Random(f"options {seed}")
-        options = Options()
-        options.verify = chance.random() < 0.5
-        options.debug = chance.random() < 0.25
+        options = Options(verify=chance.random() < 0.5, debug=chance.random() < 0.25)
         options.target = "dotnet" if re.search(r"\b(System|try)\b", text) else chance.choice(_TARGETS)
         if chance.random() < _FORMATTED_SHARE:
             run_stages(lambda: _format(text))
@@ -78,30 +76,25 @@ def _format(text: str) -> None:
 
 
 def _compile(session: Session) -> dict[str, bytes]:
-    project = session.load()
+    project = session.project
     assemblies = {}
     for unit in project.units if session.options.target == "dotnet" else [project.root]:
-        compilation = session.declare(project, unit)
+        compilation = session.declare(unit)
         compilation.mir.on_hir = _print
         session.check(compilation)
         if session.options.target == "dotnet":
             assemblies[unit.name] = write_assembly(compilation.lower(), compilation.library).dll
         elif compilation.library.entry:
-            _translate(session, compilation)
+            _validate(session.options.target, translate(session, compilation)[1])
         session.stop_on_errors()
     return assemblies
 
 
-def _translate(session: Session, compilation: Compilation) -> None:
+def _validate(target: str, translated: Any) -> None:
     """As far as needs no other program."""
-    target, source = TARGETS[session.options.target], compilation.lower()
-    program = close(source, compilation.library, target.splits)
-    session.stop_on_errors()
-    translated = target.back_end().translate(program, source.diagnostics)
-    session.stop_on_errors()
-    if session.options.target == "wasm":
+    if target == "wasm":
         encode(translated.module)
-    elif session.options.target == "llvm":
+    elif target == "llvm":
         from llvmlite import binding
 
         binding.parse_assembly(translated, binding.create_context()).verify()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import io
 import subprocess
 from collections.abc import Callable
 from pathlib import Path
@@ -14,7 +13,7 @@ from mewc.closed.closing import close
 from mewc.closed.nodes import Program
 from mewc.driver.api import Target
 from mewc.driver.compilation import Compilation
-from mewc.driver.interpreting import interpret
+from mewc.driver.interpreting import interpret_captured
 from mewc.driver.options import TARGETS, Options
 from mewc.driver.outputs import write_files
 from mewc.driver.running import command_for
@@ -39,7 +38,8 @@ class Builder:
         output = self.folder / f"{target}{'-debug' * debug}"
         try:
             if target == "mir":
-                return _in_executor(run_stages(lambda: self._compilation(debug)))
+                compilation = run_stages(lambda: self._compilation(debug))
+                return lambda seed: interpret_captured(compilation, [str(seed)])
             if target == "dotnet":  # It is bound by other rules.
                 command = mewc.build(self.folder, output=output, debug=debug, verify=True).command()
             else:
@@ -50,8 +50,7 @@ class Builder:
 
     def _compilation(self, debug: bool) -> Compilation:
         if debug not in self._compilations:
-            options = Options()
-            options.target, options.debug, options.ssa, options.verify = "mir", debug, not debug, True
+            options = Options("mir", debug, verify=True, ssa=not debug)
             self._compilations[debug] = Session(str(self.folder / "main.mew"), options).checked()
         return self._compilations[debug]
 
@@ -67,15 +66,6 @@ class Builder:
         files = target.back_end().finish(program, translated, "main")
         write_files(str(output), files, compilation.project.inputs, 0o777)
         return command_for(str(output / f"main{target.suffix}"), name)
-
-
-def _in_executor(compilation: Compilation) -> Start:
-    def start(seed: int) -> tuple[int, bytes, bytes]:
-        output, errors = io.BytesIO(), io.BytesIO()
-        code = interpret(compilation, [str(seed)], io.BytesIO(), output, errors)
-        return code, output.getvalue(), errors.getvalue()
-
-    return start
 
 
 def _run_within_limits(command: list[str]) -> tuple[int, bytes, bytes]:

@@ -6,4 +6,5 @@ from mewc.driver.building import check
 
 
 def execute(arguments: Arguments) -> int:
-    return in_session(arguments, check)
+    in_session(arguments, check)
+    return 0

@@ -28,17 +28,14 @@ _STYLES = {"comment": "2", "text": "32", "label": "1", "directive": "34", "keywo
 
 def execute(arguments: Arguments) -> int:
     arguments.target = target_of(arguments.stage, arguments.target)
-    texts: list[str] = []
 
-    def keep_text(session: Session) -> None:
-        stage, name = arguments.stage, arguments.function
-        texts.append(dump(session, stage, name, arguments.origins, arguments.after, arguments.derived))
-        session.stop_on_errors()  # A broken file has a tree too.
+    def emit(session: Session) -> tuple[str, bool]:
+        text = dump(session, arguments.stage, arguments.function, arguments.origins, arguments.after, arguments.derived)
+        return text, session.has_errors
 
-    status = in_session(arguments, keep_text)
-    for text in texts:
-        sys.stdout.write(_coloured(text, arguments.stage) if wants_colour(sys.stdout) else text)
-    return status
+    text, has_errors = in_session(arguments, emit)
+    sys.stdout.write(_coloured(text, arguments.stage) if wants_colour(sys.stdout) else text)
+    return int(has_errors)
 
 
 def _coloured(text: str, stage: str) -> str:

@@ -9,17 +9,15 @@ import threading
 
 from mewc.cli.arguments import Arguments
 from mewc.cli.terminal import in_session
-from mewc.driver.compilation import Compilation
 from mewc.driver.interpreting import interpret
+from mewc.driver.session import Session
 from mewc.executor.files import open_writers
 
 _GRACE_SECONDS = 1
 
 
 def execute(arguments: Arguments) -> int:
-    prepared: list[Compilation] = []
-    if status := in_session(arguments, lambda session: prepared.append(session.checked())):
-        return status
+    compilation = in_session(arguments, Session.checked)
     sys.stderr.flush()
     if sys.platform != "win32":  # There no handler runs while this thread waits, so nothing is buffered.
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
@@ -27,7 +25,7 @@ def execute(arguments: Arguments) -> int:
                 signal.signal(number, _flush_and_die)
     gc.freeze()
     gc.enable()  # The program's own garbage may have cycles.
-    return interpret(prepared[0], arguments.program_arguments)
+    return interpret(compilation, arguments.program_arguments)
 
 
 def _flush_and_die(number: int, _: object) -> None:

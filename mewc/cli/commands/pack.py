@@ -6,4 +6,5 @@ from mewc.driver.packing import pack
 
 
 def execute(arguments: Arguments) -> int:
-    return in_session(arguments, lambda session: print(pack(session, arguments.tool)))
+    print(in_session(arguments, lambda session: pack(session, arguments.tool)))
+    return 0

@@ -22,10 +22,7 @@ from mewc.symbols.model import FunctionSymbol
 
 def execute(arguments: Arguments) -> int:
     arguments.for_tests = arguments.for_running = True
-    built: list[tuple[Compilation, list[FunctionSymbol], list[str]]] = []
-    if status := in_session(arguments, lambda session: built.append(_prepare(session))):
-        return status
-    compilation, tests, command = built[0]
+    compilation, tests, command = in_session(arguments, _prepare)
     gc.freeze()
     gc.enable()
 

@@ -9,10 +9,8 @@ from typing import NoReturn
 from mewc.cli.arguments import Arguments
 from mewc.cli.main import report_failure
 from mewc.driver.loading import Project
-from mewc.driver.paths import starting_file
 from mewc.driver.reading import Files
 from mewc.driver.records import Inputs
-from mewc.driver.running import runnable_file
 from mewc.driver.stack import run_stages
 from mewc.toolchain.processes import Family
 
@@ -20,7 +18,7 @@ _POLL_SECONDS = 0.1
 
 
 def execute(arguments: Arguments) -> NoReturn:
-    start = runnable_file(arguments.path) if arguments.command == "run" else starting_file(arguments.path)
+    start = arguments.starting_file()
     words = [word for word in arguments.words if word != "--watch"] + ["--", *arguments.program_arguments]
     files = Files()
     for number in (signal.SIGINT, signal.SIGTERM):
