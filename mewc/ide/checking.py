@@ -13,7 +13,7 @@ from pygls.lsp.server import LanguageServer
 from mewc.driver.loading import Project
 from mewc.ide.analysis import Analysis
 from mewc.ide.protocol import Translator
-from mewc.ide.workspace import Workspace
+from mewc.ide.workspace import State, Workspace, state_of
 from mewc.symbols.model import FunctionSymbol
 
 # In seconds.
@@ -46,7 +46,7 @@ class Checker:
         self._translate = translate
         self.edited: dict[str, int] = {}  # The version of each buffer whose diagnostics are due.
         self._published: dict[str, list[lsp.Diagnostic]] = {}  # By URI.
-        self._checked: dict[str, tuple[dict[str, str], Findings]] = {}  # By starting file, with its files' digests.
+        self._checked: dict[str, tuple[State, Findings]] = {}  # By starting file.
         self._task: asyncio.Task[None] | None = None
         self.is_current = asyncio.Event()  # Set while the published diagnostics are those of the buffers.
         self.is_current.set()
@@ -80,7 +80,7 @@ class Checker:
         try:
             earlier = self._checked
             self._checked = {
-                project.root.start: (project.inputs.files, await self._findings(project))
+                project.root.start: (state_of(project), await self._findings(project))
                 for project in self._projects.open_projects()
             }
             if self._reaches_other_buffers(earlier):
@@ -97,8 +97,8 @@ class Checker:
         gc.collect()
 
     async def _findings(self, project: Project) -> Findings:
-        digests, found = self._checked.get(project.root.start, (None, {}))
-        if digests == project.inputs.files:
+        state, found = self._checked.get(project.root.start, (None, {}))
+        if state == state_of(project):
             return found
         analysis = self._projects.analyse(project)
         await check_in_slices(analysis, analysis.functions)
@@ -110,12 +110,12 @@ class Checker:
             found.setdefault(file.path, []).append((diagnostic, fixes))
         return found
 
-    def _reaches_other_buffers(self, earlier: dict[str, tuple[dict[str, str], Findings]]) -> bool:
+    def _reaches_other_buffers(self, earlier: dict[str, tuple[State, Findings]]) -> bool:
         """Whether a project has changed under a buffer that was not itself edited."""
         return any(
-            path in digests and path not in self.edited
-            for start, (digests, _) in self._checked.items()
-            if start in earlier and earlier[start][0] != digests
+            path in state.digests and path not in self.edited
+            for start, (state, _) in self._checked.items()
+            if start in earlier and earlier[start][0] != state
             for path in self._projects.buffers
         )
 

@@ -19,6 +19,7 @@ from mewc.syntax.nodes import NamedType as NamedTypeSyntax
 from mewc.syntax.tasks import TaskDeclaration
 from mewc.syntax.tokens import KEYWORDS, Kind
 
+_WORDS = [*KEYWORDS, "async", "await", "const", "defer", "try"]
 # After these, the name is a new one.
 _DECLARING = (Kind.LET, Kind.MUT, Kind.FN, Kind.TYPE, Kind.UNION, Kind.INTERFACE, Kind.FIELD)
 _BEFORE_TYPES = (Kind.ARROW, Kind.AS, Kind.IS, Kind.NEW, Kind.IMPL, Kind.ELLIPSIS)
@@ -35,17 +36,14 @@ def complete(analysis: Analysis, cursor: Cursor) -> tuple[list[Symbol], list[str
         starts_field = before == Kind.MUT and cursor.kind_back(2) != Kind.LET
         return [], ["mut"] if before == Kind.LET else ["field"] if starts_field else []
     # Past the end of the last item, as in a block that is still open, the cursor belongs to that item.
-    is_inside = (
-        len(cursor.tree.path_to(cursor.offset)) > 1
-        or before in (Kind.SEMICOLON, Kind.RIGHT_BRACE)
-        and not _is_open(cursor)
-    )
+    is_after_item = before in (Kind.SEMICOLON, Kind.RIGHT_BRACE) and not _is_open(cursor)
+    is_inside = is_after_item or len(cursor.tree.path_to(cursor.offset)) > 1
     place = cursor.offset if is_inside and before not in (Kind.DOT, Kind.DOUBLE_COLON) else cursor.anchor
     function = analysis.enter(cursor.tree, place) if before != Kind.USE else None
     scope = analysis.scope_at(cursor.tree, place)
     with analysis.quietly():
         if before == Kind.USE:
-            return [*_namespaces(lookup.visible(analysis.world, scope, analysis.world.root))], []
+            return _namespaces(lookup.visible(analysis.world, scope, analysis.world.root)), []
         if before in (Kind.DOT, Kind.DOUBLE_COLON):
             return _after_separator(analysis, cursor, scope), []
         if _is_among_needs(cursor):
@@ -55,23 +53,12 @@ def complete(analysis: Analysis, cursor: Cursor) -> tuple[list[Symbol], list[str
             return fields, []
         top_level = lookup.visible(analysis.world, scope)
         types = [*_type_parameters(scope), *[Symbol(name, 0) for name in PRIMITIVES_BY_NAME]]
-        if (
-            before in _BEFORE_TYPES
-            or isinstance(cursor.tree.path_to(cursor.anchor)[-1], TypeSyntax)
-            and _is_typing(cursor)
-        ):
+        if before in _BEFORE_TYPES or _is_in_type(cursor):
             return [*types, *_type_names(top_level)], ["fn"]
         own = members.all_of(analysis.world, scope, scope.owner) if scope.owner and function else []
         has_self = function is not None and function.receiver is not None
         own = [member for member in own if has_self or member.is_static]
-    return [*_variables(analysis, cursor, function, place), *own, *top_level, *types], [
-        *KEYWORDS,
-        "async",
-        "await",
-        "const",
-        "defer",
-        "try",
-    ]
+    return [*_variables(analysis, cursor, function, place), *own, *top_level, *types], _WORDS
 
 
 def _is_in_binding(cursor: Cursor) -> bool:
@@ -96,9 +83,10 @@ def _is_open(cursor: Cursor) -> bool:
     return cursor.kinds.count(Kind.LEFT_BRACE) > cursor.kinds.count(Kind.RIGHT_BRACE)
 
 
-def _is_typing(cursor: Cursor) -> bool:
-    """Whether the node at the anchor is the one that is being written, and not a finished one before it."""
-    return cursor.kind_back(1) in (Kind.COLON, Kind.LESS, Kind.COMMA, Kind.LEFT_PAREN, Kind.FOR, Kind.PLUS)
+def _is_in_type(cursor: Cursor) -> bool:
+    """Whether the node at the anchor is a type that is being written, and not a finished one before the cursor."""
+    goes_on = cursor.kind_back(1) in (Kind.COLON, Kind.LESS, Kind.COMMA, Kind.LEFT_PAREN, Kind.FOR, Kind.PLUS)
+    return goes_on and isinstance(cursor.tree.path_to(cursor.anchor)[-1], TypeSyntax)
 
 
 def _namespaces(symbols: list[Symbol]) -> list[Symbol]:

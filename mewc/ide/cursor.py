@@ -9,6 +9,7 @@ from mewc.syntax.tree import SyntaxTree
 
 _OPENERS = (Kind.LEFT_PAREN, Kind.LEFT_BRACKET, Kind.LEFT_BRACE, Kind.HOLE_OPEN)
 _CLOSERS = (Kind.RIGHT_PAREN, Kind.RIGHT_BRACKET, Kind.RIGHT_BRACE, Kind.HOLE_CLOSE)
+_LITERALS = (Kind.STRING, Kind.CHARACTER, Kind.STRING_START, Kind.STRING_TEXT, Kind.HOLE_CLOSE, Kind.NUMBER)
 
 
 class Cursor:
@@ -24,14 +25,6 @@ class Cursor:
         last = tokens.kinds[written[-1]] if written and tokens.end(written[-1]) == len(text) else Kind.END
         trivia = tokens.trivia[-1] if tokens.trivia else 0
         in_comment = bool(text) and trivia & OFFSET_MASK == len(text) and not _is_closed(text[trivia >> OFFSET_BITS :])
-        self.is_in_code = not in_comment and last not in (
-            Kind.STRING,
-            Kind.CHARACTER,
-            Kind.STRING_START,
-            Kind.STRING_TEXT,
-            Kind.HOLE_CLOSE,
-            Kind.NUMBER,
-        )
         # Nodes that are not closed yet end with their last token, so this is the place to ask the tree about.
         self.anchor = base + tokens.end(written[-1]) if written else offset
         if last == Kind.NAME or is_keyword(last):
@@ -39,7 +32,7 @@ class Cursor:
         self.kinds = [tokens.kinds[index] for index in written]
         self.words = [tokens.spelling(index) for index in written]
         self.ends = [base + tokens.end(index) for index in written]
-        self.is_in_code = self.is_in_code and not _is_in_format(self.kinds)
+        self.is_in_code = not in_comment and last not in _LITERALS and not _is_in_format(self.kinds)
 
     def kind_back(self, count: int) -> int:
         return self.kinds[-count] if count <= len(self.kinds) else Kind.END

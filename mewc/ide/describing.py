@@ -56,12 +56,9 @@ def documentation(symbol: Symbol) -> str:
 
 
 def hover_text(symbol: Symbol, is_markdown: bool) -> str:
-    home = (
-        (symbol.owner or symbol.namespace)
-        if isinstance(symbol, Declared) and not isinstance(symbol, CaseSymbol)
-        else ""
-    )
-    code = f"// in {home}\n" * bool(home) + describe(symbol)
+    code = describe(symbol)
+    if isinstance(symbol, Declared) and not isinstance(symbol, CaseSymbol) and (symbol.owner or symbol.namespace):
+        code = f"// in {symbol.owner or symbol.namespace}\n{code}"
     fence = "`" * max(3, code.count("`") + 1)
     shown = f"{fence}mew\n{code}\n{fence}" if is_markdown else code
     return f"{shown}\n\n{documentation(symbol)}".rstrip()
@@ -89,14 +86,10 @@ def _variable(variable: Variable, word: str = "out") -> str:
     is_out = variable.is_by_reference and variable.name != "self"
     prefix = f"{word} " if is_out and word else "mut " * (variable.is_mutable and variable.name != "self")
     type = variable.type
-    if variable.is_gathering:  # .NET gathers into spans and other collections too.
-        type = (
-            type.element
-            if isinstance(type, ArrayType)
-            else type.arguments[0]
-            if isinstance(type, NamedType) and type.arguments
-            else type
-        )
+    if variable.is_gathering and isinstance(type, ArrayType):
+        type = type.element
+    elif variable.is_gathering and isinstance(type, NamedType) and type.arguments:
+        type = type.arguments[0]  # .NET gathers into spans and other collections too.
     default = f" = {_literal(variable.default, variable.type)}" if variable.has_default else ""
     return f"{prefix}{variable.name}: {'...' * variable.is_gathering}{type}{default}"
 

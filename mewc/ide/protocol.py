@@ -17,6 +17,7 @@ from mewc.syntax import declarations as syntax
 from mewc.syntax.nodes import Node
 from mewc.syntax.tasks import HookDeclaration, TaskDeclaration
 
+_MARK = "\ufeff"
 # For each way that a client may count columns: the codec, and the bytes in one of its units.
 _ENCODINGS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 _COMPLETION_KINDS: dict[type, lsp.CompletionItemKind] = {
@@ -55,18 +56,19 @@ _EARLY_OUTLINE_KINDS = _OUTLINE_KINDS | {
 
 
 class Translator:
-    def __init__(self) -> None:
+    def __init__(self, buffers: dict[str, str]) -> None:
+        self._buffers = buffers
         self.encoding = "utf-16"
         self.client = Client(lsp.ClientCapabilities())
         self.uris = Uris()
-        self.marked: set[str] = set()  # Buffers that start with a byte-order mark, which the compiler never sees.
 
     def units(self, text: str) -> int:
         codec, size = _ENCODINGS[self.encoding]
         return len(text.encode(codec, "replace")) // size
 
     def _margin(self, file: SourceFile, line: int) -> int:
-        return self.units("\ufeff") if line == 0 and file.path in self.marked else 0
+        """A buffer may start with a byte-order mark, which the compiler never sees."""
+        return self.units(_MARK) if line == 0 and self._buffers.get(file.path, "").startswith(_MARK) else 0
 
     def offset(self, file: SourceFile, position: lsp.Position) -> int:
         starts = file.line_starts()
@@ -79,9 +81,8 @@ class Translator:
 
     def position(self, file: SourceFile, offset: int) -> lsp.Position:
         line, column = file.position(offset)
-        return lsp.Position(
-            line - 1, self._margin(file, line - 1) + self.units(file.text[offset - column + 1 : offset])
-        )
+        before = file.text[offset - column + 1 : offset]
+        return lsp.Position(line - 1, self._margin(file, line - 1) + self.units(before))
 
     def range(self, file: SourceFile, span: int) -> lsp.Range:
         return lsp.Range(self.position(file, span_start(span)), self.position(file, span_end(span)))
@@ -131,9 +132,8 @@ class Translator:
             if isinstance(node, syntax.Declaration):
                 name, kind = node.name or "?", kinds[type(node)]
                 if isinstance(node, syntax.ImplDeclaration):
-                    name = " ".join(
-                        ["impl", *file.text[(node.interface or node.target).start : node.target.end].split()]
-                    )
+                    header = file.text[(node.interface or node.target).start : node.target.end]
+                    name = " ".join(["impl", *header.split()])
                 elif kind is lsp.SymbolKind.Function and isinstance(parent, syntax.Declaration):
                     kind = lsp.SymbolKind.Method
                 whole, selection = self.range(file, node.span), self.range(file, node.name_span)
@@ -152,14 +152,9 @@ class Translator:
             labels.append(lsp.ParameterInformation(offsets if self.client.label_offsets else parameter))
             start += self.units(parameter + ", ")
         doc = documentation(symbol)
-        return lsp.SignatureInformation(
-            before + ", ".join(parameters) + after,
-            lsp.MarkupContent(lsp.MarkupKind.Markdown, doc)
-            if doc and self.client.markdown_in_signatures
-            else doc or None,
-            labels,
-            active if self.client.parameter_per_signature else None,
-        )
+        shown = lsp.MarkupContent(lsp.MarkupKind.Markdown, doc) if doc and self.client.markdown_in_signatures else doc
+        own_active = active if self.client.parameter_per_signature else None
+        return lsp.SignatureInformation(before + ", ".join(parameters) + after, shown or None, labels, own_active)
 
     def completions(self, symbols: list[model.Symbol], keywords: list[str]) -> list[dict[str, object]]:
         """One for each name. They are plain data because pygls is slow to convert thousands of its own objects."""

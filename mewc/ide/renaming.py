@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
+from lsprotocol.types import LSPErrorCodes
+from pygls.exceptions import JsonRpcException
+
 from mewc.diagnostics.source import SourceFile, span_end, span_start
 from mewc.driver.loading import Project
-from mewc.errors import MewError
 from mewc.ide.analysis import Analysis
 from mewc.ide.workspace import Workspace
 from mewc.symbols.model import Declared, FunctionSymbol, Namespace, Symbol, Variable, Visibility
@@ -14,11 +18,14 @@ from mewc.syntax.tokens import KEYWORDS
 Place = tuple[str, int]
 
 
-class Use:
-    def __init__(self, file: SourceFile, span: int, is_declaration: bool) -> None:
-        self.file = file
-        self.span = span
-        self.is_declaration = is_declaration
+class Use(NamedTuple):
+    file: SourceFile
+    span: int
+    is_declaration: bool
+
+
+def _refusal(message: str) -> JsonRpcException:
+    return JsonRpcException(message, LSPErrorCodes.RequestFailed.value)
 
 
 def _place(analysis: Analysis, span: int) -> Place:
@@ -83,29 +90,26 @@ def find_uses(workspace: Workspace, analysis: Analysis, symbol: Symbol) -> list[
 
 def check_renamable(analysis: Analysis, symbol: Symbol) -> None:
     if isinstance(symbol, Namespace):
-        raise MewError("A namespace cannot be renamed")
+        raise _refusal("A namespace cannot be renamed")
     file = analysis.file_of(symbol.span) if symbol.span else None
     if file is None or file.path not in analysis.trees:
-        raise MewError(f"`{symbol.name}` is not declared in this project")
+        raise _refusal(f"`{symbol.name}` is not declared in this project")
     if symbol.name == "self" or file.text[span_start(symbol.span) : span_end(symbol.span)] != symbol.name:
-        raise MewError(f"`{symbol.name}` is named by the language")
+        raise _refusal(f"`{symbol.name}` is named by the language")
     if isinstance(symbol, FunctionSymbol) and symbol.foreign and symbol.foreign.symbol == symbol.name:
-        raise MewError(f'`{symbol.name}` is also the name of the C function; add `[host("{symbol.name}")]` first')
+        raise _refusal(f'`{symbol.name}` is also the name of the C function; add `[host("{symbol.name}")]` first')
 
 
 def rename(workspace: Workspace, analysis: Analysis, symbol: Symbol, name: str) -> list[Use]:
     """The places to write the new name. Refuses a name that would break the program or change what it means."""
     check_renamable(analysis, symbol)
-    if (
-        not name.isidentifier()
-        or name == "_"
-        or (name in KEYWORDS and not (name == "new" and isinstance(symbol, FunctionSymbol)))
-    ):
-        raise MewError(f"`{name}` cannot be a name")
+    is_keyword = name in KEYWORDS and not (name == "new" and isinstance(symbol, FunctionSymbol))
+    if is_keyword or name == "_" or not name.isidentifier():
+        raise _refusal(f"`{name}` cannot be a name")
     analyses = _analyses_for(workspace, analysis, symbol)
     uses, family = _find(analyses, symbol)
     if any(all(path not in each.trees for each in analyses) for path, _ in family):
-        raise MewError(f"`{symbol.name}` implements a member of the standard library")
+        raise _refusal(f"`{symbol.name}` implements a member of the standard library")
     trial = Workspace()
     trial.buffers.update(workspace.buffers)
     for file in dict.fromkeys(use.file for use in uses):
@@ -123,9 +127,9 @@ def _compare(before: Analysis, after: Analysis, name: str) -> None:
         if finding.code in old_codes:
             old_codes.remove(finding.code)
         elif finding.is_error:
-            raise MewError(f"Renaming to `{name}` would cause an error: {finding.title}")
+            raise _refusal(f"Renaming to `{name}` would cause an error: {finding.title}")
     if _meanings(before) != _meanings(after):
-        raise MewError(f"`{name}` is already in use, so renaming would change what some names refer to")
+        raise _refusal(f"`{name}` is already in use, so renaming would change what some names refer to")
 
 
 def _meanings(analysis: Analysis) -> list[int | Place]:

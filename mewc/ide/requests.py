@@ -5,10 +5,8 @@ from __future__ import annotations
 import os
 
 from lsprotocol import types as lsp
-from pygls.exceptions import JsonRpcException
 
 from mewc.driver.stack import run_stages
-from mewc.errors import MewError
 from mewc.ide import colouring, renaming
 from mewc.ide.completion import complete
 from mewc.ide.cursor import Cursor
@@ -24,40 +22,31 @@ _LEGEND = lsp.SemanticTokensLegend(colouring.TYPES, colouring.MODIFIERS)
 @server.feature(lsp.TEXT_DOCUMENT_HOVER)
 def hover(params: lsp.HoverParams) -> lsp.Hover | None:
     found = server.name_at(params.text_document, params.position)
-    return found and server.translate.hover(found[2], found[1])
+    return found and server.translate.hover(found.symbol, found.range)
 
 
 @server.feature(lsp.TEXT_DOCUMENT_DEFINITION)
 def definition(params: lsp.DefinitionParams) -> lsp.Location | None:
     found = server.name_at(params.text_document, params.position)
-    if found is None or not found[2].span:
+    if found is None or not (span := found.symbol.span):
         return None
-    analysis, _, symbol = found
-    return server.translate.location(analysis.file_of(symbol.span), symbol.span)
+    return server.translate.location(found.analysis.file_of(span), span)
 
 
 @server.feature(lsp.TEXT_DOCUMENT_REFERENCES)
 def references(params: lsp.ReferenceParams) -> list[lsp.Location]:
     found = server.name_at(params.text_document, params.position)
-    uses = renaming.find_uses(server.projects, found[0], found[2]) if found else []
+    uses = renaming.find_uses(server.projects, found.analysis, found.symbol) if found else []
     wanted = [use for use in uses if params.context.include_declaration or not use.is_declaration]
     return [server.translate.location(use.file, use.span) for use in wanted]
-
-
-def _refusal(error: MewError) -> JsonRpcException:
-    return JsonRpcException(str(error), lsp.LSPErrorCodes.RequestFailed.value)
 
 
 @server.feature(lsp.TEXT_DOCUMENT_PREPARE_RENAME)
 def prepare_rename(params: lsp.PrepareRenameParams) -> lsp.Range | None:
     found = server.name_at(params.text_document, params.position)
-    if found is None:
-        return None
-    try:
-        renaming.check_renamable(found[0], found[2])
-    except MewError as error:
-        raise _refusal(error) from None
-    return found[1]
+    if found:
+        renaming.check_renamable(found.analysis, found.symbol)
+    return found and found.range
 
 
 @server.feature(lsp.TEXT_DOCUMENT_RENAME)
@@ -65,12 +54,8 @@ def rename(params: lsp.RenameParams) -> lsp.WorkspaceEdit | None:
     found = server.name_at(params.text_document, params.position)
     if found is None:
         return None
-    try:
-        uses = renaming.rename(server.projects, found[0], found[2], params.new_name)
-    except MewError as error:
-        raise _refusal(error) from None
     changes: dict[str, list[lsp.TextEdit]] = {}
-    for use in uses:
+    for use in renaming.rename(server.projects, found.analysis, found.symbol, params.new_name):
         location = server.translate.location(use.file, use.span)
         changes.setdefault(location.uri, []).append(lsp.TextEdit(location.range, params.new_name))
     return lsp.WorkspaceEdit(changes)

@@ -6,7 +6,7 @@ import asyncio
 import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import cast
+from typing import NamedTuple, cast
 
 from lsprotocol import types as lsp
 from pygls.exceptions import JsonRpcException
@@ -25,6 +25,12 @@ from mewc.syntax.tree import SyntaxTree
 _WATCHED = ["**/*.mew", "**/*.dll"]
 
 
+class Name(NamedTuple):
+    analysis: Analysis
+    symbol: Symbol
+    range: lsp.Range
+
+
 class MewServer(LanguageServer):
     def __init__(self) -> None:
         # Whole texts, because pygls applies partial edits by lines that also end at form feeds and U+2028.
@@ -32,7 +38,7 @@ class MewServer(LanguageServer):
         super().__init__("mew", mewc.__version__, text_document_sync_kind=whole_texts, protocol_cls=OrderlyProtocol)
         self.lifecycle = cast(OrderlyProtocol, self.protocol)
         self.projects = Workspace()
-        self.translate = Translator()
+        self.translate = Translator(self.projects.buffers)
         self.checker = Checker(self, self.projects, self.translate)
         self.colours_names_only = False  # For a client whose own grammar colours the rest in more detail.
 
@@ -45,12 +51,10 @@ class MewServer(LanguageServer):
         tree = analysis.trees[path]
         return analysis, tree, self.translate.offset(tree.file, position)
 
-    def name_at(
-        self, document: lsp.TextDocumentIdentifier, position: lsp.Position
-    ) -> tuple[Analysis, lsp.Range, Symbol] | None:
+    def name_at(self, document: lsp.TextDocumentIdentifier, position: lsp.Position) -> Name | None:
         analysis, tree, offset = self.locate(document, position)
         found = analysis.name_at(tree, offset)
-        return found and (analysis, self.translate.range(tree.file, found[0]), found[1])
+        return found and Name(analysis, found[1], self.translate.range(tree.file, found[0]))
 
     @asynccontextmanager
     async def bound(
@@ -120,19 +124,14 @@ def folders_changed(params: lsp.DidChangeWorkspaceFoldersParams) -> None:
 def edited(params: lsp.DidOpenTextDocumentParams | lsp.DidChangeTextDocumentParams) -> None:
     uri = params.text_document.uri
     path = server.translate.uris.path(uri)
-    text = server.projects.buffers[path] = server.workspace.get_text_document(uri).source
-    server.translate.marked.discard(path)
-    if text.startswith("\ufeff"):
-        server.translate.marked.add(path)
+    server.projects.buffers[path] = server.workspace.get_text_document(uri).source
     server.checker.edited[path] = params.text_document.version
     server.checker.check_soon()
 
 
 @server.feature(lsp.TEXT_DOCUMENT_DID_CLOSE)
 def closed(params: lsp.DidCloseTextDocumentParams) -> None:
-    path = server.translate.uris.path(params.text_document.uri)
-    server.projects.buffers.pop(path, None)
-    server.translate.marked.discard(path)
+    server.projects.buffers.pop(server.translate.uris.path(params.text_document.uri), None)
     server.checker.check_soon()
 
 

@@ -6,6 +6,7 @@ import gc
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import NamedTuple
 
 from mewc.driver.loading import Project
 from mewc.driver.paths import BUILD_FILE, LIBRARY_FILE, PROGRAM_FILE, RUNTIME_START, STD_START, matching_files
@@ -14,6 +15,17 @@ from mewc.ide.analysis import Analysis
 
 _STARTING_FILES = (PROGRAM_FILE, LIBRARY_FILE, BUILD_FILE)
 _RELEASES_PER_FULL_COLLECTION = 50  # An analysis that outlives one collection is old, and only a full one frees it.
+
+
+class State(NamedTuple):
+    """While it stays the same, so do a project's diagnostics."""
+
+    digests: dict[str, str]  # By path.
+    loading_errors: int  # Fetching a package mends one, though no file changes.
+
+
+def state_of(project: Project) -> State:
+    return State(project.inputs.files, project.diagnostics.error_count)
 
 
 class Workspace:
@@ -34,7 +46,7 @@ class Workspace:
         """The last analysis, unless a file has changed since, in a buffer or on disk."""
         start = project.root.start
         known = self._analyses.get(start)
-        if known is None or known.project.inputs.files != project.inputs.files:
+        if known is None or state_of(known.project) != state_of(project):
             known = self._analyses[start] = Analysis(project)
         return known
 
@@ -57,7 +69,7 @@ class Workspace:
     def open_projects(self) -> list[Project]:
         projects: list[Project] = []
         for path in self.buffers:
-            if not any(tree.file.path == path for project in projects for tree in project.root.trees):
+            if not any(_loads(project, path) for project in projects):
                 projects.append(self.project_of(path))
         return projects
 
@@ -68,11 +80,9 @@ class Workspace:
                 return Project(start, self.files)
         if os.path.basename(path) not in _STARTING_FILES:
             others = [other for other in self.buffers if other != path]
-            for start in dict.fromkeys(
-                [*self._starts_above(path), *[s for other in others for s in self._starts_above(other)], *others]
-            ):
-                project = Project(start, self.files)
-                if any(tree.file.path == path for tree in project.root.trees):
+            starts = [start for file in [path, *others] for start in self._starts_above(file)]
+            for start in dict.fromkeys([*starts, *others]):
+                if _loads(project := Project(start, self.files), path):
                     return project
         return Project(path, self.files)
 
@@ -91,3 +101,7 @@ class Workspace:
                 starts += matching_files(folder, f"**/{name}", skip_unreadable=True)
         projects = [Project(start, self.files) for start in dict.fromkeys(starts)]
         return [self.analyse(project) for project in projects if path in project.inputs.files]
+
+
+def _loads(project: Project, path: str) -> bool:
+    return any(tree.file.path == path for tree in project.root.trees)

@@ -303,6 +303,13 @@ def test_a_change_on_disk_is_followed_without_an_edit(editor):
     assert editor.refreshes
 
 
+def test_a_reference_that_is_mended_outside_the_sources_loses_its_error(editor):
+    text = '#reference "project:a.mewproj"'
+    assert [problem.code for problem in editor.problems(text)] == ["MEW1605"]
+    editor.save({"a.mewproj": ""})
+    assert editor.problems(text) == []
+
+
 def test_a_glob_matches_a_file_that_is_not_saved_yet(editor):
     editor.save({"parts/a.mew": ""})
     editor.type("pub fn help() { base(); }", "parts/new.mew")
