@@ -35,6 +35,10 @@ def make_span(file_id: int, start: i64, end: i64) -> int:
     return file_id << 48 | int(start << 21 | (length if length < _MAX_LENGTH else _MAX_LENGTH))
 
 
+def starts_within(span: int, outer: int) -> bool:
+    return span_file_id(span) == span_file_id(outer) and span_start(outer) <= span_start(span) < span_end(outer)
+
+
 def join_spans(first: int, last: int) -> int:
     return make_span(span_file_id(first), span_start(first), span_end(last))
 

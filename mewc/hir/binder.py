@@ -29,12 +29,8 @@ def bind_body(world: World, function: FunctionSymbol) -> hir.Function:
     for parameter in function.parameters:
         b.add(parameter)
     written = origin.syntax
-    value = (
-        future_value(function.result)
-        if isinstance(written, FunctionDeclaration) and written.modifiers & ASYNC
-        else None
-    )
-    if value is not None and isinstance(written, FunctionDeclaration):
+    if isinstance(written, FunctionDeclaration) and written.modifiers & ASYNC:
+        value = future_value(function.result) or function.result
         gives = VOID if value is UNIT and not isinstance(written.result, UnitType) else value
         b.frame = Frame(awaiting.body_symbol(function, gives), None, gives)
         b.frame.is_async = True

@@ -270,7 +270,7 @@ def is_class(type: Type) -> bool:
     return isinstance(type, NamedType) and type.symbol.kind is TypeKind.CLASS and type.symbol.host is None
 
 
-def is_interface(type: Type) -> bool:
+def is_interface(type: Type | None) -> bool:
     return isinstance(type, NamedType) and type.symbol.is_interface
 
 

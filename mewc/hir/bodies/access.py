@@ -15,22 +15,16 @@ import mewc.hir.bodies.pending as pending
 import mewc.hir.bodies.unwinding as unwinding
 import mewc.hir.declarations.bounds as bounds
 import mewc.hir.declarations.host_members as host_members
-import mewc.hir.declarations.lookup as lookup
 import mewc.hir.declarations.members as members
 import mewc.hir.declarations.type_headers as type_headers
 import mewc.hir.declarations.type_names as type_names
-import mewc.hir.fixes as fixes
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 import mewc.syntax.nodes as syntax
-from mewc.diagnostics.phrases import listed
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import CALL, PATH, TARGET, VALUE
-from mewc.hir.bodies.wording import content, content_hint, foreign_member_hint, is_linq
 from mewc.symbols import known
-from mewc.symbols.host import is_host
-from mewc.symbols.known_tasks import FILE
 from mewc.symbols.model import (
     CaseSymbol,
     ConstantSymbol,
@@ -42,7 +36,7 @@ from mewc.symbols.model import (
     Visibility,
     is_interface,
 )
-from mewc.symbols.types import I32, ArrayType, NamedType, Primitive, Type, TypeParameter
+from mewc.symbols.types import I32, ArrayType, NamedType, Type, TypeParameter
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.members import Member
@@ -82,12 +76,15 @@ def bind_member(b: Binder, node: ast.MemberAccess, use: int) -> hir.Expression:
         if isinstance(member, hir.Field) and isinstance(type, NamedType) and type.symbol.is_tuple:
             _record_built_in(b, node, type, member.type)
         return _with_rivals(member, named, False)
-    if use == CALL and name == "display" and not isinstance(type, TypeParameter) and _shows_itself(b, type):
+    may_show = use == CALL and name == "display" and b.world.has_std and not isinstance(type, TypeParameter)
+    if may_show and bounds.has_text(b.world, type):
         display = b.known_type(known.DISPLAY, ())
         return pending.Group(node.span, node.name_span, members.find(b.world, b.scope, display, name), receiver, [])
     if use == CALL and name == "into" and (message := unwinding.message_of(b, type)):
         return pending.Group(node.span, node.name_span, message, receiver, [])
-    _report_missing(b, type, name, node.name_span, False)
+    from mewc.hir.bodies.unknown import report_member
+
+    report_member(b, type, name, node.name_span, False)
     return hir.Invalid(node.span, [receiver])
 
 
@@ -98,10 +95,6 @@ def _record_built_in(b: Binder, node: ast.MemberAccess, owner: Type, type: Type)
         field.owner = owner
         field.type = type
         b.world.record(node.name_span, field)
-
-
-def _shows_itself(b: Binder, type: Type) -> bool:
-    return b.world.has_std and bounds.has_text(b.world, type)
 
 
 def _named(b: Binder, type: Type, node: ast.MemberAccess | ast.StaticAccess, use: int) -> list[Member]:
@@ -121,9 +114,7 @@ def _reached_by(found: list[Member], is_static: bool, use: int) -> list[Member]:
 def _unhidden(found: list[Member], use: int) -> list[Member]:
     if not any([member.symbol.library.kind is LibraryKind.HOST for member in found]):
         return found
-    from mewc.hir.declarations.host_members import unhidden
-
-    return unhidden(found, use == CALL)
+    return host_members.unhidden(found, use == CALL)
 
 
 def _with_rivals(value: hir.Expression, named: list[Member], is_static: bool) -> hir.Expression:
@@ -161,7 +152,7 @@ def use_member(
         return pending.Group(span, name_span, found, receiver, names.resolve_all(b, type_arguments))
     b.world.record(name_span, symbol)
     if type_arguments:
-        reject_type_arguments(b, symbol.name, name_span)
+        type_names.report_not_generic(b.world, symbol.name, name_span)
     if symbol.library.kind is LibraryKind.HOST:
         from mewc.hir.dotnet.members import use_value
 
@@ -172,7 +163,7 @@ def use_member(
     if isinstance(symbol, ConstantSymbol):
         return constants.read(b, symbol, span)
     assert isinstance(symbol, PropertySymbol)
-    if len(found) > 1 and symbol.owner is not None and is_interface(symbol.owner):
+    if len(found) > 1 and is_interface(symbol.owner):
         error = b.error(codes.AMBIGUOUS_CALL, name_span, f"More than one interface gives the property `{symbol.name}`")
         error.hint = "Convert the value to the interface that you mean, with `as`."
         return hir.Invalid(span, [])
@@ -198,10 +189,6 @@ def receiver_for(b: Binder, receiver: hir.Expression | None, function: FunctionS
         return conversions.wrap_array(b, receiver, type)
     assignments.mark_changed_in_place(receiver)
     return receiver
-
-
-def reject_type_arguments(b: Binder, name: str, span: int) -> None:
-    b.error(codes.NOT_GENERIC, span, f"`{name}` takes no type arguments")
 
 
 def bind_static(
@@ -231,13 +218,15 @@ def bind_static(
     named = _named(b, owner, node, use)
     found = _reached_by(named, True, use)
     if not found:
-        _report_missing(b, owner, node.name, node.name_span, True)
+        from mewc.hir.bodies.unknown import report_member
+
+        report_member(b, owner, node.name, node.name_span, True)
         return hir.Invalid(node.span, [])
     first = found[0].symbol
     if isinstance(first, CaseSymbol):
         assert isinstance(owner, NamedType)
         if node.type_arguments:
-            reject_type_arguments(b, node.name, node.name_span)
+            type_names.report_not_generic(b.world, node.name, node.name_span)
         return cases.bind_qualified(b, node, owner, generic is not None, first, call, expected)
     if generic is not None and (first.owner is not owner or not isinstance(first, FunctionSymbol)):
         type_names.report_arity(b.world, generic, 0, written.span)
@@ -258,62 +247,3 @@ def _is_bare_name(b: Binder, written: syntax.TypeSyntax) -> bool:
 def may_lack_members(b: Binder, type: Type) -> bool:
     """Whether a mistake that has been reported could be why a member is missing."""
     return bounds.has_failed_bound(b.world, type) or (isinstance(type, NamedType) and b.world.is_damaged(type.symbol))
-
-
-def _report_missing(b: Binder, type: Type, name: str, span: int, is_static: bool) -> None:
-    world = b.world
-    other = members.find(world, b.scope, type, name)
-    hidden = members.hidden(world, b.scope, type, name)
-    unmet = None if other else members.unmet(world, b.scope, type, name)
-    if unmet is not None:
-        bounds.check(world, unmet.parameters, unmet.type_arguments[: len(unmet.parameters)], span)
-    elif hidden is not None and (not other or hidden.is_static == is_static):
-        lookup.report_hidden(world, hidden, span)
-    elif other:
-        symbol = other[0].symbol
-        if isinstance(symbol, CaseSymbol):
-            hint = f"Test for it with `if let .{name}{'(…)' if symbol.payload else ''} = value` or `match`."
-            b.error(codes.CASE_ON_VALUE, span, f"`{name}` is a case of `{type}`, not a member of its values", hint)
-            return
-        if is_static:
-            error = b.error(codes.WRONG_ACCESS, span, f"`{name}` is not static", f"Reach it by `value.{name}`.")
-        else:
-            error = b.error(codes.WRONG_ACCESS, span, f"`{name}` is static", f"Reach it by `{type}::{name}`.")
-        b.note(error, symbol, "declared here")
-    elif name not in world.lost_members and not may_lack_members(b, type):
-        kind = "case" if is_static and isinstance(type, NamedType) and type.symbol.is_union else "member"
-        hint = _missing_hint(b, type, name, is_static)
-        error = b.error(codes.UNKNOWN_MEMBER, span, f"`{type}` has no {kind} `{name}`", hint)
-        if is_linq(name) and world.is_dotnet and members.find(world, b.scope, type, "fold"):
-            error.hint = f"{hint} For LINQ's `{name}`, add `use System.Linq;`.".lstrip()
-            fixes.add_use(error, b.scope.file.tree, "System.Linq")
-        elif is_host(type) and not is_static and (home := world.host.namespace_of_extension(name)):
-            error.hint = f"For the extension method, add `use {home};`."
-            fixes.add_use(error, b.scope.file.tree, home)
-
-
-def _missing_hint(b: Binder, type: Type, name: str, is_static: bool) -> str:
-    if not lookup.wants_suggestions(b.world):
-        return ""
-    offered = [member.name for member in members.all_of(b.world, b.scope, type) if member.is_static == is_static]
-    if name.lower() in ("length", "len", "size", "count") and not is_static:
-        if isinstance(type, ArrayType):
-            return "The length of an array is `.count`."
-        for usual in ("count", "length"):
-            if usual in offered:
-                return f"Did you mean `{usual}()`?"
-    held = None if is_static else content(type)
-    if held is not None and members.find(b.world, b.scope, held, name):
-        return f"`{held}` has it. {content_hint(type)}"
-    if name == "new" and isinstance(type, NamedType) and type.symbol.host is None and type.symbol.fields:
-        return f"Write `new {type} {{ … }}`, or declare `static fn new`."
-    near = foreign_member_hint(name, type, offered) or lookup.suggest(name, offered)
-    home = "std.io" if FILE.matches(type) else "std.math" if isinstance(type, Primitive) and type.is_number else ""
-    if home and not near and lookup.missing_use(b.world, b.scope, name) == home:
-        return f"It is a function of `{home}`: `{name}(…)`."
-    if not near and is_static and isinstance(type, NamedType) and type.symbol.cases:
-        return f"Its cases are {listed([case.name for case in type.symbol.cases])}."
-    if not near and isinstance(type, TypeParameter):
-        given = listed([str(bound) for bound in type.bounds]) if type.bounds else "and has none"
-        return f"`{type}` has only the members of its bound{'s' if len(type.bounds) > 1 else ''}, {given}."
-    return near

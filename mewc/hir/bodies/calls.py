@@ -25,6 +25,7 @@ import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 from mewc.diagnostics.phrases import counted
 from mewc.hir.bodies import codes
+from mewc.hir.bodies.solver import Solver
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import CALL
 from mewc.hir.bodies.wording import signature, type_name
@@ -121,7 +122,7 @@ def call_member(
     for index in range(len(written)):
         parameter = parameters[slots[index]]
         pattern = arguments.wanted_type(parameter)
-        value = arguments.bind(b, written[index], inference.hint(solver, pattern))
+        value = arguments.bind(b, written[index], solver.hint(pattern))
         values.append(value)
         if index == len(written) - 1 and arguments.passes_through(function, slots, values):
             pattern = parameter.type
@@ -134,12 +135,8 @@ def takes_type_arguments(group: pending.Group, function: FunctionSymbol) -> bool
 
 
 def report_type_arguments(b: Binder, group: pending.Group, function: FunctionSymbol) -> None:
-    count = type_names.written_count(function.type_parameters)
-    if count == 0:
-        error = b.error(codes.NOT_GENERIC, group.name_span, f"`{function.name}` takes no type arguments")
-    else:
-        title = f"`{function.name}` takes {counted(count, 'type argument')}, but has {len(group.type_arguments)} here"
-        error = b.error(codes.TYPE_ARGUMENT_COUNT, group.name_span, title, f"It is `{signature(function)}`.")
+    count, given = type_names.written_count(function.type_parameters), len(group.type_arguments)
+    error = type_names.report_count(b.world, function.name, count, given, group.name_span, signature(function))
     b.note(error, function, "declared here")
 
 
@@ -148,7 +145,7 @@ def finish(
     node: ast.Call,
     group: pending.Group,
     function: FunctionSymbol,
-    solver: inference.Solver,
+    solver: Solver,
     slots: list[int],
     values: list[hir.Expression],
 ) -> hir.Expression:
@@ -213,20 +210,19 @@ def _invoke(b: Binder, node: ast.Call, callee: hir.Expression) -> hir.Expression
     if not isinstance(type, FunctionType):
         if not type.has_error:
             _report_not_callable(b, callee)
-        return arguments.abandon(b, node, [callee])
-    if _is_malformed(node):
-        return arguments.abandon(b, node, [callee])
-    for argument in written:
-        if isinstance(argument, ast.NamedArgument):
-            title = "The parameters of a function value have no names"
-            b.error(codes.UNKNOWN_PARAMETER, argument.name_span, title, "Pass the arguments in order.")
-            return arguments.abandon(b, node, [callee])
-    if len(written) != len(type.parameters):
+    elif _is_malformed(node):
+        pass
+    elif written and isinstance(written[-1], ast.NamedArgument):
+        first = [each for each in written if isinstance(each, ast.NamedArgument)][0]
+        title = "The parameters of a function value have no names"
+        b.error(codes.UNKNOWN_PARAMETER, first.name_span, title, "Pass the arguments in order.")
+    elif len(written) != len(type.parameters):
         title = f"This function takes {counted(len(type.parameters), 'argument')}, but got {len(written)}"
         b.error(codes.ARGUMENT_COUNT, node.span, title, f"It is `{type}`.")
-        return arguments.abandon(b, node, [callee])
-    values = [expressions.check(b, written[index], type.parameters[index]) for index in range(len(written))]
-    return hir.Invoke(type.result, node.span, callee, values)
+    else:
+        values = [expressions.check(b, written[index], type.parameters[index]) for index in range(len(written))]
+        return hir.Invoke(type.result, node.span, callee, values)
+    return arguments.abandon(b, node, [callee])
 
 
 def _report_not_callable(b: Binder, callee: hir.Expression) -> None:

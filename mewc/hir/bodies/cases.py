@@ -13,6 +13,7 @@ import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 from mewc.diagnostics.phrases import counted, listed
 from mewc.hir.bodies import codes
+from mewc.hir.bodies.solver import Solver
 from mewc.hir.bodies.state import Binder
 from mewc.symbols.model import CaseSymbol, TypeSymbol
 from mewc.symbols.types import ERROR, NamedType, Type
@@ -60,18 +61,21 @@ def _bind_payload(b: Binder, value: pending.Case, hints: list[Type | None]) -> l
     return values
 
 
-def observe_payload(b: Binder, solver: inference.Solver, value: pending.Case, pattern: NamedType) -> bool:
+def observe_payload(b: Binder, solver: Solver, value: pending.Case, pattern: NamedType) -> bool:
     """Lets `.some(1)` say what the `T` of an `Option<T>` is."""
     case = find(pattern, value.name.name)
     if case is None or len(case.payload) != len(value.payload or []):
         if not solver.is_trial:
-            _check_shape(b, value.span, pattern, case, value.name.name, value.name.name_span, value.payload)
+            if pattern.symbol.is_union:
+                _check(b, value, pattern)
+            else:
+                b.error(codes.UNKNOWN_UNION, value.span, _not_a_union(pattern, value.name.name))
             solver.is_excused = value.is_reported = True
         return True
     if solver.is_trial and value.values is None:
         return False
     patterns = [pattern.specialize(part) for part in case.payload]
-    values = _bind_payload(b, value, [inference.hint(solver, part) for part in patterns])
+    values = _bind_payload(b, value, [solver.hint(part) for part in patterns])
     for index in range(len(values)):
         inference.observe(b, solver, values[index], patterns[index])
     return True
@@ -83,9 +87,8 @@ def resolve(b: Binder, value: pending.Case, target: Type | None) -> hir.Expressi
         pass
     elif isinstance(target, NamedType) and target.symbol.is_union:
         b.record_owner(name.name_span, target)
-        case = find(target, name.name)
-        if _check_shape(b, value.span, target, case, name.name, name.name_span, value.payload):
-            assert case is not None
+        case = _check(b, value, target)
+        if case is not None:
             values = _bind_payload(b, value, [target.specialize(part) for part in case.payload])
             return _build(b, value.span, target, case, values)
     elif target is None or not target.has_error:
@@ -111,20 +114,19 @@ def bind_qualified(
 ) -> hir.Expression:
     span = node.span if call is None else call.span
     written: list[Syntax] = [] if call is None else call.arguments
-    payload = None if call is None else written
     is_damaged = call is not None and call.is_damaged
     if is_damaged:
         b.world.record(node.name_span, case)  # For an editor's signature help.
-    if is_damaged or not _check_shape(b, span, union, case, node.name, node.name_span, payload):
+    if is_damaged or check_case(b, span, union, node.name, node.name_span, len(written), call is not None) is None:
         return conversions.abandon(b, span, [expressions.bind(b, part, ERROR) for part in written])
     if infers_arguments and isinstance(expected, NamedType) and expected.symbol is union.symbol:
         union = expected
     elif infers_arguments:
-        solver = inference.Solver(union.symbol.type_parameters)
+        solver = Solver(union.symbol.type_parameters)
         inference.expect(b, solver, union, expected)
         values: list[hir.Expression] = []
         for index in range(len(written)):
-            values.append(expressions.bind(b, written[index], inference.hint(solver, case.payload[index])))
+            values.append(expressions.bind(b, written[index], solver.hint(case.payload[index])))
             inference.observe(b, solver, values[index], case.payload[index])
         arguments = inference.conclude(b, solver, node.span, f"{union.symbol.name}{{}}::{case.name}")
         if arguments is None:
@@ -136,43 +138,22 @@ def bind_qualified(
     return _build(b, span, union, case, values)
 
 
-def _check_shape(
-    b: Binder,
-    span: int,
-    union: NamedType,
-    case: CaseSymbol | None,
-    name: str,
-    name_span: int,
-    payload: list[Syntax] | None,
-) -> bool:
-    if not union.symbol.is_union:
-        b.error(codes.UNKNOWN_UNION, span, f"Expected `{union}`, which is not a union, found the case `.{name}`")
-        return False
-    return check_case(b, span, union, case, name, name_span, len(payload or []), payload is not None)
-
-
 def check_case(
-    b: Binder,
-    span: int,
-    union: NamedType,
-    case: CaseSymbol | None,
-    name: str,
-    name_span: int,
-    count: int,
-    has_parentheses: bool,
-) -> bool:
-    """Whether the union has the case, with that many values. Patterns are held to the same."""
+    b: Binder, span: int, union: NamedType, name: str, name_span: int, count: int, has_parentheses: bool
+) -> CaseSymbol | None:
+    """The union's case, if it holds that many values. Patterns are held to the same."""
+    case = find(union, name)
     if case is None:
         if name and not access.may_lack_members(b, union):
             known = [each.name for each in union.symbol.cases]
             hint = lookup.suggest(name, known) or (f"Its cases are {listed(known)}." if known else "")
             b.error(codes.UNKNOWN_MEMBER, name_span, f"`{union}` has no case `{name}`", hint)
-        return False
+        return None
     b.world.record(name_span, case)
     if count == len(case.payload) and (count > 0 or not has_parentheses):
-        return True
+        return case
     if access.may_lack_members(b, union):
-        return False
+        return None
     if case.payload:
         title = f"`{name}` holds {counted(len(case.payload), 'value')}, but has {count or 'none'} here"
         hint = f"It is `.{name}({', '.join([str(union.specialize(part)) for part in case.payload])})`."
@@ -180,7 +161,12 @@ def check_case(
         title = f"`{name}` holds no values"
         hint = f"Write `.{name}`, without parentheses."
     b.note(b.error(codes.PAYLOAD_COUNT, span, title, hint), case, "declared here")
-    return False
+    return None
+
+
+def _check(b: Binder, value: pending.Case, union: NamedType) -> CaseSymbol | None:
+    name, payload = value.name, value.payload
+    return check_case(b, value.span, union, name.name, name.name_span, len(payload or []), payload is not None)
 
 
 def _report_no_union(b: Binder, value: pending.Case, target: Type | None) -> None:
@@ -195,6 +181,10 @@ def _report_no_union(b: Binder, value: pending.Case, target: Type | None) -> Non
         title = f"Nothing says which union `.{name}` belongs to"
         hint = f"Write `{union}::{name}`, or give it a place with a type."
     else:
-        title = f"Expected `{target}`, which is not a union, found the case `.{name}`"
+        title = _not_a_union(target, name)
         hint = f"Write `{union}::{name}`." if owners and conversions.converts(b, owners[0].own_type(), target) else ""
     b.error(codes.UNKNOWN_UNION, value.name.span, title, hint)
+
+
+def _not_a_union(type: Type, name: str) -> str:
+    return f"Expected `{type}`, which is not a union, found the case `.{name}`"

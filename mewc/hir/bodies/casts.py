@@ -20,7 +20,6 @@ from mewc.symbols.model import is_enum, is_interface
 from mewc.symbols.operators import Conversion
 from mewc.symbols.types import (
     ANY,
-    BOOL,
     CHAR,
     ERROR,
     NULL,
@@ -93,24 +92,10 @@ def bind_cast(b: Binder, node: ast.Cast) -> hir.Expression:
         return hir.Convert(target, node.span, conversion, operand)
     if isinstance(source, TypeParameter) and is_interface(target):
         return hir.Convert(target, node.span, Conversion.DOWNCAST, conversions.coerce(b, operand, ANY))
-    b.error(codes.NO_CONVERSION, node.span, f"Cannot cast `{source}` to `{target}`", _cast_hint(source, target))
+    from mewc.hir.bodies.mismatches import cast_hint
+
+    b.error(codes.NO_CONVERSION, node.span, f"Cannot cast `{source}` to `{target}`", cast_hint(source, target))
     return hir.Invalid(node.span, [operand])
-
-
-def _cast_hint(source: Type, target: Type) -> str:
-    if target is STRING and (source is BOOL or literals.is_numeric(source)):
-        return 'To get its text, put it in a hole: `$"{value}"`.'
-    if source is STRING and literals.is_numeric(target) and target is not CHAR:
-        return "To read a number from text, use `.parse_i32()`, `.parse_i64()` or `.parse_f64()`."
-    if source is STRING and target is CHAR.array():
-        return "Use `.chars()`."
-    if source is BOOL and literals.is_numeric(target):
-        return "Write `if condition { 1 } else { 0 }`."
-    if target is BOOL and literals.is_numeric(source):
-        return "Compare it instead: `!= 0`."
-    if isinstance(source, TypeParameter) or isinstance(target, TypeParameter):
-        return f"Go through `any` to have it checked when the program runs: `as any as {target}`."
-    return ""
 
 
 def bind_type_test(b: Binder, node: ast.TypeTest) -> hir.Expression:

@@ -48,9 +48,15 @@ class _Obstacle:
         self.hint = hint
         self.is_failure = is_failure
 
+    def report(self, b: Binder) -> None:
+        if self.title:
+            b.error(codes.NOT_CONSTANT, self.span, self.title, self.hint)
+
 
 def binder_for(world: World, scope: Scope, name: str, span: int) -> Binder:
-    return Binder(world, scope, FunctionSymbol(name, span, scope.file.library, Visibility.PRIVATE, FunctionKind.ENTRY))
+    b = Binder(world, scope, FunctionSymbol(name, span, scope.file.library, Visibility.PRIVATE, FunctionKind.ENTRY))
+    b.function.result = ERROR  # A `?` has nothing to return from, and is reported as not constant.
+    return b
 
 
 def evaluate_constant(world: World, constant: ConstantSymbol) -> None:
@@ -61,11 +67,9 @@ def evaluate_constant(world: World, constant: ConstantSymbol) -> None:
     assert isinstance(origin.syntax, ConstDeclaration)
     constant.value = _BEING_EVALUATED
     b = binder_for(world, origin.scope, constant.name, constant.span)
-    b.function.result = ERROR
     value = value_of(expressions.check(b, origin.syntax.value, constant.type))
     if isinstance(value, _Obstacle):
-        if value.title:
-            b.error(codes.NOT_CONSTANT, value.span, value.title, value.hint)
+        value.report(b)
         constant.type = ERROR
         value = None
     constant.value = value
@@ -77,8 +81,7 @@ def required_value(b: Binder, node: hir.Expression) -> object:
     value = value_of(node)
     if not isinstance(value, _Obstacle):
         return value
-    if value.title:
-        b.error(codes.NOT_CONSTANT, value.span, value.title, value.hint)
+    value.report(b)
     return None
 
 
@@ -203,7 +206,6 @@ def _evaluate_default(world: World, written: WrittenDefault) -> None:
 
 def _bind_default(b: Binder, written: Syntax, type: Type) -> object:
     """A constant's value or a case. For a place such as `any`, it is an `hir.Literal` that keeps its own type."""
-    b.function.result = ERROR
     if _may_be_default(b, written):
         value = expressions.bind(b, written, type)
         if isinstance(value, pending.Whole) and type.is_open and conversions.literal_fits(value, type):
@@ -228,8 +230,6 @@ def _may_be_default(b: Binder, node: Syntax) -> bool:
         return isinstance(node.operand, (ast.IntegerLiteral, ast.FloatLiteral))
     if isinstance(node, ast.Name):
         return lookup.find(b.world, b.scope, node.name, node.span, lookup.CONSTANTS) is not None
-    is_number = isinstance(node, (ast.IntegerLiteral, ast.FloatLiteral))
-    is_literal = isinstance(
-        node, (ast.StringLiteral, ast.CharLiteral, ast.BoolLiteral, ast.NullLiteral, ast.UnitLiteral)
-    )
-    return is_number or is_literal or isinstance(node, (ast.MemberAccess, ast.StaticAccess, ast.CaseName))
+    if isinstance(node, (ast.IntegerLiteral, ast.FloatLiteral, ast.StringLiteral, ast.CharLiteral, ast.BoolLiteral)):
+        return True
+    return isinstance(node, (ast.NullLiteral, ast.UnitLiteral, ast.MemberAccess, ast.StaticAccess, ast.CaseName))

@@ -87,11 +87,8 @@ def _find_field(b: Binder, type: NamedType, initializer: ast.FieldInitializer, g
     if same_named:
         kind = "property" if isinstance(same_named[0], PropertySymbol) else "method"
         hint = "Only fields are given in `new`." + (" Set the property afterwards." if kind == "property" else "")
-        b.note(
-            b.error(codes.BAD_INITIALIZER, span, f"`{name}` is a {kind}, not a field", hint),
-            same_named[0],
-            "declared here",
-        )
+        error = b.error(codes.BAD_INITIALIZER, span, f"`{name}` is a {kind}, not a field", hint)
+        b.note(error, same_named[0], "declared here")
     elif name and name not in b.world.lost_members and not access.may_lack_members(b, type):
         known = [field.name for field in type.symbol.fields if lookup.is_visible(b.scope, field)]
         hint = lookup.suggest(name, known) or (f"It has {listed(known)}." if known else "")

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import mewc.hir.bodies.branches as branches
 import mewc.hir.bodies.cases as cases
-import mewc.hir.bodies.casts as casts
 import mewc.hir.bodies.function_values as function_values
 import mewc.hir.bodies.lambdas as lambdas
 import mewc.hir.bodies.literals as literals
@@ -18,26 +17,20 @@ from mewc.diagnostics.source import span_file_id
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.pending import PENDING
 from mewc.hir.bodies.state import Binder
-from mewc.hir.bodies.wording import content, content_hint, type_name
-from mewc.hir.declarations.host_types import can_be_stored
 from mewc.symbols import known
-from mewc.symbols.host import is_host, is_stack_only
-from mewc.symbols.known_tasks import DIRECTORY, FILE
+from mewc.symbols.host import is_host
 from mewc.symbols.model import FunctionSymbol, Symbol, TypeSymbol, Variable
 from mewc.symbols.operators import Conversion
 from mewc.symbols.types import (
     ANY,
-    BOOL,
     CHAR,
     ERROR,
     F32,
     F64,
     NEVER,
     NULL,
-    STRING,
     VOID,
     ArrayType,
-    FunctionType,
     NamedType,
     Primitive,
     Type,
@@ -115,7 +108,9 @@ def coerce(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
         narrowed = narrowing.as_f32(b, value) if target is F32 else None
         if narrowed is not None:
             return narrowed
-        _report_mismatch(b, value, target)
+        from mewc.hir.bodies.mismatches import report
+
+        report(b, value, target)
         return hir.Invalid(value.span, [value])
     if source is NULL:
         return hir.Literal(target, value.span, None)
@@ -225,81 +220,3 @@ def literal_fits(value: hir.Expression, type: Type) -> bool:
             if not literal_fits(branch, type):
                 return False
     return True
-
-
-def _report_mismatch(b: Binder, value: hir.Expression, target: Type) -> None:
-    source = value.type
-    if source is NULL:
-        if isinstance(target, NamedType) and target.symbol.is_union:
-            hint = (
-                "Write `.none`." if known.OPTION.matches(target) else f"`Option<{target}>` can say that there is none."
-            )
-            b.error(codes.NULL_UNION, value.span, f"The union `{target}` is never null", hint)
-        else:
-            hint = f"`Option<{target}>` can say that there is none."
-            b.error(codes.NO_CONVERSION, value.span, f"`{target}` cannot be null", hint)
-        return
-    if isinstance(target, NamedType) and target.symbol.is_interface and bounds.meets_but_for_mistake(b.world, source):
-        return
-    if (target is ANY or is_host(target)) and not target.is_struct and is_stack_only(source):
-        can_be_stored(b.world, source, value.span, f"converted to `{target}`")
-        return
-    title = f"Expected `{target}`, found `{type_name(source)}`"
-    if str(source) == str(target):
-        title = f"Expected `{target}`, found a different type of the same name"
-    if casts.could_succeed(b, source, target):
-        if source is F64 and target is F32:
-            hint = "Cast it with `as f32`, or give its place the type `f64`: a literal such as `0.0` alone is an `f32`."
-        elif literals.is_numeric(source) and literals.is_numeric(target):
-            hint = f"This conversion can change the value, so it needs a cast: `as {target}`."
-        else:
-            hint = f"This conversion needs a cast: `as {target}`."
-        b.error(codes.NEEDS_CAST, value.span, title, hint)
-        return
-    error = b.error(codes.NO_CONVERSION, value.span, title, _mismatch_hint(b, source, target))
-    if source is VOID and isinstance(value, hir.Call):
-        b.note(error, value.function, f"`{value.function.name}` returns nothing")
-
-
-def _mismatch_hint(b: Binder, source: Type, target: Type) -> str:
-    if content(source) is target:
-        return content_hint(source)
-    if source is STRING and (FILE.matches(target) or DIRECTORY.matches(target)):
-        return f"Name it with `{str(target).lower()}(path)`."
-    if target is STRING and (FILE.matches(source) or DIRECTORY.matches(source)):
-        return "Pass its `.path`."
-    if isinstance(source, FunctionType) and source.result is target:
-        return "This is a function. Call it to get its result."
-    if isinstance(target, NamedType):
-        if target.symbol.is_union and source is not VOID:
-            for case in target.symbol.cases:
-                if len(case.payload) == 1 and target.specialize(case.payload[0]) is source:
-                    return f"Wrap it in a case: `.{case.name}(…)`."
-        if isinstance(source, NamedType) and source.symbol is target.symbol:
-            if target.symbol.is_tuple:
-                return "A tuple converts only where it is written out: `(t.0, t.1)`."
-            return "Type arguments must match exactly."
-        if known.LIST.matches(target) and converts(b, source, b.known_type(known.ENUMERABLE, target.arguments)):
-            return "Collect the elements with `.to_list()`."
-        if isinstance(source, TypeParameter) and bounds.is_display(target):
-            return 'A `Display` bound is no conversion. Pass the value\'s text instead: `$"{value}"`.'
-        if known.is_built_in_bound(target) and not bounds.is_display(target) and bounds.meets(b.world, source, target):
-            return f"`{source}` meets `{target.symbol.name}` only as the bound of a type parameter."
-        if target.symbol.is_interface and source is not VOID:
-            return f"`{source}` does not implement `{target}`."
-    if isinstance(target, ArrayType):
-        if source is CHAR.array() and is_host(target.element):
-            return "An array that .NET shares holds UTF-16 units. Make it a `System.Char[]`."
-        if isinstance(source, ArrayType):
-            return "The element types of arrays must match exactly."
-        if b.world.has_std and converts(b, source, b.known_type(known.ENUMERABLE, (target.element,))):
-            return "Collect the elements with `.to_array()`."
-    if target is STRING and source is not VOID and bounds.has_text(b.world, source):
-        return 'To get its text, put it in a hole: `$"{value}"`.'
-    if target is BOOL and literals.is_numeric(source):
-        return "Nothing converts to `bool`. Compare it instead: `!= 0`."
-    if target is BOOL and known.OPTION.matches(source):
-        return "Ask `.is_some()`, or take the value out with `if let`."
-    if target is BOOL and source.is_nullable:
-        return "Nothing converts to `bool`. Compare it instead: `!= null`."
-    return ""

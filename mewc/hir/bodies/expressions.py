@@ -20,7 +20,6 @@ import mewc.hir.bodies.operators as operators
 import mewc.hir.bodies.propagation as propagation
 import mewc.hir.bodies.tuples as tuples
 import mewc.hir.bodies.unwinding as unwinding
-import mewc.hir.declarations.bounds as bounds
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
@@ -28,24 +27,7 @@ from mewc.hir.bodies.expansions import Expansion
 from mewc.hir.bodies.pending import PENDING
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import VALUE
-from mewc.hir.bodies.wording import type_name
-from mewc.symbols import known
-from mewc.symbols.host import is_stack_only
-from mewc.symbols.types import (
-    ANY,
-    BOOL,
-    CHAR,
-    I32,
-    NEVER,
-    NULL,
-    STRING,
-    UNIT,
-    VOID,
-    ArrayType,
-    FunctionType,
-    NamedType,
-    Type,
-)
+from mewc.symbols.types import BOOL, CHAR, I32, NEVER, NULL, STRING, UNIT, VOID, Type
 from mewc.syntax.nodes import Expression as Syntax
 
 
@@ -74,9 +56,7 @@ def require_value(b: Binder, value: hir.Expression) -> hir.Expression:
     if value.type is NULL:
         b.error(codes.UNTYPED_NULL, value.span, "Nothing says what type this `null` has", "Cast it: `null as string`.")
     else:
-        error = b.error(codes.NOT_A_VALUE, value.span, "This gives no value")
-        if isinstance(value, hir.Call):
-            b.note(error, value.function, f"`{value.function.name}` returns nothing")
+        b.note_void_call(b.error(codes.NOT_A_VALUE, value.span, "This gives no value"), value)
     return hir.Invalid(value.span, [value])
 
 
@@ -155,30 +135,3 @@ def bind(b: Binder, node: Syntax, expected: Type | None) -> hir.Expression:
         b.error(codes.BAD_OUT, node.span, "Nothing is written to this argument", "Remove `out`.")
         return bind(b, node.value, expected)
     return hir.Invalid(node.span, [])
-
-
-def bind_hole(b: Binder, node: Syntax) -> hir.Expression:
-    value = conversions.with_default_type(b, bind(b, node, None))
-    type = value.type
-    if type is NULL:
-        return hir.Literal(STRING, value.span, None)
-    if type is STRING or type is I32 or (type is not NEVER and bounds.has_text(b.world, type)):
-        return value
-    if is_stack_only(type):
-        hint = "It lives on the stack only. Call its `ToString()`."
-    elif type is ANY:
-        hint = "Cast it to the type that it holds."
-    elif isinstance(type, FunctionType):
-        hint = "This is a function. Call it to get its result."
-    elif isinstance(type, NamedType) and type.symbol.library is b.function.library and not type.symbol.is_interface:
-        hint = f"Add `impl Display for {type.symbol.name} {{ pub fn display() -> string {{ … }} }}`."
-    elif isinstance(type, ArrayType) or (
-        isinstance(type, NamedType) and (type.symbol.is_union or type.symbol.is_tuple)
-    ):
-        hint = "Something that it holds has no text. Implement `Display` for that."
-    elif isinstance(type, NamedType) and conversions.views(b, type, b.world.known_type(known.ENUMERABLE)):
-        hint = "Collect the elements with `.to_array()`, which has text if they do."
-    else:
-        hint = ""
-    b.error(codes.NO_TEXT, node.span, f"`{type_name(type)}` has no text to put in a string", hint)
-    return hir.Invalid(node.span, [value])

@@ -1,19 +1,37 @@
-"""An interpolated string that has formats: its parts go into one text buffer, through `std/strings/formats.mew`."""
+"""Interpolated strings. With formats, the parts go into one text buffer, through `std/strings/formats.mew`."""
 
 from __future__ import annotations
 
 import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
-import mewc.hir.bodies.generic_operators as generic_operators
+import mewc.hir.declarations.bounds as bounds
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
+from mewc.hir.bodies.wording import type_name
 from mewc.hir.declarations.built_in_bounds import is_number
 from mewc.symbols import known
-from mewc.symbols.host import is_host
+from mewc.symbols.host import is_host, is_stack_only
 from mewc.symbols.model import Variable
-from mewc.symbols.types import ANY, CHAR, F64, I32, I64, STRING, U64, Primitive, Type, TypeParameter
+from mewc.symbols.types import (
+    ANY,
+    CHAR,
+    F64,
+    I32,
+    I64,
+    NEVER,
+    NULL,
+    STRING,
+    U64,
+    ArrayType,
+    FunctionType,
+    NamedType,
+    Primitive,
+    Type,
+    TypeParameter,
+)
+from mewc.syntax.nodes import Expression as Syntax
 
 
 def bind_interpolation(b: Binder, node: ast.InterpolatedString) -> hir.Expression:
@@ -23,9 +41,9 @@ def bind_interpolation(b: Binder, node: ast.InterpolatedString) -> hir.Expressio
     plain: list[hir.Expression] = []
     for part in node.parts:
         if not isinstance(part, ast.Formatted):
-            plain.append(expressions.bind_hole(b, part))
+            plain.append(_bind_hole(b, part))
             continue
-        value = expressions.bind_hole(b, part.value)
+        value = _bind_hole(b, part.value)
         if value.type.has_error or not _suits(b, part.format, value.type):
             plain.append(hir.Invalid(part.span, [value]))
             continue
@@ -35,22 +53,43 @@ def bind_interpolation(b: Binder, node: ast.InterpolatedString) -> hir.Expressio
         plain = []
     if buffer is None:
         return hir.Concat(span, plain)
-    statements: list[hir.Statement] = [
-        hir.Let(span, buffer, generic_operators.call_known(b, span, known.BUFFER_NEW, (), []))
-    ]
+    statements: list[hir.Statement] = [hir.Let(span, buffer, b.call_known(span, known.BUFFER_NEW, (), []))]
     statements += [hir.Evaluate(step.span, step) for step in steps + _append(b, span, buffer, plain)]
-    text = generic_operators.call_known(b, span, known.BUFFER_FINISH, (), [hir.Read(span, buffer)])
+    text = b.call_known(span, known.BUFFER_FINISH, (), [hir.Read(span, buffer)])
     return hir.BlockExpression(STRING, span, statements, text)
+
+
+def _bind_hole(b: Binder, node: Syntax) -> hir.Expression:
+    value = conversions.with_default_type(b, expressions.bind(b, node, None))
+    type = value.type
+    if type is NULL:
+        return hir.Literal(STRING, value.span, None)
+    if type is STRING or type is I32 or (type is not NEVER and bounds.has_text(b.world, type)):
+        return value
+    if is_stack_only(type):
+        hint = "It lives on the stack only. Call its `ToString()`."
+    elif type is ANY:
+        hint = "Cast it to the type that it holds."
+    elif isinstance(type, FunctionType):
+        hint = "This is a function. Call it to get its result."
+    elif isinstance(type, NamedType) and type.symbol.library is b.function.library and not type.symbol.is_interface:
+        hint = f"Add `impl Display for {type.symbol.name} {{ pub fn display() -> string {{ … }} }}`."
+    elif isinstance(type, ArrayType) or (
+        isinstance(type, NamedType) and (type.symbol.is_union or type.symbol.is_tuple)
+    ):
+        hint = "Something that it holds has no text. Implement `Display` for that."
+    elif isinstance(type, NamedType) and conversions.views(b, type, b.world.known_type(known.ENUMERABLE)):
+        hint = "Collect the elements with `.to_array()`, which has text if they do."
+    else:
+        hint = ""
+    b.error(codes.NO_TEXT, node.span, f"`{type_name(type)}` has no text to put in a string", hint)
+    return hir.Invalid(node.span, [value])
 
 
 def _append(b: Binder, span: int, buffer: Variable, parts: list[hir.Expression]) -> list[hir.Expression]:
     if not parts:
         return []
-    return [
-        generic_operators.call_known(
-            b, span, known.BUFFER_APPEND, (), [hir.Read(span, buffer), hir.Concat(span, parts)]
-        )
-    ]
+    return [b.call_known(span, known.BUFFER_APPEND, (), [hir.Read(span, buffer), hir.Concat(span, parts)])]
 
 
 def _suits(b: Binder, format: ast.Format, type: Type) -> bool:
@@ -75,19 +114,17 @@ def _format(b: Binder, buffer: hir.Expression, value: hir.Expression, format: as
     if isinstance(type, Primitive) and type.is_integer:
         entry = known.FORMAT_UNSIGNED if type is U64 else known.FORMAT_SIGNED
         wide = conversions.numeric(value, U64 if type is U64 else I64, span)
-        return generic_operators.call_known(
-            b, span, entry, (), [buffer, wide, layout, hir.Literal(CHAR, span, ord(format.base))]
-        )
+        return b.call_known(span, entry, (), [buffer, wide, layout, hir.Literal(CHAR, span, ord(format.base))])
     if format.precision >= 0:
         arguments = [buffer, conversions.numeric(value, F64, span), layout, hir.Literal(I32, span, format.precision)]
-        return generic_operators.call_known(b, span, known.FORMAT_FIXED, (), arguments)
+        return b.call_known(span, known.FORMAT_FIXED, (), arguments)
     if type is CHAR:
-        return generic_operators.call_known(b, span, known.FORMAT_CHAR, (), [buffer, value, layout])
+        return b.call_known(span, known.FORMAT_CHAR, (), [buffer, value, layout])
     if isinstance(type, TypeParameter):
-        return generic_operators.call_known(b, span, known.FORMAT_GENERIC, (type,), [buffer, value, layout])
+        return b.call_known(span, known.FORMAT_GENERIC, (type,), [buffer, value, layout])
     text = value if type is STRING else hir.Concat(span, [value])
     entry = known.FORMAT_NUMBER_TEXT if is_number(type) else known.FORMAT_TEXT
-    return generic_operators.call_known(b, span, entry, (), [buffer, text, layout])
+    return b.call_known(span, entry, (), [buffer, text, layout])
 
 
 def _layout(b: Binder, format: ast.Format) -> hir.Expression:

@@ -12,6 +12,7 @@ import mewc.hir.bodies.pending as pending
 import mewc.hir.declarations.bounds as bounds
 import mewc.hir.nodes as hir
 from mewc.hir.bodies import codes
+from mewc.hir.bodies.solver import Solver
 from mewc.hir.bodies.state import Binder
 from mewc.hir.declarations.host_types import can_be_stored
 from mewc.symbols.model import FunctionSymbol, LibraryKind, Variable
@@ -40,7 +41,7 @@ def natural_type(group: pending.Group) -> FunctionType | None:
 
 def _solver(
     b: Binder, group: pending.Group, member: Member, parameters: tuple[Type, ...], result: Type | None
-) -> inference.Solver:
+) -> Solver:
     function = calls.function_of(member)
     solver = inference.for_call(b, group, member, None)
     for index in range(min(len(parameters), len(function.parameters))):
@@ -59,7 +60,7 @@ def match(b: Binder, group: pending.Group, parameters: tuple[Type, ...], result:
             continue
         solver = _solver(b, group, member, parameters, result)
         inference.solve(b, solver)
-        solution = inference.solution(solver)
+        solution = solver.solution()
         if solution is not None and bounds.are_met(b.world, solver.parameters, solution):
             instance = Instance(function, solution)
             if instance.type.parameters == parameters and (result is None or instance.type.result is result):

@@ -23,11 +23,10 @@ from mewc.hir.declarations.functions import new_parameter
 from mewc.symbols import known
 from mewc.symbols.conformance import find_method
 from mewc.symbols.host import is_host
-from mewc.symbols.known import KnownFunction
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable, Visibility
 from mewc.symbols.operators import Binary, Unary, is_ordering
 from mewc.symbols.tuples import tuple_parts
-from mewc.symbols.types import BOOL, CHAR, F64, I8, I32, I64, STRING, NamedType, Primitive, Type, TypeParameter
+from mewc.symbols.types import BOOL, CHAR, F64, I8, I32, I64, STRING, NamedType, Primitive, Type, TypeParameter, angled
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.world import World
@@ -50,13 +49,6 @@ def is_generic_number(type: Type) -> bool:
     return isinstance(type, TypeParameter) and is_number(type)
 
 
-def call_known(
-    b: Binder, span: int, entry: KnownFunction, types: tuple[Type, ...], arguments: list[hir.Expression]
-) -> hir.Expression:
-    function = b.world.known_function(entry)
-    return hir.Call(function.result.substitute(function.generics, types), span, function, types, None, arguments)
-
-
 def binary(
     b: Binder, span: int, operator: Binary, left: hir.Expression, right: hir.Expression
 ) -> hir.Expression | None:
@@ -65,7 +57,7 @@ def binary(
     if type is right.type and operator in _INTRINSICS:
         is_indirect = is_ordering(operator) and (isinstance(type, TypeParameter) or len(tuple_parts(type)) > 0)
         if is_generic_number(type) or (is_indirect and built_in_bounds.is_ordered(b.world, type)):
-            return call_known(b, span, _INTRINSICS[operator], (type,), [left, right])
+            return b.call_known(span, _INTRINSICS[operator], (type,), [left, right])
     other = _compared_with(b, type, right.type) if is_ordering(operator) else None
     if other is None:
         return None
@@ -85,7 +77,7 @@ def _against_zero(span: int, operator: Binary, order: hir.Expression) -> hir.Exp
 def equality(b: Binder, span: int, operator: Binary, left: hir.Expression, right: hir.Expression) -> hir.Expression:
     if not left.type.is_open:
         return hir.BinaryOperation(BOOL, span, operator, left, right)
-    equal = call_known(b, span, known.GENERIC_EQUAL, (left.type,), [left, right])
+    equal = b.call_known(span, known.GENERIC_EQUAL, (left.type,), [left, right])
     return equal if operator is Binary.EQUAL else hir.UnaryOperation(BOOL, span, Unary.NOT, equal)
 
 
@@ -93,7 +85,7 @@ def compare(b: Binder, span: int, left: hir.Expression, right: hir.Expression) -
     """`left.compare(right)`, for any type that meets the bound."""
     type = left.type
     if not isinstance(type, NamedType) or type.symbol.is_tuple:
-        return call_known(b, span, known.GENERIC_COMPARE, (type, right.type), [left, right])
+        return b.call_known(span, known.GENERIC_COMPARE, (type, right.type), [left, right])
     interface = built_in_bounds.host_order(b.world, type)
     if interface is not None:
         compare_to = members.find(b.world, b.scope, interface, "CompareTo")[0].symbol
@@ -108,7 +100,7 @@ def literal(b: Binder, span: int, value: int, type: Type) -> hir.Expression:
     written = hir.Literal(I64, span, value)
     if 0 <= value <= I8.maximum:
         return cast(b, span, written, type)
-    return call_known(b, span, known.CHECKED_LITERAL, (type,), [written])
+    return b.call_known(span, known.CHECKED_LITERAL, (type,), [written])
 
 
 def cast(b: Binder, span: int, value: hir.Expression, target: Type) -> hir.Expression:
@@ -116,7 +108,7 @@ def cast(b: Binder, span: int, value: hir.Expression, target: Type) -> hir.Expre
         value = literals.give_type(b, value, F64 if value.default.is_float else value.default)
     if value.type is target or value.type.has_error:
         return value
-    return call_known(b, span, known.GENERIC_CAST, (value.type, target), [value])
+    return b.call_known(span, known.GENERIC_CAST, (value.type, target), [value])
 
 
 def instance_of(world: World, intrinsic: FunctionSymbol, types: tuple[Type, ...]) -> FunctionSymbol:
@@ -125,7 +117,7 @@ def instance_of(world: World, intrinsic: FunctionSymbol, types: tuple[Type, ...]
     if made is not None:
         return made
     span = intrinsic.span
-    name = f"{intrinsic.name}<{', '.join([str(type) for type in types])}>"
+    name = intrinsic.name + angled([*types])
     symbol = FunctionSymbol(name, span, intrinsic.library, Visibility.INTERNAL, FunctionKind.PLAIN)
     symbol.namespace = intrinsic.namespace
     symbol.is_static = True
@@ -174,11 +166,11 @@ def _meaning(
 def _order(b: Binder, span: int, left: hir.Expression, right: hir.Expression) -> hir.Expression:
     type = left.type
     if type is STRING:
-        return call_known(b, span, known.TEXT_COMPARE, (), [left, right])
+        return b.call_known(span, known.TEXT_COMPARE, (), [left, right])
     if isinstance(type, Primitive):
         number = I32 if type is CHAR else type
         operands = [conversions.numeric(left, number, span), conversions.numeric(right, number, span)]
-        return call_known(b, span, known.COMPARE_NUMBERS, (number,), operands)
+        return b.call_known(span, known.COMPARE_NUMBERS, (number,), operands)
     if tuple_parts(type):
         return _order_from_part(b, span, type, 0)
     return compare(b, span, left, right)

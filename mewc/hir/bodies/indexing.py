@@ -5,7 +5,6 @@ from __future__ import annotations
 import mewc.hir.bodies.access as access
 import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
-import mewc.hir.bodies.generic_operators as generic_operators
 import mewc.hir.bodies.limits as limits
 import mewc.hir.declarations.bounds as bounds
 import mewc.hir.nodes as hir
@@ -29,7 +28,7 @@ def bind_index(b: Binder, node: ast.Index, use: int) -> hir.Expression:
     if isinstance(type, ArrayType):
         index = expressions.bind(b, node.index, I32)
         if index.type is not I32 and known.RANGE.matches(index.type):
-            return generic_operators.call_known(b, span, known.ARRAY_SLICE, (type.element,), [receiver, index])
+            return b.call_known(span, known.ARRAY_SLICE, (type.element,), [receiver, index])
         return hir.Element(type.element, span, receiver, conversions.coerce(b, index, I32))
     if uses_host(type):
         from mewc.hir.dotnet.indexers import bind_index as bind_dotnet_index
@@ -41,9 +40,9 @@ def bind_index(b: Binder, node: ast.Index, use: int) -> hir.Expression:
     key = expressions.bind(b, node.index, offered[0].arguments[0] if len(offered) == 1 else None)
     if known.RANGE.matches(key.type):
         if type is STRING:
-            return generic_operators.call_known(b, span, known.STRING_SLICE, (), [receiver, key])
+            return b.call_known(span, known.STRING_SLICE, (), [receiver, key])
         if isinstance(type, NamedType) and known.LIST.matches(type):
-            return generic_operators.call_known(b, span, known.LIST_SLICE, type.arguments, [receiver, key])
+            return b.call_known(span, known.LIST_SLICE, type.arguments, [receiver, key])
     if not offered:
         _report_not_indexed(b, node, type, use)
         return conversions.abandon(b, span, [receiver, key])

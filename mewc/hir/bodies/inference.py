@@ -1,12 +1,8 @@
-"""Infers type arguments: from arguments that have a type, then from literals and lambdas, then from the place.
-
-A *pattern* is a declared type, written over the callee's own type parameters. Patterns are never partly substituted,
-so a recursive call cannot confuse the caller's `T` with the callee's.
-"""
+"""Infers type arguments: from arguments that have a type, then from literals and lambdas, then from the place."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import TYPE_CHECKING
 
 import mewc.hir.bodies.calls as calls
 import mewc.hir.bodies.cases as cases
@@ -18,11 +14,11 @@ import mewc.hir.bodies.number_inference as number_inference
 import mewc.hir.bodies.pending as pending
 import mewc.hir.bodies.tuples as tuples
 import mewc.hir.declarations.bounds as bounds
-import mewc.hir.declarations.built_in_bounds as built_in_bounds
 import mewc.hir.nodes as hir
 from mewc.diagnostics.phrases import listed
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.pending import PENDING
+from mewc.hir.bodies.solver import Solver
 from mewc.hir.bodies.state import Binder
 from mewc.symbols.known_futures import future_value
 from mewc.symbols.types import (
@@ -40,26 +36,6 @@ from mewc.symbols.types import (
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.members import Member
-
-
-@final
-class Solver:
-    """The lists run parallel to `parameters`. A type that is not firm yet may still widen."""
-
-    def __init__(self, parameters: list[TypeParameter]) -> None:
-        count = len(parameters)
-        self.parameters = parameters
-        self.types: list[Type | None] = [None] * count
-        self.is_firm = [False] * count
-        self.literal_types: list[Type | None] = [None] * count
-        self.is_from_literal = [False] * count
-        self.wanted: Solver | None = None  # What the expected type alone would give.
-        self.waiting: list[tuple[hir.Expression, Type]] = []
-        self.numbers: dict[int, list[hir.Expression]] | None = None  # The arguments for each `T: Number`.
-        self.is_trial = False  # Only weighing an overload, so nothing may be bound.
-        self.is_excused = False  # A mistake has been reported that explains a failure.
-        self.needs_check = True  # False where the arguments all come from a type that met its bounds already.
-        self.misfit = ""
 
 
 def for_call(b: Binder, group: pending.Group, member: Member, expected: Type | None) -> Solver:
@@ -91,7 +67,7 @@ def expect(b: Binder, solver: Solver, result: Type, expected: Type | None) -> No
         return
     if expected.has_error:
         solver.is_excused = True
-    elif expected is not VOID and not _is_known(solver, result):
+    elif expected is not VOID and not solver.is_known(result):
         wanted = solver.wanted = Solver(solver.parameters)
         if isinstance(expected, NamedType) and not isinstance(result, TypeParameter):
             views = conversions.views(b, result, expected.symbol)
@@ -100,76 +76,13 @@ def expect(b: Binder, solver: Solver, result: Type, expected: Type | None) -> No
         unify(b, wanted, result, expected, False)
 
 
-def _index(solver: Solver, parameter: TypeParameter) -> int:
-    parameters = solver.parameters
-    for index in range(len(parameters)):
-        if parameters[index] is parameter:
-            return index
-    return -1
-
-
-def _mentioned(solver: Solver, pattern: Type, indexes: list[int]) -> list[int]:
-    if not pattern.is_open:
-        return indexes
-    if isinstance(pattern, TypeParameter):
-        index = _index(solver, pattern)
-        if index >= 0:
-            indexes.append(index)
-    for part in pattern.parts:
-        _mentioned(solver, part, indexes)
-    return indexes
-
-
-def _is_known(solver: Solver, pattern: Type) -> bool:
-    if pattern.is_open:
-        for index in _mentioned(solver, pattern, []):
-            if solver.types[index] is None:
-                return False
-    return True
-
-
-def _fill(solver: Solver, pattern: Type, fallback: Solver | None) -> Type | None:
-    if not pattern.is_open:
-        return pattern
-    arguments: list[Type] = [ERROR] * len(solver.parameters)
-    for index in _mentioned(solver, pattern, []):
-        type = solver.types[index]
-        if type is None and fallback is not None:
-            type = fallback.types[index]
-        if type is None:
-            return None
-        arguments[index] = type
-    return pattern.substitute(solver.parameters, tuple(arguments))
-
-
-def known(solver: Solver, pattern: Type) -> Type | None:
-    return _fill(solver, pattern, None)
-
-
-def hint(solver: Solver, pattern: Type) -> Type | None:
-    """The type that an argument will probably have to be."""
-    if _open_number(solver, pattern) >= 0:
-        return None  # As between overloads, each argument stands for itself.
-    found = _fill(solver, pattern, solver.wanted)
-    return ERROR if found is None and solver.is_excused else found
-
-
-def _open_number(solver: Solver, pattern: Type) -> int:
-    """The index of a `T: Number` that the arguments have yet to decide, or -1."""
-    if isinstance(pattern, TypeParameter) and pattern.bounds and built_in_bounds.is_number(pattern):
-        index = _index(solver, pattern)
-        if index >= 0 and not solver.is_firm[index]:
-            return index
-    return -1
-
-
 def unify(b: Binder, solver: Solver, pattern: Type, actual: Type, is_exact: bool) -> None:
     if not pattern.is_open or actual is NEVER or actual is NULL:
         return
     if actual.has_error:
         solver.is_excused = True
     elif isinstance(pattern, TypeParameter):
-        index = _index(solver, pattern)
+        index = solver.index_of(pattern)
         if index >= 0 and not solver.is_firm[index]:
             current = solver.types[index]
             if current is None or is_exact or conversions.converts(b, current, actual):
@@ -195,13 +108,13 @@ def observe(b: Binder, solver: Solver, value: hir.Expression, pattern: Type) -> 
     """Takes note of what an argument says about the type arguments."""
     if not pattern.is_open:
         return
-    if _open_number(solver, pattern) >= 0 and (value.type is not PENDING or isinstance(value, pending.Number)):
+    if solver.open_number(pattern) >= 0 and (value.type is not PENDING or isinstance(value, pending.Number)):
         solver.numbers = solver.numbers or {}
-        solver.numbers.setdefault(_open_number(solver, pattern), []).append(value)
+        solver.numbers.setdefault(solver.open_number(pattern), []).append(value)
     if value.type is not PENDING:
         unify(b, solver, pattern, value.type, False)
     elif isinstance(value, pending.Number):
-        index = _index(solver, pattern) if isinstance(pattern, TypeParameter) else -1
+        index = solver.index_of(pattern) if isinstance(pattern, TypeParameter) else -1
         if index < 0:
             unify(b, solver, pattern, value.default, False)
         else:
@@ -241,22 +154,8 @@ def solve(b: Binder, solver: Solver) -> None:
         for index in range(len(solver.types)):
             if solver.types[index] is None and wanted.is_firm[index]:
                 solver.types[index] = wanted.types[index]
-    while _advance(b, solver) or _adopt(solver, solver.literal_types) or (wanted and _adopt(solver, wanted.types)):
+    while _advance(b, solver) or solver.adopt(solver.literal_types) or (wanted and solver.adopt(wanted.types)):
         _follow_bounds(b, solver)
-
-
-def _adopt(solver: Solver, types: list[Type | None]) -> bool:
-    has_changed = False
-    for index in range(len(types)):
-        if solver.types[index] is None and types[index] is not None and not _is_hidden(solver, index):
-            solver.types[index] = types[index]
-            solver.is_from_literal[index] = types is solver.literal_types
-            has_changed = True
-    return has_changed
-
-
-def _is_hidden(solver: Solver, index: int) -> bool:
-    return solver.parameters[index].projected_from is not None
 
 
 def _follow_bounds(b: Binder, solver: Solver) -> None:
@@ -275,7 +174,7 @@ def _follow_bound(b: Binder, solver: Solver, parameter: TypeParameter, type: Typ
     for position in range(len(bound.arguments)):
         pattern = bound.arguments[position]
         if isinstance(pattern, TypeParameter) and pattern.projected_from is parameter:
-            hidden = _index(solver, pattern)
+            hidden = solver.index_of(pattern)
             solver.types[hidden] = None  # It follows from `S` alone, whatever the arguments said.
             solver.is_firm[hidden] = True
         elif len(views) == 1:
@@ -298,23 +197,13 @@ def _advance(b: Binder, solver: Solver) -> bool:
     return has_changed
 
 
-def parameter_types(solver: Solver, pattern: FunctionType) -> tuple[Type, ...] | None:
-    types: list[Type] = []
-    for parameter in pattern.parameters:
-        type = known(solver, parameter)
-        if type is None:
-            return None
-        types.append(type)
-    return tuple(types)
-
-
 def _look_inside(b: Binder, solver: Solver, value: hir.Expression, pattern: Type) -> bool:
     if isinstance(value, pending.Case):
-        if _is_known(solver, pattern):
+        if solver.is_known(pattern):
             return True
         return isinstance(pattern, NamedType) and cases.observe_payload(b, solver, value, pattern)
     if not isinstance(pattern, FunctionType):
-        if not isinstance(value, pending.Lambda) or solver.is_trial or _is_known(solver, pattern):
+        if not isinstance(value, pending.Lambda) or solver.is_trial or solver.is_known(pattern):
             return False
         natural = lambdas.natural_type(b, value)
         if natural is not None:
@@ -325,11 +214,11 @@ def _look_inside(b: Binder, solver: Solver, value: hir.Expression, pattern: Type
             lambdas.report_arity(b, value, pattern)
             solver.is_excused = True
         return True
-    types = parameter_types(solver, pattern)
+    types = solver.parameter_types(pattern)
     if types is None:
         return False
     for parameter in pattern.parameters:
-        for index in _mentioned(solver, parameter, []):
+        for index in solver.mentioned(parameter, []):
             solver.is_firm[index] = True
     if isinstance(value, pending.Group):
         found = function_values.match(b, value, types, None)
@@ -342,7 +231,7 @@ def _look_inside(b: Binder, solver: Solver, value: hir.Expression, pattern: Type
             return False
         _open(b, solver, value, pattern)
     results = lambdas.results(value)
-    if not results and not _is_known(solver, pattern.result):
+    if not results and not solver.is_known(pattern.result):
         unify(b, solver, pattern.result, VOID, False)
     for result in results:
         observe(b, solver, result, pattern.result)
@@ -355,7 +244,7 @@ def _open(b: Binder, solver: Solver, value: pending.Lambda, pattern: FunctionTyp
     The wider type is remembered, so that lambdas inside each other do not double the work at each level.
     """
     result = pattern.result
-    index = _index(solver, result) if isinstance(result, TypeParameter) else -1
+    index = solver.index_of(result) if isinstance(result, TypeParameter) else -1
     may_widen = index >= 0 and solver.is_from_literal[index]
     wider = b.widened_results.get(value.syntax) if may_widen else None
     diagnostics = b.world.diagnostics
@@ -363,7 +252,7 @@ def _open(b: Binder, solver: Solver, value: pending.Lambda, pattern: FunctionTyp
         if wider is not None:
             solver.types[index] = b.widened_results[value.syntax] = wider
         errors, reported = diagnostics.error_count, len(diagnostics.items)
-        lambdas.open(b, value, parameter_types(solver, pattern) or (), hint(solver, result))
+        lambdas.open(b, value, solver.parameter_types(pattern) or (), solver.hint(result))
         if not may_widen or diagnostics.error_count > errors:
             return
         wider = _wider_result(solver.types[index], lambdas.results(value))
@@ -386,19 +275,10 @@ def _wider_result(current: Type | None, results: list[hir.Expression]) -> Type |
     return None
 
 
-def solution(solver: Solver) -> tuple[Type, ...] | None:
-    types: list[Type] = []
-    for type in solver.types:
-        if type is None:
-            return None
-        types.append(type)
-    return tuple(types)
-
-
 def conclude(b: Binder, solver: Solver, span: int, callee: str) -> tuple[Type, ...] | None:
     """Solves, and reports what is wrong with the result. `callee` has `{}` where type arguments are written."""
     solve(b, solver)
-    types = solution(solver)
+    types = solver.solution()
     if types is None:
         _report_unsolved(b, solver, span, callee)
         return None
@@ -419,7 +299,7 @@ def conclude(b: Binder, solver: Solver, span: int, callee: str) -> tuple[Type, .
 def _report_unsolved(b: Binder, solver: Solver, span: int, callee: str) -> None:
     if solver.is_excused:
         return
-    indexes = [index for index in range(len(solver.types)) if not _is_hidden(solver, index)]
+    indexes = [index for index in range(len(solver.types)) if not solver.is_hidden(index)]
     unknown = [solver.parameters[index].name for index in indexes if solver.types[index] is None]
     if not unknown:
         # A hidden argument is missing because its implementer does not meet its bound.

@@ -13,7 +13,7 @@ import mewc.hir.declarations.type_names as type_names
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 from mewc.diagnostics.phrases import counted
-from mewc.diagnostics.source import span_end, span_file_id, span_start
+from mewc.diagnostics.source import starts_within
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder, Frame
 from mewc.hir.declarations.host_types import can_be_stored
@@ -97,12 +97,8 @@ def forget(b: Binder, value: pending.Lambda) -> None:
     value.opened = None
     references = b.world.references
     if references is not None:
-        while references and _lies_in(references[-1][0], value.span):
+        while references and starts_within(references[-1][0], value.span):
             references.pop()
-
-
-def _lies_in(span: int, outer: int) -> bool:
-    return span_file_id(span) == span_file_id(outer) and span_start(outer) <= span_start(span) < span_end(outer)
 
 
 def results(value: pending.Lambda) -> list[hir.Expression]:

@@ -98,22 +98,20 @@ def give_type(b: Binder, number: pending.Number, type: Type) -> hir.Expression:
     if not isinstance(type, Primitive):
         if isinstance(value, int):
             return generic_operators.literal(b, number.span, value, type)
-        return b.invalid(
-            codes.OUT_OF_RANGE, number.span, f"This number is out of range for `{type}`", "Cast it with `as`."
-        )
-    if value is not None:
+        hint = "Cast it with `as`."
+    elif value is not None:
         return hir.Literal(type, number.span, value)
-    if type is CHAR:
+    elif type is CHAR:
         hint = "A `char` is a code point: 0 to 0x10FFFF, without 0xD800 to 0xDFFF."
     elif type.is_float:
         hint = f"`{type}` holds magnitudes from about {'1e-45 to 3.4e38' if type is F32 else '5e-324 to 1.8e308'}."
     else:
         hint = f"`{type}` holds {type.minimum} to {type.maximum}."
-    if isinstance(number, pending.BinaryNumber):
-        if type is I32 and value_as(number, I64) is not None:
-            hint += " To work in `i64`, give an operand the suffix `i64`."
-        return b.invalid(codes.OUT_OF_RANGE, number.span, f"This result is out of range for `{type}`", hint)
-    return b.invalid(codes.OUT_OF_RANGE, number.span, f"This number is out of range for `{type}`", hint)
+    is_result = isinstance(number, pending.BinaryNumber) and isinstance(type, Primitive)
+    if is_result and type is I32 and value_as(number, I64) is not None:
+        hint += " To work in `i64`, give an operand the suffix `i64`."
+    title = f"This {'result' if is_result else 'number'} is out of range for `{type}`"
+    return b.invalid(codes.OUT_OF_RANGE, number.span, title, hint)
 
 
 def _whole(number: pending.Number, width: Primitive) -> int | None:

@@ -17,20 +17,10 @@ from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder, Local
 from mewc.hir.bodies.uses import CALL, PATH
 from mewc.symbols import known
-from mewc.symbols.model import (
-    CaseSymbol,
-    ConstantSymbol,
-    FunctionKind,
-    FunctionSymbol,
-    LibraryKind,
-    Namespace,
-    Symbol,
-    TypeSymbol,
-)
+from mewc.symbols.model import ConstantSymbol, FunctionSymbol, LibraryKind, Namespace, Symbol, TypeSymbol
 from mewc.symbols.operators import Conversion
-from mewc.symbols.types import PRIMITIVES_BY_NAME, NamedType, Type, TypeParameter
+from mewc.symbols.types import Type, TypeParameter
 from mewc.syntax.nodes import TypeSyntax
-from mewc.syntax.statements import Let
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.members import Member
@@ -63,7 +53,9 @@ def bind_name(b: Binder, node: ast.Name, use: int) -> hir.Expression:
         return _read(b, node, innermost)
     if found and access.choose(found, use):
         return _own_member(b, node, access.choose(found, use), use)
-    _report_unknown(b, node, use)
+    from mewc.hir.bodies.unknown import report_name
+
+    report_name(b, node, use)
     return hir.Invalid(node.span, [])
 
 
@@ -79,7 +71,7 @@ def _read(b: Binder, node: ast.Name, local: Local) -> hir.Expression:
     variable = local.variable if local.frame is b.frame else b.use(local)
     b.world.record(node.name_span, variable)
     if node.type_arguments:
-        access.reject_type_arguments(b, node.name, node.name_span)
+        type_names.report_not_generic(b.world, node.name, node.name_span)
     return hir.Read(node.span, variable)
 
 
@@ -165,7 +157,7 @@ def _top_level(
     b.world.record(name_span, symbol)
     if isinstance(symbol, ConstantSymbol):
         if type_arguments:
-            access.reject_type_arguments(b, symbol.name, name_span)
+            type_names.report_not_generic(b.world, symbol.name, name_span)
         return constants.read(b, symbol, span)
     if isinstance(symbol, Namespace):
         if use == PATH:
@@ -175,7 +167,7 @@ def _top_level(
     if isinstance(symbol, FunctionSymbol):
         hint = f"Call it first: `{symbol.name}(…)`."
         return b.invalid(codes.NOT_A_VALUE, span, f"`{symbol.name}` is a function, which has no members", hint)
-    _report_type(b, span, symbol.name, symbol if isinstance(symbol, TypeSymbol) else None, use)
+    report_type(b, span, symbol.name, symbol if isinstance(symbol, TypeSymbol) else None, use)
     return hir.Invalid(span, [])
 
 
@@ -183,7 +175,7 @@ def resolve_all(b: Binder, written: list[TypeSyntax]) -> list[Type]:
     return [type_names.resolve(b.world, b.scope, each) for each in written] if written else NO_TYPES
 
 
-def _report_type(b: Binder, span: int, name: str, symbol: TypeSymbol | None, use: int) -> None:
+def report_type(b: Binder, span: int, name: str, symbol: TypeSymbol | None, use: int) -> None:
     if use == PATH:
         hint = f"Its static members and cases are reached with `::`, as in `{name}::name`."
     elif symbol is None:
@@ -195,57 +187,3 @@ def _report_type(b: Binder, span: int, name: str, symbol: TypeSymbol | None, use
     else:
         hint = "" if symbol.is_interface else f"To make one, write `new {name} {{ … }}`."
     b.error(codes.NOT_A_VALUE, span, f"`{name}` is a type, not a value", hint)
-
-
-def _report_unknown(b: Binder, node: ast.Name, use: int) -> None:
-    name = node.name
-    tree = b.scope.file.tree
-    if b.may_lack_locals or tree.is_damaged:
-        return
-    if name in PRIMITIVES_BY_NAME or b.scope.type_named(name) is not None:
-        _report_type(b, node.span, name, None, use)
-        return
-    owner = b.scope.owner
-    hidden = None if owner is None else members.hidden(b.world, b.scope, owner, name)
-    if hidden is not None:
-        lookup.report_hidden(b.world, hidden, node.name_span)
-        return
-    if owner is not None and (access.may_lack_members(b, owner) or name in b.world.lost_members):
-        return
-    title = f"There is no {'function' if use == CALL else 'variable'} `{name}` here"
-    error = b.error(codes.UNKNOWN_NAME, node.name_span, title)
-    if not lookup.wants_suggestions(b.world):
-        return
-    if b.initialized is not None and b.initialized.name == name:
-        error.hint = "A variable is not in scope in its own initializer."
-        return
-    for statement in tree.statements:
-        if isinstance(statement, Let) and statement.name == name:
-            if b.function.kind is FunctionKind.ENTRY:
-                error.hint = "A variable can be used only after its `let`."
-            else:
-                error.hint = "Functions cannot see top-level variables. Pass it as an argument, or make it a `const`."
-            error.note(statement.name_span, "declared here")
-            return
-    home = lookup.missing_use(b.world, b.scope, name)
-    if not home:
-        error.hint = _suggestion(b, name)
-        return
-    lookup.suggest_use(error, b.scope, home)
-    if use == PATH and name[:1].isupper():
-        error.hint += f" Static members are reached with `::`, as in `{name}::name`."
-
-
-def _suggestion(b: Binder, name: str) -> str:
-    visible = lookup.visible(b.world, b.scope)
-    for symbol in visible:
-        if isinstance(symbol, TypeSymbol) and any([case.name in (name, name.lower()) for case in symbol.cases]):
-            case = name if name in symbol.members else name.lower()
-            return f"A case of `{symbol.name}` is written with a dot: `.{case}`."
-    if name == "this":
-        return "Did you mean `self`?"
-    nearby = [local for local in b.locals if local != "self"]
-    owner = b.scope.owner
-    if isinstance(owner, NamedType):
-        nearby += [each.name for each in members.all_of(b.world, b.scope, owner) if not isinstance(each, CaseSymbol)]
-    return lookup.suggest(name, nearby) or lookup.suggest(name, ["true", "false", *[each.name for each in visible]])

@@ -16,28 +16,13 @@ import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.pending import PENDING
 from mewc.hir.bodies.state import Binder
-from mewc.hir.bodies.wording import content, content_hint, type_name
+from mewc.hir.bodies.wording import type_name
 from mewc.symbols import known
 from mewc.symbols.host import uses_host
 from mewc.symbols.model import is_enum
 from mewc.symbols.operators import Binary, Unary, is_bitwise, is_equality, is_ordering, is_shift
 from mewc.symbols.tuples import tuple_parts
-from mewc.symbols.types import (
-    BOOL,
-    CHAR,
-    F32,
-    F64,
-    I32,
-    I64,
-    NULL,
-    STRING,
-    U32,
-    U64,
-    NamedType,
-    Primitive,
-    Type,
-    TypeParameter,
-)
+from mewc.symbols.types import BOOL, CHAR, F32, F64, I32, I64, NULL, STRING, U32, U64, NamedType, Primitive, Type
 from mewc.syntax.nodes import Expression as Syntax
 from mewc.syntax.operators import BinaryOperator, UnaryOperator
 
@@ -109,7 +94,7 @@ def bind_unary(b: Binder, node: ast.Unary, expected: Type | None) -> hir.Express
     elif written is not UnaryOperator.COMPLEMENT and generic_operators.is_generic_number(type):
         if written is UnaryOperator.PLUS:
             return hir.BlockExpression(type, node.span, [], operand)
-        return generic_operators.call_known(b, node.span, known.GENERIC_NEGATE, (type,), [operand])
+        return b.call_known(node.span, known.GENERIC_NEGATE, (type,), [operand])
     elif written is UnaryOperator.COMPLEMENT and is_enum(type):
         bits = _enum_bits(operand)
         return conversions.numeric(hir.UnaryOperation(bits.type, node.span, operator, bits), type, node.span)
@@ -238,8 +223,10 @@ def apply(
             result = generic_operators.binary(b, span, operator, left, right)
     if result is not None:
         return result
+    from mewc.hir.bodies.mismatches import operator_hint
+
     title = f"`{operator.value}` does not apply to `{type_name(type)}` and `{type_name(right.type)}`"
-    b.error(codes.NO_OPERATOR, operator_span, title, _hint(operator, type, right.type))
+    b.error(codes.NO_OPERATOR, operator_span, title, operator_hint(operator, type, right.type))
     return hir.Invalid(span, [left, right])
 
 
@@ -307,40 +294,3 @@ def _compare_with_null(
         return hir.Invalid(span, [value, conversions.coerce(b, null, value.type)])
     test = hir.IsNull(span, value)
     return test if operator is Binary.EQUAL else hir.UnaryOperation(BOOL, span, Unary.NOT, test)
-
-
-def _hint(operator: Binary, left: Type, right: Type) -> str:
-    if literals.is_numeric(left) and literals.is_numeric(right):
-        if left is F32 or left is F64 or right is F32 or right is F64:
-            return "Bit operators take whole numbers."
-        return "No type holds every value of both. Cast one side with `as`."
-    if content(left) is right or content(right) is left:
-        return content_hint(left if content(left) is right else right)
-    if (left is STRING and right is CHAR) or (left is CHAR and right is STRING):
-        return "Write both as a `char` or both as a `string`. A `char` casts with `as string`."
-    if operator is Binary.ADD and (left is STRING or right is STRING):
-        return 'To join text with other values, interpolate: `$"{a}{b}"`.'
-    if left is BOOL and right is not BOOL and is_ordering(operator):
-        return "Comparisons do not chain. Write `a < b && b < c`."
-    if built_in_bounds.is_number(left) and built_in_bounds.is_number(right):
-        if is_shift(operator) or is_bitwise(operator):
-            return "`Number` gives no bit operators, since floats have none."
-        return "Cast one side with `as`, so that both have one type."
-    if isinstance(left, TypeParameter) and not is_equality(operator) and (left is right or literals.is_numeric(right)):
-        bound = f"Comparable<{left}>" if is_ordering(operator) and left is right else "Number"
-        return f"Give it a bound that has it: `{left}: {bound}`."
-    if is_ordering(operator) and left is right and isinstance(left, NamedType) and left.symbol.host is None:
-        return (
-            "Each of its parts needs an order." if left.symbol.is_tuple else f"Implement `Comparable<{left}>` for it."
-        )
-    if is_equality(operator) and left is right and expressions.is_value(left):
-        part = built_in_bounds.incomparable_part(left)
-        if part is not left:
-            return f"It can hold `{part}`, which cannot be compared. Test its shape with `match` or `if let`."
-        if isinstance(left, TypeParameter):
-            return f"Give it the bound that has `==`: `{left}: Equatable`."
-        if built_in_bounds.is_array_or_list(left):
-            return built_in_bounds.COMPARE_ELEMENTS
-        if isinstance(left, NamedType) and not left.symbol.is_interface and left.symbol.host is None:
-            return "Compare the fields that matter, or declare the type as a `[struct]`."
-    return ""

@@ -21,6 +21,7 @@ from mewc.diagnostics.model import Diagnostic
 from mewc.diagnostics.phrases import LISTED, listed
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.pending import PENDING
+from mewc.hir.bodies.solver import Solver
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import signature, type_name
 from mewc.symbols.host import is_host
@@ -59,7 +60,7 @@ class _Candidate:
         self.types: list[Type] = []  # For each argument; a pattern where inference has not got that far.
         self.fits: list[int] = []
         self.result: Type = ERROR
-        self.solver: inference.Solver | None = None
+        self.solver: Solver | None = None
 
 
 def resolve(b: Binder, node: ast.Call, group: pending.Group, expected: Type | None) -> hir.Expression:
@@ -109,7 +110,7 @@ def _shared_hint(candidates: list[_Candidate], index: int) -> Type | None:
 
 def _observe_all(
     b: Binder, group: pending.Group, candidate: _Candidate, values: list[hir.Expression], expected: Type | None
-) -> inference.Solver:
+) -> Solver:
     solver = inference.for_call(b, group, candidate.member, expected)
     if solver.parameters:
         patterns = arguments.patterns(candidate.function, candidate.slots, values)
@@ -125,21 +126,21 @@ def _weigh(
     types = candidate.types = arguments.patterns(function, candidate.slots, values)
     candidate.fits = []
     candidate.result = function.result
-    solver: inference.Solver | None = None
+    solver: Solver | None = None
     if function.generics:
         solver = candidate.solver = _observe_all(b, group, candidate, values, expected)
         solver.is_trial = True
         inference.solve(b, solver)
-        solution = inference.solution(solver)
+        solution = solver.solution()
         if solution is None and not solver.waiting and not solver.is_excused:
             return False
         if solution is not None and solver.needs_check and not bounds.are_met(b.world, solver.parameters, solution):
             return False
-        candidate.result = inference.known(solver, function.result) or function.result
+        candidate.result = solver.known(function.result) or function.result
     for index in range(len(values)):
         value = values[index]
         is_out = function.parameters[candidate.slots[index]].is_by_reference
-        type = types[index] if solver is None else inference.known(solver, types[index])
+        type = types[index] if solver is None else solver.known(types[index])
         if is_out or isinstance(value, hir.Address):
             fit = _EXACT if is_out and isinstance(value, hir.Address) and value.type is type else _UNFIT
         elif type is None:
@@ -235,7 +236,7 @@ def _lambda_parameters(candidate: _Candidate, index: int, values: list[hir.Expre
     pattern = arguments.patterns(candidate.function, candidate.slots, values)[index]
     if not isinstance(pattern, FunctionType):
         return None
-    return pattern.parameters if candidate.solver is None else inference.parameter_types(candidate.solver, pattern)
+    return pattern.parameters if candidate.solver is None else candidate.solver.parameter_types(pattern)
 
 
 def _unbeaten(b: Binder, candidates: list[_Candidate], judged: list[int]) -> list[_Candidate]:
@@ -271,7 +272,7 @@ def _beats(b: Binder, first: _Candidate, second: _Candidate, judged: list[int]) 
 
 
 def _is_unsolved(candidate: _Candidate) -> bool:
-    return candidate.solver is not None and inference.solution(candidate.solver) is None
+    return candidate.solver is not None and candidate.solver.solution() is None
 
 
 def _tie_breakers(candidate: _Candidate) -> list[int]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import mewc.hir.nodes as hir
-from mewc.diagnostics.source import span_end, span_start
+from mewc.diagnostics.source import starts_within
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.symbols import known
@@ -19,7 +19,7 @@ def check_call(b: Binder, function: FunctionSymbol, values: list[hir.Expression]
     if not isinstance(value, hir.Lambda):
         return
     for span, variable in list(b.captured_writes.items()):
-        if span_start(value.span) <= span_start(span) < span_end(value.span) and variable in value.captures:
+        if starts_within(span, value.span) and variable in value.captures:
             del b.captured_writes[span]
             if not is_guard:
                 title = f"`{variable.name}` is assigned on another thread without a lock"

@@ -78,9 +78,8 @@ def _bind_case(
     written = node.arguments
     b.record_owner(node.name_span, type)
     if isinstance(type, NamedType) and type.symbol.is_union:
-        case = cases.find(type, node.name)
-        if cases.check_case(b, node.span, type, case, node.name, node.name_span, len(written), node.has_parentheses):
-            assert case is not None
+        case = cases.check_case(b, node.span, type, node.name, node.name_span, len(written), node.has_parentheses)
+        if case is not None:
             payload = [
                 _bind(b, written[index], type.specialize(case.payload[index]), variables, earlier)
                 for index in range(len(written))

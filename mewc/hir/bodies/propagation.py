@@ -10,6 +10,7 @@ import mewc.hir.bodies.unwinding as unwinding
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
+from mewc.hir.bodies.solver import Solver
 from mewc.hir.bodies.state import Binder
 from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable
@@ -39,7 +40,7 @@ def bind_propagate(b: Binder, node: ast.Propagate) -> hir.Expression:
     return attempt
 
 
-def suggest_error_type(b: Binder, solver: inference.Solver, pattern: Type) -> None:
+def suggest_error_type(b: Binder, solver: Solver, pattern: Type) -> None:
     """In `found.ok_or(.missing)?`, the error type that the call leaves open is the enclosing function's."""
     result = b.frame.result_hint
     if isinstance(pattern, NamedType) and isinstance(result, NamedType) and pattern.symbol is result.symbol:

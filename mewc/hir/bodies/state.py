@@ -9,7 +9,7 @@ from mewc.diagnostics.model import Diagnostic
 from mewc.diagnostics.source import NO_SPAN, span_file_id
 from mewc.hir.bodies import codes
 from mewc.hir.declarations.scopes import Scope
-from mewc.symbols.known import KnownType
+from mewc.symbols.known import KnownFunction, KnownType
 from mewc.symbols.model import FunctionSymbol, Symbol, Variable
 from mewc.symbols.types import NamedType, Type
 from mewc.syntax.nodes import Expression
@@ -137,6 +137,12 @@ class Binder:
     def known_type(self, entry: KnownType, arguments: tuple[Type, ...]) -> NamedType:
         return self.world.known_type(entry).instantiate(arguments)
 
+    def call_known(
+        self, span: int, entry: KnownFunction, types: tuple[Type, ...], arguments: list[hir.Expression]
+    ) -> hir.Expression:
+        function = self.world.known_function(entry)
+        return hir.Call(function.result.substitute(function.generics, types), span, function, types, None, arguments)
+
     def error(self, code: int, span: int, title: str, hint: str = "") -> Diagnostic:
         return self.world.diagnostics.error(code, span, title, hint)
 
@@ -148,3 +154,7 @@ class Binder:
         """Points at a declaration, if it has a place in a source file."""
         if symbol.span != NO_SPAN and span_file_id(symbol.span) in self.world.sources.files:
             diagnostic.note(symbol.span, text)
+
+    def note_void_call(self, diagnostic: Diagnostic, value: hir.Expression) -> None:
+        if isinstance(value, hir.Call):
+            self.note(diagnostic, value.function, f"`{value.function.name}` returns nothing")

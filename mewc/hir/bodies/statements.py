@@ -27,7 +27,6 @@ from mewc.symbols.host import is_host
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable
 from mewc.symbols.types import BOOL, ERROR, F64, I32, NEVER, NULL, STRING, VOID, ArrayType, NamedType, Type
 from mewc.syntax.nodes import Block, Pattern, Statement
-from mewc.syntax.nodes import Expression as Syntax
 
 if TYPE_CHECKING:
     from mewc.hir.dotnet.loops import Walk
@@ -141,9 +140,8 @@ def _bind_let_pattern(b: Binder, node: ast.LetPattern, block_span: int) -> hir.S
         value = expressions.check(b, node.value, type_names.resolve(b.world, b.scope, node.type))
     otherwise = None if node.otherwise is None else bind_block(b, node.otherwise)
     type = ERROR if value.type is NEVER else value.type
-    return hir.LetPattern(
-        node.span, patterns.bind_pattern(b, node.pattern, type, _rest_of(block_span, node)), value, otherwise
-    )
+    pattern = patterns.bind_pattern(b, node.pattern, type, _rest_of(block_span, node))
+    return hir.LetPattern(node.span, pattern, value, otherwise)
 
 
 def _report_valueless(b: Binder, node: ast.Let, value: hir.Expression) -> None:
@@ -153,8 +151,7 @@ def _report_valueless(b: Binder, node: ast.Let, value: hir.Expression) -> None:
         return
     title = f"This gives no value to put in `{node.name}`"
     error = b.error(codes.LET_OF_VOID, value.span, title, "Remove the `let`, and keep the call as a statement.")
-    if isinstance(value, hir.Call):
-        b.note(error, value.function, f"`{value.function.name}` returns nothing")
+    b.note_void_call(error, value)
 
 
 def _bind_return(b: Binder, node: ast.Return) -> hir.Statement:
@@ -225,20 +222,16 @@ def _bind_loop_body(b: Binder, body: Block) -> hir.Block:
 
 
 def _bind_while(b: Binder, node: ast.While) -> hir.Statement:
-    if node.pattern is not None:
-        return _bind_while_let(b, node.span, node.pattern, node.condition, node.body)
-    condition = expressions.check(b, node.condition, BOOL)
-    return hir.While(node.span, condition, _bind_loop_body(b, node.body))
-
-
-def _bind_while_let(b: Binder, span: int, pattern: Pattern, written: Syntax, body: Block) -> hir.Statement:
+    written = node.condition
+    if node.pattern is None:
+        return hir.While(node.span, expressions.check(b, written, BOOL), _bind_loop_body(b, node.body))
     subject = expressions.bind_value(b, written)
     b.frame.loop_depth += 1
-    arm = branches.bind_arm(b, subject.type, pattern, None, body, VOID)
+    arm = branches.bind_arm(b, subject.type, node.pattern, None, node.body, VOID)
     b.frame.loop_depth -= 1
     leave = hir.BlockExpression(VOID, written.span, [hir.Break(written.span)], None)
-    test = hir.Evaluate(written.span, branches.test_pattern(span, subject, arm, leave))
-    return hir.While(span, None, hir.Block(body.span, [test]))
+    test = hir.Evaluate(written.span, branches.test_pattern(node.span, subject, arm, leave))
+    return hir.While(node.span, None, hir.Block(node.body.span, [test]))
 
 
 def _bind_for(b: Binder, node: ast.For) -> hir.Statement:

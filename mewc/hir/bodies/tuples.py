@@ -9,6 +9,7 @@ import mewc.hir.bodies.limits as limits
 import mewc.hir.bodies.pending as pending
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
+from mewc.hir.bodies.solver import Solver
 from mewc.hir.bodies.state import Binder
 from mewc.hir.declarations.host_types import can_be_stored
 from mewc.symbols.tuples import tuple_parts, tuple_type
@@ -63,7 +64,7 @@ def literals_fit(value: hir.Expression, type: Type) -> bool:
     return all([literals_fit(value.parts[index], wanted[index]) for index in range(len(wanted))])
 
 
-def observe(b: Binder, solver: inference.Solver, value: pending.Tuple, pattern: Type) -> None:
+def observe(b: Binder, solver: Solver, value: pending.Tuple, pattern: Type) -> None:
     patterns = tuple_parts(pattern)
     if len(patterns) == len(value.parts):
         for index in range(len(patterns)):

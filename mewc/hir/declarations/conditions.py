@@ -8,13 +8,12 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-import mewc.hir.declarations.bounds as bounds
 import mewc.hir.declarations.codes as codes
 import mewc.hir.declarations.type_headers as type_headers
 import mewc.syntax.declarations as syntax
 import mewc.syntax.nodes as nodes
 from mewc.hir.declarations.scopes import Scope
-from mewc.symbols.model import Declared, TypeSymbol
+from mewc.symbols.model import TypeSymbol
 from mewc.symbols.types import NamedType, Type, TypeParameter
 
 if TYPE_CHECKING:
@@ -62,8 +61,3 @@ def _inherit(own: list[TypeParameter], copies: list[TypeParameter]) -> None:
 def parameters_of(owner: NamedType) -> list[TypeParameter]:
     """What a member's signature calls the type's arguments."""
     return [argument for argument in owner.arguments if isinstance(argument, TypeParameter)]
-
-
-def are_met(world: World, member: Declared, arguments: tuple[Type, ...]) -> bool:
-    assert isinstance(member.owner, NamedType)
-    return bounds.are_met(world, parameters_of(member.owner), arguments)

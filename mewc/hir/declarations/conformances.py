@@ -169,7 +169,9 @@ def _report_unmatched(world: World, interface: NamedType, member: Declared, miss
             missing.remove(wanted)
         elif wanted.is_conditional:
             return  # It cannot be replaced, only hidden.
-        elif members.is_supplied(wanted) and (wanted.library.kind is LibraryKind.STD or not _is_public(wanted)):
+        elif members.is_supplied(wanted) and (
+            wanted.library.kind is LibraryKind.STD or wanted.visibility is not Visibility.PUBLIC
+        ):
             return  # It hides the interface's member, whatever its signature.
         title = f"`{member.name}` does not match its declaration in `{interface}`"
         hint = f"It must be `{describe(interface, wanted)}`."
@@ -180,10 +182,6 @@ def _report_unmatched(world: World, interface: NamedType, member: Declared, miss
     title = f"`{interface}` neither requires nor supplies `{member.name}`"
     hint = f"Did you mean `{near}`?" if near else f"Move it to `impl {member.owner} {{ … }}`."
     world.diagnostics.error(codes.NOT_IN_INTERFACE, member.span, title, hint)
-
-
-def _is_public(member: Declared) -> bool:
-    return member.visibility is Visibility.PUBLIC
 
 
 def describe(interface: NamedType, member: Declared) -> str:

@@ -157,13 +157,11 @@ def _enter_task(world: World, scope: Scope, declaration: BuildDeclaration) -> No
 
 def _enter_constant(world: World, scope: Scope, declaration: syntax.ConstDeclaration) -> None:
     library = scope.file.library
-    modifiers.check_plain(world, declaration, 0, "a constant")
+    modifiers.check_plain(world, declaration, modifiers.VISIBILITIES, "a constant")
     constant = ConstantSymbol(declaration.name, declaration.name_span, library, modifiers.visibility(declaration))
-    constant.namespace = scope.file.namespace.full_name
-    constant.doc = declaration.doc
+    world.introduce(scope, constant, declaration)
     library.constants.append(constant)
     world.origins[constant] = Origin(scope, declaration)
-    world.record(constant.span, constant)
     world.agenda.add(agenda.MEMBERS, partial(_declare_constant, world, scope, constant, declaration))
     _publish(world, scope.file, constant)
 
@@ -206,7 +204,7 @@ def _publish(world: World, file: FileScope, declared: Declared) -> None:
     if not name:
         return
     if is_type and name in PRIMITIVES_BY_NAME:
-        world.diagnostics.error(codes.DUPLICATE_TYPE, declared.span, f"`{name}` is already the name of a built-in type")
+        type_headers.report_built_in_name(world, name, declared.span)
         return
     same_named = file.namespace.members.setdefault(name, [])
     for earlier in same_named:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import mewc.interop.lookup as lookup
 from mewc.hir.declarations.members import Member
 from mewc.symbols.host import is_delegate
-from mewc.symbols.model import Declared, FieldSymbol, FunctionSymbol, LibraryKind, PropertySymbol
+from mewc.symbols.model import Declared, FieldSymbol, FunctionSymbol, LibraryKind, PropertySymbol, is_interface
 from mewc.symbols.types import ANY, ERROR, FunctionType, NamedType, Type, TypeParameter
 
 if TYPE_CHECKING:
@@ -52,16 +52,12 @@ def unhidden(found: list[Member], is_call: bool) -> list[Member]:
     hiding = [
         member
         for member in found
-        if not _is_of_interface(member.symbol) or not any([_hides(other.symbol, member.symbol) for other in found])
+        if not is_interface(member.symbol.owner) or not any([_hides(other.symbol, member.symbol) for other in found])
     ]
     left = [member for member in found if not any([_hides(other.symbol, member.symbol) for other in hiding])]
     if any([member.symbol.library.kind is not LibraryKind.HOST for member in left]):
         return left
     return [member for member in left if isinstance(member.symbol, FunctionSymbol)] or left  # From two interfaces.
-
-
-def _is_of_interface(member: Declared) -> bool:
-    return isinstance(member.owner, NamedType) and member.owner.symbol.is_interface
 
 
 def can_be_called(type: Type) -> bool:

@@ -40,8 +40,7 @@ class Impl:
 
 def attach(world: World, file_scope: Scope, declaration: syntax.ImplDeclaration) -> None:
     """Finds the block's target by name alone, and puts the rest on the agenda."""
-    modifiers.check_modifiers(world, declaration, 0, "an `impl`", codes.MISPLACED_MODIFIER)
-    modifiers.check_attributes(world, declaration, [], "an `impl`")
+    modifiers.check_plain(world, declaration, 0, "an `impl`")
     scope = Scope(file_scope.file, None, None)
     written = declaration.target
     symbol: TypeSymbol | None = None

@@ -9,7 +9,7 @@ import mewc.hir.fixes as fixes
 from mewc.diagnostics.model import Diagnostic
 from mewc.diagnostics.source import span_file_id
 from mewc.hir.declarations.host_types import of_arity
-from mewc.hir.declarations.scopes import Scope
+from mewc.hir.declarations.scopes import FileScope, Scope
 from mewc.symbols import known_tasks
 from mewc.symbols.model import Declared, FunctionSymbol, Library, LibraryKind, Namespace, Symbol, TypeSymbol, Visibility
 from mewc.symbols.types import NamedType
@@ -82,11 +82,14 @@ def find(world: World, scope: Scope, name: str, span: int, wanted: int, arity: i
             if found is not None:
                 return found
             outer = outer.parent
-    searched = [file.namespace, *file.uses, world.root, *file.std_uses, *file.host_uses]
+    if _explain_absence(world, scope, _searched(world, file), name, span, wanted):
+        return []
     is_likely_imported = file.is_uncertain and (name[:1].isupper() or not wanted & CONSTANTS)
-    return (
-        [] if not name or _explain_absence(world, scope, searched, name, span, wanted) or is_likely_imported else None
-    )
+    return [] if is_likely_imported else None
+
+
+def _searched(world: World, file: FileScope) -> list[Namespace]:
+    return [file.namespace, *file.uses, world.root, *file.std_uses, *file.host_uses]
 
 
 def find_in(
@@ -96,13 +99,13 @@ def find_in(
     hits: list[Symbol] = []
     if _collect(world, scope, namespace, name, wanted, hits):
         own = [hit for hit in hits if span_file_id(hit.span) == scope.file.tree.file.id]
-        return (
-            own if own and not isinstance(own[0], FunctionSymbol) else _disambiguate(world, of_arity(hits, arity), span)
-        )
+        if own and not isinstance(own[0], FunctionSymbol):
+            return own
+        return _disambiguate(world, of_arity(hits, arity), span)
     found = _child(world, scope, namespace, name, span) if wanted & NAMESPACES else None
     if found is not None:
         return found
-    return [] if not name or _explain_absence(world, scope, [namespace], name, span, wanted) else None
+    return [] if _explain_absence(world, scope, [namespace], name, span, wanted) else None
 
 
 def find_namespace(world: World, scope: Scope, parts: list[Identifier], relative: bool) -> Namespace | None:
@@ -178,7 +181,7 @@ def visible(world: World, scope: Scope, namespace: Namespace | None = None) -> l
     file = scope.file
     if namespace is None:
         everywhere: list[Symbol] = []
-        for searched in dict.fromkeys([file.namespace, *file.uses, world.root, *file.std_uses, *file.host_uses]):
+        for searched in dict.fromkeys(_searched(world, file)):
             opens_namespaces = searched is world.root or searched is file.namespace
             inside = visible(world, scope, searched)
             everywhere.extend([symbol for symbol in inside if opens_namespaces or not isinstance(symbol, Namespace)])
@@ -310,7 +313,9 @@ def report_needs_dotnet(world: World, span: int, what: str) -> None:
 
 
 def _explain_absence(world: World, scope: Scope, searched: list[Namespace], name: str, span: int, wanted: int) -> bool:
-    """Reports a name that exists but is hidden."""
+    """Reports a name that exists but is hidden. The parser has reported one that is missing."""
+    if not name:
+        return True
     for namespace in searched:
         for declared in namespace.members.get(name, []):
             # What `std` keeps to itself is no part of a program's world, and may change.

@@ -146,7 +146,7 @@ def _candidates(world: World, type: Type, name: str) -> list[Member]:
 
 
 def _exists(world: World, member: Member) -> bool:
-    return not member.symbol.is_conditional or conditions.are_met(world, member.symbol, member.type_arguments)
+    return not member.symbol.is_conditional or bounds.are_met(world, member.parameters, member.type_arguments)
 
 
 def unmet(world: World, scope: Scope, type: Type, name: str) -> Member | None:

@@ -12,6 +12,7 @@ from mewc.symbols.model import Attribute, Library, LibraryKind, TypeSymbol, Visi
 if TYPE_CHECKING:
     from mewc.hir.declarations.world import World
 
+VISIBILITIES: Final = syntax.PUB | syntax.INTERNAL
 _ARGUMENT_COUNTS: Final = {"struct": 0, "noreturn": 0, "test": 0, "ffi": 1, "host": 1}
 _FOR_FUNCTIONS: Final = ["noreturn", "test", "ffi", "host"]
 
@@ -43,14 +44,14 @@ def kept_attributes(declaration: syntax.Declaration) -> list[Attribute]:
 
 
 def check_plain(world: World, declaration: syntax.Declaration, allowed: int, what: str) -> None:
-    """For a declaration that takes no attributes. `allowed` are its modifiers besides `pub` and `internal`."""
-    check_modifiers(world, declaration, allowed | syntax.PUB | syntax.INTERNAL, what, codes.MISPLACED_MODIFIER)
+    """For a declaration that takes none of Mew's attributes."""
+    check_modifiers(world, declaration, allowed, what, codes.MISPLACED_MODIFIER)
     check_attributes(world, declaration, [], what)
 
 
 def check_type(world: World, symbol: TypeSymbol, declaration: syntax.Declaration) -> None:
     what = "a union" if symbol.is_union else "an interface" if symbol.is_interface else "a type"
-    check_modifiers(world, declaration, syntax.PUB | syntax.INTERNAL, what, codes.MISPLACED_MODIFIER)
+    check_modifiers(world, declaration, VISIBILITIES, what, codes.MISPLACED_MODIFIER)
     if symbol.library.kind is LibraryKind.RUNTIME:
         symbol.attributes = kept_attributes(declaration)
     elif declaration.attributes:
@@ -70,15 +71,11 @@ def check_function_attributes(world: World, library: Library, declaration: synta
 
 
 def check_modifiers(world: World, declaration: syntax.Declaration, allowed: int, what: str, code: int) -> None:
-    written = declaration.modifiers
-    if written & ~allowed:
+    if declaration.modifiers & ~allowed:
         for modifier in declaration.written_modifiers:
             if not modifier.flag & allowed:
                 name = syntax.MODIFIER_NAMES[modifier.flag]
                 world.diagnostics.error(code, modifier.span, f"`{name}` cannot be used on {what}", "Remove it.")
-    elif written & syntax.PUB and written & syntax.INTERNAL:
-        span = declaration.modifier_span(syntax.INTERNAL)
-        world.diagnostics.error(code, span, "A declaration is either `pub` or `internal`", "Remove one of them.")
 
 
 def check_attributes(world: World, declaration: syntax.Declaration, allowed: list[str], what: str) -> None:

@@ -104,19 +104,11 @@ def new_accessor(
     return accessor
 
 
-def _describe(world: World, scope: Scope, member: Declared, declaration: syntax.Declaration) -> None:
-    member.owner = scope.owner
-    member.namespace = scope.file.namespace.full_name
-    member.doc = declaration.doc
-    world.record(member.span, member)
-
-
 def _declare_case(world: World, scope: Scope, union: TypeSymbol, declaration: syntax.CaseDeclaration) -> None:
-    modifiers.check_modifiers(world, declaration, 0, "a case", codes.MISPLACED_MODIFIER)
-    modifiers.check_attributes(world, declaration, [], "a case")
+    modifiers.check_plain(world, declaration, 0, "a case")
     case = CaseSymbol(declaration.name, declaration.name_span, union.library, len(union.cases))
     case.payload = [type_names.resolve_stored(world, scope, part, "held by a case") for part in declaration.payload]
-    _describe(world, scope, case, declaration)
+    world.introduce(scope, case, declaration)
     if _publish(world, case):
         union.cases.append(case)
 
@@ -128,14 +120,14 @@ def _declare_field(world: World, scope: Scope, owner: TypeSymbol, declaration: s
         world.diagnostics.error(codes.MISPLACED_MODIFIER, span, "`static` cannot be used on a field", hint)
         world.lost_members.add(declaration.name)
         return
-    modifiers.check_plain(world, declaration, syntax.MUT, "a field")
+    modifiers.check_plain(world, declaration, modifiers.VISIBILITIES | syntax.MUT, "a field")
     field = FieldSymbol(declaration.name, declaration.name_span, owner.library, modifiers.visibility(declaration))
     field.type = type_names.resolve_stored(world, scope, declaration.type, "kept in a field")
     field.index = len(owner.fields)
     field.is_mutable = bool(declaration.modifiers & syntax.MUT)
     if declaration.default is not None:
         defaults.declare(world, scope, field, declaration.default)
-    _describe(world, scope, field, declaration)
+    world.introduce(scope, field, declaration)
     if _publish(world, field):
         owner.fields.append(field)
 
@@ -151,10 +143,10 @@ def _declare_property(
         modifiers.check_modifiers(world, declaration, allowed, "an interface's member", codes.INTERFACE_MODIFIER)
         modifiers.check_attributes(world, declaration, [], "a property")
     else:
-        modifiers.check_plain(world, declaration, syntax.MUT, "a property")
+        modifiers.check_plain(world, declaration, modifiers.VISIBILITIES | syntax.MUT, "a property")
     property.is_conditional = scope.is_conditional
     property.type = type_names.resolve(world, scope, declaration.type)
-    _describe(world, scope, property, declaration)
+    world.introduce(scope, property, declaration)
     if declaration.getter is not None:
         property.getter = new_accessor(world, scope, property, False, kind, declaration.getter)
     if declaration.setter is not None:

@@ -47,8 +47,7 @@ def create(world: World, outer: Scope, declaration: syntax.NominalDeclaration) -
     else:
         kind = TypeKind.UNION if isinstance(declaration, syntax.UnionDeclaration) else TypeKind.INTERFACE
     symbol = TypeSymbol(declaration.name, declaration.name_span, library, modifiers.visibility(declaration), kind)
-    symbol.namespace = outer.file.namespace.full_name
-    symbol.doc = declaration.doc
+    world.introduce(outer, symbol, declaration)
     symbol.is_static = True
     modifiers.check_type(world, symbol, declaration)
     scope = Scope(outer.file, None, None)
@@ -65,7 +64,6 @@ def create(world: World, outer: Scope, declaration: syntax.NominalDeclaration) -
         symbol.self_parameter = TypeParameter("Self", symbol.span)
     library.types.append(symbol)
     world.origins[symbol] = Origin(scope, declaration)
-    world.record(symbol.span, symbol)
     world.unshaped.add(symbol)
     world.agenda.add(agenda.HEADERS, partial(complete, world, symbol))
     return symbol
@@ -171,9 +169,13 @@ def _create_parameter(world: World, scope: Scope, name: str, span: int) -> TypeP
     world.record_parameter(span, parameter)
     earlier = scope.types.get(name)
     if name in PRIMITIVES_BY_NAME:
-        world.diagnostics.error(codes.DUPLICATE_TYPE, span, f"`{name}` is already the name of a built-in type")
+        report_built_in_name(world, name, span)
     elif isinstance(earlier, TypeParameter):
         type_bodies.report_duplicate(world, codes.DUPLICATE_TYPE, name, span, earlier.span)
     else:
         scope.types[name] = parameter
     return parameter
+
+
+def report_built_in_name(world: World, name: str, span: int) -> None:
+    world.diagnostics.error(codes.DUPLICATE_TYPE, span, f"`{name}` is already the name of a built-in type")

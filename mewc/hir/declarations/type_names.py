@@ -11,10 +11,22 @@ import mewc.hir.declarations.host_types as host_types
 import mewc.hir.declarations.lookup as lookup
 import mewc.hir.declarations.type_headers as type_headers
 import mewc.syntax.nodes as syntax
+from mewc.diagnostics.model import Diagnostic
+from mewc.diagnostics.phrases import counted
 from mewc.hir.declarations.scopes import Scope
 from mewc.symbols.model import Namespace, Symbol, TypeSymbol
 from mewc.symbols.tuples import tuple_type
-from mewc.symbols.types import ERROR, PRIMITIVES_BY_NAME, UNIT, VOID, NamedType, Type, TypeParameter, function_type
+from mewc.symbols.types import (
+    ERROR,
+    PRIMITIVES_BY_NAME,
+    UNIT,
+    VOID,
+    NamedType,
+    Type,
+    TypeParameter,
+    angled,
+    function_type,
+)
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.world import World
@@ -73,15 +85,14 @@ def built_in(scope: Scope, written: syntax.NamedType) -> Type | None:
 def find_symbol(world: World, scope: Scope, written: syntax.NamedType) -> TypeSymbol | None:
     """The declaration that a name means, whatever its arguments. Reports a failure."""
     namespace: Namespace | None = None
+    arity = len(written.arguments)
     if written.qualifiers:
         namespace = lookup.find_namespace(world, scope, written.qualifiers, relative=True)
         if namespace is None:
             return None
-        found = lookup.find_in(
-            world, scope, namespace, written.name, written.name_span, lookup.TYPES, len(written.arguments)
-        )
+        found = lookup.find_in(world, scope, namespace, written.name, written.name_span, lookup.TYPES, arity)
     else:
-        found = lookup.find(world, scope, written.name, written.name_span, lookup.TYPES, len(written.arguments))
+        found = lookup.find(world, scope, written.name, written.name_span, lookup.TYPES, arity)
     if found is None:
         _report_unknown(world, scope, namespace, written)
     if not found:
@@ -183,25 +194,33 @@ def written_count(parameters: list[TypeParameter]) -> int:
     return count
 
 
-def associated(world: World, type: Type, name: str, span: int = 0) -> Type | None:
+def _associated(world: World, type: Type, name: str, span: int) -> Type | None:
     """`type::name`"""
     for interface in bounds.interfaces(world, type):
         for index, parameter in enumerate(interface.symbol.type_parameters):
             if parameter.is_associated and parameter.name == name:
-                if span:
-                    world.record_parameter(span, parameter)
+                world.record_parameter(span, parameter)
                 return interface.arguments[index]
     return None
 
 
-def report_arity(world: World, symbol: TypeSymbol, given: int, span: int) -> None:
-    expected = written_count(symbol.type_parameters)
+def report_count(world: World, name: str, expected: int, given: int, span: int, declared_as: str) -> Diagnostic:
+    """For a type, function or anything else with the wrong number of type arguments."""
     if expected == 0:
-        error = world.diagnostics.error(codes.NOT_GENERIC, span, f"`{symbol.name}` takes no type arguments")
-    else:
-        names = ", ".join([parameter.name for parameter in symbol.type_parameters[:expected]])
-        title = f"`{symbol.name}` takes {expected} type argument{'s' if expected > 1 else ''}, but has {given} here"
-        error = world.diagnostics.error(codes.WRONG_TYPE_ARGUMENTS, span, title, f"It is `{symbol.name}<{names}>`.")
+        return report_not_generic(world, name, span)
+    title = f"`{name}` takes {counted(expected, 'type argument')}, but has {given} here"
+    return world.diagnostics.error(codes.WRONG_TYPE_ARGUMENTS, span, title, f"It is `{declared_as}`.")
+
+
+def report_not_generic(world: World, name: str, span: int) -> Diagnostic:
+    return world.diagnostics.error(codes.NOT_GENERIC, span, f"`{name}` takes no type arguments")
+
+
+def report_arity(world: World, symbol: TypeSymbol, given: int, span: int) -> None:
+    count = written_count(symbol.type_parameters)
+    error = report_count(
+        world, symbol.name, count, given, span, symbol.name + angled([*symbol.type_parameters[:count]])
+    )
     if symbol.span:
         error.note(symbol.span, "declared here")
 
@@ -210,27 +229,21 @@ def _resolve_name(world: World, scope: Scope, written: syntax.NamedType) -> Type
     plain = built_in(scope, written)
     if plain is not None:
         if written.arguments or written.bindings:
-            world.diagnostics.error(codes.NOT_GENERIC, written.span, f"`{written.name}` takes no type arguments")
+            report_not_generic(world, written.name, written.span)
         if world.references is not None and str(plain) == written.name:
             world.record_parameter(written.name_span, plain)
         return plain
     symbol = find_symbol(world, scope, written)
     if symbol is None:
         return ERROR
-    type = instantiate(
-        world,
-        scope,
-        symbol,
-        written.arguments,
-        resolve_bindings(world, scope, symbol, written) if written.bindings else {},
-        written.span,
-    )
+    bindings = resolve_bindings(world, scope, symbol, written) if written.bindings else {}
+    type = instantiate(world, scope, symbol, written.arguments, bindings, written.span)
     return world.host.as_mew_type(type) if symbol.host is not None else type
 
 
 def _resolve_associated(world: World, scope: Scope, written: syntax.AssociatedType) -> Type:
     owner = resolve(world, scope, written.owner)
-    found = associated(world, owner, written.name, written.name_span)
+    found = _associated(world, owner, written.name, written.name_span)
     if found is None and not owner.has_error and written.name and not bounds.has_failed_bound(world, owner):
         title = f"`{owner}` has no associated type `{written.name}`"
         hint = "" if isinstance(owner, NamedType) else "It needs a bound on an interface that declares one."

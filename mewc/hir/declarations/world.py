@@ -8,7 +8,7 @@ from mewc.diagnostics.model import Diagnostics, InternalError
 from mewc.diagnostics.source import SourceMap
 from mewc.hir.declarations.agenda import Agenda
 from mewc.hir.declarations.deferred import DeferredFiles
-from mewc.hir.declarations.scopes import FileScope, Origin
+from mewc.hir.declarations.scopes import FileScope, Origin, Scope
 from mewc.interop.importer import Importer
 from mewc.symbols.known import KnownFunction, KnownType
 from mewc.symbols.model import Declared, FunctionSymbol, Namespace, Symbol, TypeSymbol
@@ -61,6 +61,13 @@ class World:
         if len(type.parameters) > _FEW_PARAMETERS:
             self.function_type_spans.setdefault(type, span)
         return type
+
+    def introduce(self, scope: Scope, symbol: Declared, declaration: Declaration) -> None:
+        """Gives a new symbol its home and its doc comment."""
+        symbol.owner = scope.owner
+        symbol.namespace = scope.file.namespace.full_name
+        symbol.doc = declaration.doc
+        self.record(symbol.span, symbol)
 
     def origin(self, symbol: Declared) -> Origin:
         return self.origins[symbol]
