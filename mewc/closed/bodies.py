@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
-from typing import Final, final
+from typing import final
 
 import mewc.closed.calls as calls
 import mewc.closed.erasure as erasure
 import mewc.closed.nodes as closed
 import mewc.closed.operations as operations
 import mewc.lir.model as lir
+from mewc.closed.gathering import gather
 from mewc.closed.names import identifier
-from mewc.closed.nodes import CALLS, READS_MEMORY, READS_VARIABLES, Constant, Expression, Failure, Operator, Statement
+from mewc.closed.nodes import CALLS, READS_MEMORY, READS_VARIABLES, Constant, Expression, Failure, Operator
 from mewc.closed.reach import Instance, Reach
-from mewc.closed.splitting import Splitter, weight
+from mewc.closed.splitting import Splitter, is_huge
 from mewc.closed.stack import Body
 from mewc.closed.structure import BasicBlock, structure
 from mewc.closed.unchecked import add_unchecked_loops
-from mewc.closed.values import dereferenced, is_static, retyped
+from mewc.closed.values import dereferenced, retyped
 from mewc.diagnostics.model import InternalError
 from mewc.diagnostics.source import NO_SPAN
 from mewc.lir.model import Instruction, Op
@@ -24,11 +25,8 @@ from mewc.lir.slots import share_slots
 from mewc.symbols.model import FunctionKind
 from mewc.symbols.types import I32, STRING, VOID
 
-_SHORTEST_FILL: Final = 8
-_SHORTEST_SWITCH: Final = 3
 
-
-def close_function(reach: Reach, instance: Instance, largest: int | None, saves_stack: bool) -> int:
+def close_function(reach: Reach, instance: Instance, splits: bool, saves_stack: bool) -> int:
     """Gives about how many bytes of stack it takes."""
     symbol = instance.symbol
     reach.span = symbol.span if reach.is_users(symbol.span) else instance.origin
@@ -37,12 +35,10 @@ def close_function(reach: Reach, instance: Instance, largest: int | None, saves_
         share_slots(method, False)
     body = Body(reach, instance)
     # Unoptimised C has a slot for every intermediate struct. Of the parts' slots, only one part's are in use.
-    is_split = largest is not None and (weight(reach, method) > largest or (saves_stack and reach.program.is_debug))
+    is_split = splits and (is_huge(reach, method) or (saves_stack and reach.program.is_debug))
     splitter = Splitter(body) if is_split else None
     _Translator(body, method).run()
-    for block in body.blocks:
-        block.statements = _with_fills(block.statements)
-        _join_tests(block, body.blocks)
+    gather(body.blocks)
     if splitter is None:
         body.function.body = structure(body.function, body.blocks[0], reach.layouts.of(I32))
         if not reach.program.is_debug:
@@ -81,6 +77,8 @@ class _Translator:
             if not body.stack:
                 body.release_temporaries()
         body.function.is_users = body.users_span != NO_SPAN
+        if body.function.is_users and reach.program.is_debug:
+            body.function.frame_name = self.method.symbol.full_name()
 
     def _receive(self) -> None:
         """Every lambda takes the root object first, so that all of one type are called alike."""
@@ -232,61 +230,3 @@ def _access(body: Body, instruction: Instruction) -> bool:
     else:
         return False
     return True
-
-
-def _join_tests(block: BasicBlock, blocks: list[BasicBlock]) -> None:
-    """LIR compares a subject with up to three keys in turn, which is quickest on .NET. Three read best as a switch."""
-    tests = blocks[block.index : block.index + _SHORTEST_SWITCH]
-    keys: list[list[Constant]] = []
-    subjects: set[Expression] = set()
-    for each in tests:
-        test = each.test
-        if not isinstance(test, closed.Operation) or test.operator is not Operator.EQUAL or each.keys is not None:
-            return
-        subject, key = test.operands
-        if not isinstance(key, Constant) or key.layout.type is not I32 or each.targets[1].index != each.index + 1:
-            return
-        if each is block or not each.statements:
-            keys.append([key])
-            subjects.add(subject)
-    if len(subjects) == 1 and len({key[0].value or 0 for key in keys}) == _SHORTEST_SWITCH:
-        block.test, block.keys = subjects.pop(), keys
-        block.targets = [each.targets[0] for each in tests] + [tests[-1].targets[1]]
-
-
-def _with_fills(statements: list[Statement]) -> list[Statement]:
-    """Gathers the constants of an array literal: every target reads data faster than it compiles a store for each."""
-    result: list[Statement] = []
-    run: closed.Fill | None = None
-    for statement in statements:
-        single = _as_fill(statement)
-        if (
-            single is None
-            or run is None
-            or run.array is not single.array
-            or run.start + len(run.values) != single.start
-        ):
-            run = single
-        else:
-            run.values.append(single.values[0])
-            if len(run.values) == _SHORTEST_FILL:
-                result[1 - _SHORTEST_FILL :] = [run]
-            if len(run.values) >= _SHORTEST_FILL:
-                continue
-        result.append(statement)
-    return result
-
-
-def _as_fill(store: Statement) -> closed.Fill | None:
-    if isinstance(store, closed.Store) and isinstance(store.place, closed.Element) and is_static(store.value):
-        array, index = store.place.array, store.place.index
-        if (
-            array.is_path
-            and array.effect == closed.PURE
-            and isinstance(index, Constant)
-            and isinstance(index.value, int)
-        ):
-            fill = closed.Fill(array, index.value, [store.value])
-            fill.span = store.span
-            return fill
-    return None

@@ -102,6 +102,5 @@ def _intrinsic(body: Body, symbol: FunctionSymbol, count: int, result: Type) -> 
         reach.layouts.of(arguments[0].layout.parts[0].type)
         body.push(reach.apply(VOID, Operator.COPY_ELEMENTS, *arguments))
     else:
-        body.push(
-            reach.routine(symbol.name, result, arguments, PURE if symbol.name in known.PURE_INTRINSICS else CALLS)
-        )
+        effect = PURE if symbol.name in known.PURE_INTRINSICS else CALLS
+        body.push(reach.routine(symbol.name, result, arguments, effect))

@@ -7,25 +7,23 @@ from typing import Final
 import mewc.lir.model as lir
 from mewc.closed import codes
 from mewc.closed.bodies import close_function
-from mewc.closed.failures import find_failures
 from mewc.closed.layouts import MAX_TYPE_DEPTH, Endless
 from mewc.closed.nodes import Function, Program
 from mewc.closed.reach import Instance, Reach
+from mewc.closed.survey import survey
 from mewc.symbols.model import Library
 
-LARGEST_FUNCTION: Final = 12_000  # By `splitting.weight`.
 _LARGEST_FRAME: Final = 4_000  # In bytes. A recursion 100,000 deep must fit the stack, with room for what is inlined.
 
 
-def close(source: lir.Program, library: Library, splits: bool = True, largest: int = LARGEST_FUNCTION) -> Program:
+def close(source: lir.Program, library: Library, splits: bool = True) -> Program:
     """All that the entry reaches; for a library, all that its functions without generics reach.
 
-    With `splits`, a function of a weight above `largest` is cut into parts. The result is empty if it was
-    refused, which has then been reported to `source.diagnostics`.
+    With `splits`, a huge function is cut into parts. The result is empty if it was refused, which has then been
+    reported to `source.diagnostics`.
     """
     reach = Reach(source, library)
     program = reach.program
-    limit = largest if splits else None
     bulky: list[Instance] = []
     try:
         if library.entry is not None:
@@ -37,7 +35,7 @@ def close(source: lir.Program, library: Library, splits: bool = True, largest: i
         # Newest first, so that a generic that grows in two ways at once reaches the limit before it has filled memory.
         while reach.waiting:
             instance = reach.waiting.pop()
-            if close_function(reach, instance, limit, False) > _LARGEST_FRAME:
+            if close_function(reach, instance, splits, False) > _LARGEST_FRAME:
                 bulky.append(instance)
     except Endless as endless:
         source.diagnostics.error(
@@ -50,13 +48,13 @@ def close(source: lir.Program, library: Library, splits: bool = True, largest: i
         return Program(source.sources, source.is_debug, program.root)
     for step in reach.last_steps:
         step()
-    find_failures(program)
+    survey(program)
     if recursive := [instance for instance in bulky if _is_recursive(instance.function)]:
         outdated = {part for instance in recursive for part in instance.parts}
         program.functions = [function for function in program.functions if function not in outdated]
         for instance in recursive:
-            close_function(reach, instance, limit, True)
-        find_failures(program)
+            close_function(reach, instance, splits, True)
+        survey(program)
     program.layouts, program.records = list(reach.layouts.by_type.values()), reach.layouts.records
     if source.verify:
         from mewc.closed.verifier import verify

@@ -10,8 +10,9 @@ from collections.abc import Callable
 
 import mewc.closed.nodes as closed
 from mewc.closed.layouts import Layout, Shape
-from mewc.closed.nodes import Expression, Function, Operator, Statement
+from mewc.closed.nodes import Expression, Function, Operator
 from mewc.closed.reach import Reach
+from mewc.closed.values import returning
 from mewc.symbols.model import FunctionSymbol
 from mewc.symbols.types import ANY, I32, NamedType, Type
 
@@ -63,9 +64,7 @@ def add_switch(
     function.role = closed.Role.DISPATCHER
 
     def add_arm(member: Layout) -> None:
-        result = arm(member)
-        is_void = result.layout.shape is Shape.VOID
-        body: list[Statement] = [closed.Evaluate(result), closed.Return([])] if is_void else [closed.Return([result])]
+        body = returning(arm(member))
         switch.arms.append(closed.Arm([reach.number(member)], body))
 
     reach.watchers.setdefault(interface, []).append(add_arm)

@@ -69,9 +69,6 @@ class Record:
         self.holds_pointers = self.holds_pointers or layout.holds_pointers
         return field
 
-    def pointer_offsets(self) -> list[int]:
-        return [field.offset + offset for field in self.fields for offset in field.layout.pointer_offsets()]
-
 
 def _round_up(offset: int, alignment: int) -> int:
     return -(-offset // alignment) * alignment
@@ -105,14 +102,6 @@ class Layout:
 
     def has_null(self) -> bool:
         return self.holds_pointers and self.shape is not Shape.STRUCT and self.shape is not Shape.ADDRESS
-
-    def pointer_offsets(self) -> list[int]:
-        """The words of a value that a collector must follow. They may point into the middle of what they keep."""
-        if not self.holds_pointers:
-            return []
-        if self.shape is Shape.STRUCT:
-            return self.inside().pointer_offsets()
-        return [WORD] if self.shape is Shape.FUNCTION else [0]
 
 
 @final

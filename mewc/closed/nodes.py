@@ -201,8 +201,8 @@ class Call(Expression):
 
 
 @final
-class Routine:
-    """What the target's runtime supplies: a function of `std/intrinsics.mew`, or one of these.
+class RoutineCall(Expression):
+    """To what the target's runtime supplies: a function of `std/intrinsics.mew`, or one of these.
 
     - `text_equal(string, string) -> bool`, where null equals only null, and `hash_text(string) -> i32`, null too
     - `join(string, string) -> string`, as CONCAT, and `chars_to_string(char[]) -> string`
@@ -214,17 +214,9 @@ class Routine:
       parameter, the signature has an `f` for a word of floats and an `i` for any other, and then a comma
     """
 
-    def __init__(self, name: str, parameters: list[Layout], result: Layout) -> None:
+    def __init__(self, layout: Layout, name: str, arguments: list[Expression], effect: int) -> None:
+        super().__init__(layout, arguments, effect, False)
         self.name = name
-        self.parameters = parameters
-        self.result = result
-
-
-@final
-class RoutineCall(Expression):
-    def __init__(self, routine: Routine, arguments: list[Expression], effect: int) -> None:
-        super().__init__(routine.result, arguments, effect, False)
-        self.routine = routine
 
 
 @final
@@ -332,6 +324,11 @@ class If(Statement):
     def bodies(self) -> list[list[Statement]]:
         return [self.then, self.otherwise]
 
+    def sole_jump(self) -> Jump | None:
+        """If all that it does is to jump when the condition holds."""
+        only = self.then[0] if len(self.then) == 1 and not self.otherwise else None
+        return only if isinstance(only, Jump) else None
+
 
 class Labelled(Statement):
     """What a Break can leave. Its label is unique in its function."""
@@ -375,18 +372,20 @@ class Switch(Labelled):
         return [arm.body for arm in self.arms] + [self.body]
 
 
-@final
-class Break(Statement):
+class Jump(Statement):
     def __init__(self, target: Labelled) -> None:
         super().__init__([])
         self.target = target
 
 
 @final
-class Continue(Statement):
-    def __init__(self, target: Loop) -> None:
-        super().__init__([])
-        self.target = target
+class Break(Jump):
+    pass
+
+
+@final
+class Continue(Jump):
+    """Its target is a Loop."""
 
 
 def completes(statements: list[Statement]) -> bool:
@@ -398,7 +397,7 @@ def completes(statements: list[Statement]) -> bool:
         return last.is_left
     if isinstance(last, (If, Labelled)):
         return any([completes(body) for body in last.bodies()])
-    return not isinstance(last, (Return, Break, Continue, Fail, Unreachable))
+    return not isinstance(last, (Return, Jump, Fail, Unreachable))
 
 
 class Role(Enum):
@@ -418,18 +417,20 @@ class Function:
         self.name = name
         self.role = role
         self.symbol = symbol
+        self.span = NO_SPAN if symbol is None else symbol.span
         self.parameters: list[Variable] = []  # The receiver first; a struct's is its address.
         self.result = result
         self.locals: list[Variable] = []
         self.body: list[Statement] = []
         self.effect = CALLS
-        self.is_users = False  # It has locations. A debug build lists it in backtraces, under its symbol's full name.
+        self.is_users = False  # It has locations.
+        self.frame_name = ""  # If it has one, backtraces list it, and it restores the location when it returns.
         self.never_returns = False
         self.is_cold = False
-        # `failures.py` works out the rest.
+        # `survey.py` works out the rest.
         self.size = 0  # In statements.
-        self.callees: dict[Function, None] = {}  # Those that it calls by name.
-        self.can_fail = False  # Apart from running out of memory or stack.
+        self.has_loops = False
+        self.callees: dict[Function, bool] = {}  # Those that it calls by name, each with whether it does in a loop.
         self.needs_location = False  # It can fail at the empty location.
 
     def is_worth_inlining(self) -> bool:
@@ -445,7 +446,5 @@ class Program:
         self.layouts: list[Layout] = []  # Each after its `parts`.
         self.records: list[Layout] = []  # Those that have one, each after its base and the structs in it.
         self.numbered: list[Layout] = []  # By `number`, from 1 on.
-        self.shared: list[Shared] = []
-        self.routines: list[Routine] = []
         self.functions: list[Function] = []
         self.entry: Function | None = None  # fn() -> i32, unless this is a library.

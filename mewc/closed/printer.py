@@ -14,9 +14,6 @@ Lines = list[tuple[str, int]]  # Each with its span.
 def format_program(program: closed.Program) -> str:
     sections = [_record(layout) for layout in program.records if layout is not program.root]
     sections.append([f"behind {each.type}: {_types(each.members)}" for each in program.layouts if each.members])
-    sections.append(
-        [f"routine {each.name}({_types(each.parameters)}){_result(each.result)}" for each in program.routines]
-    )
     sections += [[text for text, _ in function_lines(function)] for function in program.functions]
     return "\n".join(["".join([line + "\n" for line in lines]) for lines in sections if lines])
 
@@ -42,12 +39,10 @@ def _record(layout: Layout) -> list[str]:
 def function_lines(function: closed.Function) -> Lines:
     parameters = ", ".join([f"{each.name}: {each.layout.type}" for each in function.parameters])
     notes = [] if function.role is closed.Role.INSTANCE else [function.role.name.lower()]
-    if function.can_fail:
-        notes.append("can fail at its caller's location" if function.needs_location else "can fail")
+    if function.needs_location:
+        notes.append("can fail at its caller's location")
     heading = f"fn {function.name}({parameters}){_result(function.result)} {{"
-    lines = [
-        (f"{heading}  // {', '.join(notes)}" if notes else heading, function.symbol.span if function.symbol else 0)
-    ]
+    lines = [(f"{heading}  // {', '.join(notes)}" if notes else heading, function.span)]
     lines += [(f"    var {each.name}: {each.layout.type}", NO_SPAN) for each in function.locals]
     _statements(lines, function.body, "    ")
     return [*lines, ("}", NO_SPAN)]
@@ -60,10 +55,9 @@ def _statements(lines: Lines, statements: list[Statement], indent: str) -> None:
             _statements(lines, node.body, indent)  # Blocks may nest a thousand deep, and are not indented.
             lines.append((f"{indent}}} {node.label}", NO_SPAN))
         elif bodies := node.bodies():
-            headings = (
-                [f"case {_list(list(arm.keys))}:" for arm in node.arms] if isinstance(node, closed.Switch) else []
-            )
-            headings += ["default:"] if isinstance(node, closed.Switch) else ["", "} else {"]
+            headings = ["", "} else {"]
+            if isinstance(node, closed.Switch):
+                headings = [f"case {_list(list(arm.keys))}:" for arm in node.arms] + ["default:"]
             for heading, body in zip(headings, bodies, strict=False):
                 if heading and (body or isinstance(node, closed.Switch)):
                     lines.append((indent + heading, NO_SPAN))
@@ -84,7 +78,7 @@ def _statement(node: Statement) -> str:
         return f"{action}({operands}) at {node.location or 'the caller'}"
     if isinstance(node, closed.SetLocation):
         return f"at {node.location}"
-    if isinstance(node, (closed.Break, closed.Continue)):
+    if isinstance(node, closed.Jump):
         return f"{'break' if isinstance(node, closed.Break) else 'continue'} {node.target.label}"
     if isinstance(node, closed.If):
         return f"if {operands} {{"
@@ -122,7 +116,7 @@ def _expression(node: Expression) -> str:
     if isinstance(node, closed.Call):
         return f"{node.function.name}({operands})"
     if isinstance(node, closed.RoutineCall):
-        return f"runtime.{node.routine.name}({operands})"
+        return f"runtime.{node.name}({operands})"
     if isinstance(node, closed.ForeignCall):
         return f"@foreign<{node.function.library}, {node.function.symbol}>({operands})"
     assert isinstance(node, closed.Operation)

@@ -1,4 +1,4 @@
-"""What has been reached so far. Asking for a function, a routine or a type's number makes it part of the program."""
+"""What has been reached so far. Asking for a function or a type's number makes it part of the program."""
 
 from __future__ import annotations
 
@@ -18,7 +18,6 @@ from mewc.closed.nodes import (
     Operator,
     Program,
     Role,
-    Routine,
     RoutineCall,
     Shared,
     Variable,
@@ -54,7 +53,6 @@ class Reach:
         self.watchers: dict[Layout, list[Callable[[Layout], None]]] = {}  # Told of each new type behind an interface.
         self.erased: set[Layout] = set()  # The members of `any`.
         self._names = Scope()
-        self._routines: dict[str, Routine] = {}
         self._shared: dict[Layout, Shared] = {}
         libraries = [each for each in (library, *library.references) if each.kind is not LibraryKind.STD]
         self._users_files = {id for each in libraries for id in each.file_ids}
@@ -64,24 +62,26 @@ class Reach:
         if function is None:
             name = self.layouts.name_with(symbol.full_name(), arguments)
             result = symbol.result.substitute(symbol.generics, arguments)
-            function = self.methods[symbol, arguments] = self.new_function(name, Role.INSTANCE, result, [])
-            function.symbol = symbol
+            function = self.methods[symbol, arguments] = self.new_function(name, Role.INSTANCE, result, [], symbol)
             function.never_returns = symbol.is_noreturn
             self.waiting.append(Instance(function, symbol, arguments, self.span))
         return function
 
-    def new_function(self, name: str, role: Role, result: Type, parameters: list[tuple[str, Layout]]) -> Function:
-        function = Function(self._names.claim(identifier(name)), role, self.layouts.of(result), None)
+    def new_function(
+        self,
+        name: str,
+        role: Role,
+        result: Type,
+        parameters: list[tuple[str, Layout]],
+        symbol: FunctionSymbol | None = None,
+    ) -> Function:
+        function = Function(self._names.claim(identifier(name)), role, self.layouts.of(result), symbol)
         function.parameters = [Variable(name, layout, READS_VARIABLES) for name, layout in parameters]
         self.program.functions.append(function)
         return function
 
     def routine(self, name: str, result: Type, arguments: list[Expression], effect: int) -> Expression:
-        routine = self._routines.get(name)
-        if routine is None:
-            routine = self._routines[name] = Routine(name, [each.layout for each in arguments], self.layouts.of(result))
-            self.program.routines.append(routine)
-        return RoutineCall(routine, arguments, effect)
+        return RoutineCall(self.layouts.of(result), name, arguments, effect)
 
     def shared(self, type: Type) -> Expression:
         layout = self.layouts.inside(type)
@@ -91,7 +91,6 @@ class Reach:
             assert definition is not None and definition.shared is not None
             pairs = zip(layout.inside().fields, definition.shared, strict=True)
             shared = self._shared[layout] = Shared(New(layout, [Constant(each.layout, value) for each, value in pairs]))
-            self.program.shared.append(shared)
         return shared
 
     def number(self, layout: Layout) -> Constant:
@@ -113,6 +112,3 @@ class Reach:
 
     def is_users(self, span: int) -> bool:
         return span_file_id(span) in self._users_files
-
-    def location(self, span: int) -> str:
-        return self.source.sources.place_of(span)

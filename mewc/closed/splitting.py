@@ -18,17 +18,18 @@ from mewc.closed.structure import BasicBlock, structure
 from mewc.symbols.model import TypeKind
 from mewc.symbols.types import I32, NamedType
 
+_LARGEST_FUNCTION: Final = 12_000  # In instructions.
 _PART_SIZE: Final = 250  # In statements.
 _DEBUG_PART_SIZE: Final = 80
 _ALLOCATION_WEIGHT: Final = 20
 _RETURNED: Final = -1
 
 
-def weight(reach: Reach, method: lir.Method) -> int:
-    """In instructions. An allocation counts as many, since it is inlined and adds to what may alias."""
+def is_huge(reach: Reach, method: lir.Method) -> bool:
+    """An allocation counts as many instructions, since it is inlined and adds to what may alias."""
     made = [each.type for each in method.instructions if isinstance(each, lir.NewObject)]
     storages = [reach.source.definition(type.symbol).storage for type in made if isinstance(type, NamedType)]
-    return len(method.instructions) + _ALLOCATION_WEIGHT * storages.count(lir.Storage.CLASS)
+    return len(method.instructions) + _ALLOCATION_WEIGHT * storages.count(lir.Storage.CLASS) > _LARGEST_FUNCTION
 
 
 @final
@@ -81,8 +82,8 @@ class Splitter:
 
     def _part(self, blocks: list[BasicBlock], entrances: list[BasicBlock]) -> closed.Function:
         whole = self.body.function
-        part = self.reach.new_function(f"{whole.name}_part", closed.Role.PART, I32, [])
-        part.symbol, part.is_users, part.parameters = whole.symbol, whole.is_users, [self.frame, self.at]
+        part = self.reach.new_function(f"{whole.name}_part", closed.Role.PART, I32, [], whole.symbol)
+        part.is_users, part.parameters = whole.is_users, [self.frame, self.at]
         goes_forward = all([target.index > block.index for block in blocks for target in block.targets])
         is_rare = whole is self.reach.program.entry or lir.is_derived(self.body.instance.symbol)
         part.is_cold = goes_forward and is_rare

@@ -135,7 +135,7 @@ class Body:
         self.enter(BasicBlock("next", 0))
 
     def location(self) -> str:
-        return "" if self.users_span == NO_SPAN else self.reach.location(self.users_span)
+        return "" if self.users_span == NO_SPAN else self.reach.program.sources.place_of(self.users_span)
 
     def check(self, failure: closed.Failure, *depths: int) -> None:
         self.evaluate(CALLS)
@@ -146,7 +146,7 @@ class Body:
             self.check(closed.Failure.NULL, depth)
 
     def set_location(self, callee: closed.Function | None) -> None:
-        """Before a call, with its arguments still on the stack. `failures.py` drops those that prove needless."""
+        """Before a call, with its arguments still on the stack. `survey.py` drops those that prove needless."""
         location = self.location()
         if self.reach.program.is_debug:
             # Each of the user's functions restores the location when it returns.

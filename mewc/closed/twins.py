@@ -61,7 +61,7 @@ class _Describer:
                 facts += [node.failure, node.location]
             elif isinstance(node, (closed.Fail, closed.SetLocation)):
                 facts.append(node.location)
-            elif isinstance(node, (closed.Break, closed.Continue)):
+            elif isinstance(node, closed.Jump):
                 facts.append(places[node.target])
             elif isinstance(node, closed.Labelled):
                 places[node] = len(places)
@@ -89,7 +89,7 @@ class _Describer:
         elif isinstance(node, closed.Call):
             facts.append(0 if node.function in places else self.first_like(node.function))
         elif isinstance(node, closed.RoutineCall):
-            facts.append(node.routine)
+            facts.append(node.name)
         elif not isinstance(node, (closed.Element, closed.Dereference, closed.AddressOf)):
             facts.append(node)  # Like no other, or like the same shared object.
         for operand in node.operands:

@@ -177,10 +177,9 @@ def _is_step(store: closed.Store) -> bool:
 
 def _redirected(node: Statement, loop: closed.Loop, after: closed.Block) -> Statement:
     """Only the test of the counter jumps."""
-    if isinstance(node, closed.If) and node.then and isinstance(way := node.then[0], closed.Break):
-        if way.target is loop:
-            after.is_left = True
-            leaving = closed.If(node.condition, [closed.Break(after)], [])
-            leaving.span = node.span
-            return leaving
+    if isinstance(node, closed.If) and (way := node.sole_jump()) and way.target is loop:
+        after.is_left = True
+        leaving = closed.If(node.condition, [closed.Break(after)], [])
+        leaving.span = node.span
+        return leaving
     return node

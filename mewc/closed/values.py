@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Final
 
+import mewc.closed.nodes as closed
 from mewc.closed.layouts import Layout, Shape
-from mewc.closed.nodes import AddressOf, Constant, Dereference, Expression, New, Operation, Operator
+from mewc.closed.nodes import AddressOf, Constant, Dereference, Expression, New, Operation, Operator, Statement
 from mewc.symbols.types import F32, F64
 
 _OPPOSITES: Final = {
@@ -46,6 +47,13 @@ def converted(value: Expression, layout: Layout) -> Expression:
 
 def dereferenced(address: Expression) -> Expression:
     return address.place if isinstance(address, AddressOf) else Dereference(address)
+
+
+def returning(result: Expression) -> list[Statement]:
+    """It may be void."""
+    if result.layout.shape is Shape.VOID:
+        return [closed.Evaluate(result), closed.Return([])]
+    return [closed.Return([result])]
 
 
 def is_static(value: Expression) -> bool:

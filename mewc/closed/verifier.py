@@ -63,7 +63,7 @@ class _Verifier:
             self.require(all([operand.is_path for operand in operands]), "it checks what is no path")
         elif isinstance(node, closed.Return):
             self._fit(operands, [] if self.function.result.shape is Shape.VOID else [self.function.result])
-        elif isinstance(node, (closed.Break, closed.Continue)):
+        elif isinstance(node, closed.Jump):
             self.require(node.target in self.enclosing, "it jumps to a statement that it is not in")
             self.require(node.target.is_left or isinstance(node, closed.Continue), "a Break is not noted")
         elif isinstance(node, (closed.If, closed.Switch, closed.Fail)):
@@ -74,10 +74,8 @@ class _Verifier:
             self.require(len(set(keys)) == len(keys), "a switch has a key twice")
 
     def _require_place(self, place: Expression) -> None:
-        place = closed.whole_of(place)
-        self.require(
-            isinstance(place, (closed.Variable, closed.Member, closed.Element, closed.Dereference)), "no place"
-        )
+        kinds = (closed.Variable, closed.Member, closed.Element, closed.Dereference)
+        self.require(isinstance(closed.whole_of(place), kinds), "no place")
 
     def _operands(self, operands: list[Expression], starts_with_place: bool) -> None:
         effects = [operand.effect for operand in operands]
@@ -105,8 +103,6 @@ class _Verifier:
             self.require(not isinstance(node.place, closed.Variable) or node.place.is_addressed(), "an address escapes")
         elif isinstance(node, closed.New):
             self._fit(operands, [field.layout for field in layout.inside().fields])
-        elif isinstance(node, closed.RoutineCall):
-            self._fit(operands, node.routine.parameters)
         elif isinstance(node, closed.Call):
             self.require(node.function in self.functions, f"{node.function.name} is not in the program")
             self._fit(operands, [parameter.layout for parameter in node.function.parameters])

@@ -49,7 +49,7 @@ def narrowed(value: Value, piece: Piece) -> Value:
     return Binary(flat.AND, I32, value, Constant(I32, (1 << 8 * piece.size) - 1))
 
 
-def in_passing_order(arguments: list[list[Value]]) -> list[Value]:
+def _in_passing_order(arguments: list[list[Value]]) -> list[Value]:
     """C passes the words of a struct all in registers or all on the stack, where one of more than two always goes.
 
     Here is an order in which words that are passed one by one arrive in the same places.
@@ -156,16 +156,26 @@ class Builder:
         target.is_used = True
         self.add(flat.Branch(condition, target))
 
+    def rarely(self, condition: Value) -> Label:
+        """What is added until the label is placed runs only if the condition holds, as it seldom does."""
+        rare, done = self.label(True), self.label()
+        self.branch(condition, rare)
+        self.jump(done)
+        self.place(rare)
+        return done
+
     def call(self, name: str, words: list[Value], kind: int) -> Value:
         """To a C function of scalars, which gives a whole word."""
         result = self.local(kind)
-        self.add(flat.Call(self.symbols.external(name), words, [result], True))
+        self.add(flat.Call(self.symbols.external(name), words, [result]))
         return result
 
-    def call_c(self, target: Value, arguments: list[list[Value]], result: Layout, may_be_variadic: bool) -> list[Value]:
-        pieces = self.symbols.cuts.of(result).pieces
+    def call_c(
+        self, target: Value, arguments: list[list[Value]], pieces: list[Piece], may_be_variadic: bool
+    ) -> list[Value]:
+        """`pieces` are those of the result."""
         results = [self.local(piece.kind) for piece in pieces]
-        call = flat.Call(target, in_passing_order(arguments), results, True)
+        call = flat.Call(target, _in_passing_order(arguments), results)
         call.may_be_variadic = may_be_variadic
         self.add(call)
         return [narrowed(local, pieces[index]) for index, local in enumerate(results)]

@@ -26,9 +26,7 @@ def flatten(source: closed.Program, inlines: bool) -> flat.Program:
         builder = Builder(symbols, flat.Function(flat.Symbol("main", False), None), inlines)
         count, arguments = builder.local(I32, "count"), builder.local(POINTER, "arguments")
         builder.function.parameters, builder.function.results = [count, arguments], [I32]
-        builder.add(
-            flat.Call(symbols.external("mew_start"), [count, arguments, symbols.function(source.entry)], [], True)
-        )
+        builder.add(flat.Call(symbols.external("mew_start"), [count, arguments, symbols.function(source.entry)], []))
         builder.add(flat.Unreachable())
         program.functions.append(builder.function)
     return program
@@ -57,7 +55,7 @@ class _Flattener:
         self.ends: dict[Statement, Label] = {}
 
     def run(self, function: closed.Function) -> None:
-        builder, symbol = self.builder, function.symbol
+        builder, body = self.builder, self.builder.function.body
         for parameter in function.parameters:
             self._receive(parameter)
         result = self.cuts.of(function.result)
@@ -71,12 +69,10 @@ class _Flattener:
                 slot = self.values.addresses.get(variable)
                 if variable.is_declared and (slot is None or isinstance(slot, Slot)):
                     builder.function.variables.append((variable, self.values.locals.get(variable, []), slot))
-            if function.is_users and function.role is closed.Role.INSTANCE and symbol is not None:
-                self.frame = runtime.enter_frame(builder, symbol.full_name())
+        if function.frame_name:
+            self.frame = runtime.enter_frame(builder, function.frame_name)
         self._statements(function.body)
-        if not builder.function.body or not isinstance(
-            builder.function.body[-1], (flat.Return, flat.Jump, flat.Unreachable)
-        ):
+        if not body or not isinstance(body[-1], (flat.Return, flat.Jump, flat.Unreachable)):
             builder.add(flat.Unreachable())
 
     def _declare(self, variable: closed.Variable) -> None:
@@ -129,9 +125,8 @@ class _Flattener:
 
     def _simple(self, node: Statement) -> None:
         builder, values = self.builder, self.values
-        target = self._target(node)
-        if target is not None:
-            builder.jump(target)
+        if isinstance(node, closed.Jump):
+            builder.jump(self._target(node))
         elif isinstance(node, closed.Return):
             words: list[Value] = []
             if self.large_result is not None:
@@ -156,10 +151,8 @@ class _Flattener:
                 builder.add(self._failure("mew_fail_with", values.words(node.reason), node.location))
             builder.add(flat.Unreachable())
 
-    def _target(self, node: Statement) -> Label | None:
-        if isinstance(node, closed.Break):
-            return self.ends[node.target]
-        return self.starts[node.target] if isinstance(node, closed.Continue) else None
+    def _target(self, node: closed.Jump) -> Label:
+        return (self.ends if isinstance(node, closed.Break) else self.starts)[node.target]
 
     def _store(self, place: Expression, value: Expression) -> None:
         builder, values, cut = self.builder, self.values, self.cuts.of(place.layout)
@@ -195,7 +188,7 @@ class _Flattener:
                 self.builder.assign(local, words[index])
 
     def _failure(self, name: str, words: list[Value], location: str) -> flat.Call:
-        return flat.Call(self.builder.symbols.external(name), words + [self.builder.location(location)], [], True)
+        return flat.Call(self.builder.symbols.external(name), words + [self.builder.location(location)], [])
 
     def _fail_if(self, condition: Value, name: str, words: list[Value], check: closed.Check) -> None:
         self.builder.add(flat.Check(condition, self._failure(name, words, check.location)))
@@ -220,9 +213,8 @@ class _Flattener:
 
     def _if(self, node: closed.If) -> None:
         builder, condition = self.builder, self.values.word(node.condition)
-        target = self._target(node.then[0]) if len(node.then) == 1 else None
-        if target is not None:
-            builder.branch(condition, target)
+        if len(node.then) == 1 and isinstance(way := node.then[0], closed.Jump):
+            builder.branch(condition, self._target(way))
             self._statements(node.otherwise)
             return
         otherwise, end = builder.label(), builder.label()
@@ -239,7 +231,7 @@ class _Flattener:
         end = self.ends[node] = builder.label()
         if isinstance(node, closed.Loop):
             start = self.starts[node] = builder.label()
-            start.is_used = builder.function.has_loops = True
+            start.is_used = True
             builder.depth += 1
             builder.place(start)
             self._statements(node.body)

@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import mewc.flat.nodes as flat
 from mewc.closed.foreign import float_words
 from mewc.closed.layouts import WORD, Layout
-from mewc.flat.builder import Builder, in_passing_order, load
+from mewc.flat.builder import Builder, load
 from mewc.flat.nodes import F64, I64, Piece, Slot, Value
 
 
@@ -28,10 +27,6 @@ def call_for_struct(builder: Builder, code: Value, arguments: list[list[Value]],
     if len(pieces) > 2:
         destination: list[Value] = [slot]
         arguments, pieces = [destination, *arguments], []
-    results = [builder.local(piece.kind) for piece in pieces]
-    call = flat.Call(code, in_passing_order(arguments), results, True)
-    call.may_be_variadic = True
-    builder.add(call)
-    for index, piece in enumerate(pieces):
-        builder.store(load(piece, slot, None), results[index])
+    for index, word in enumerate(builder.call_c(code, arguments, pieces, True)):
+        builder.store(load(pieces[index], slot, None), word)
     return slot

@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import Final, final
 
 from mewc.closed import nodes as closed
+from mewc.closed.layouts import WORD
 from mewc.diagnostics.source import NO_SPAN
 
 MOST_PIECES: Final = 6  # A value of more lives in memory, and is passed as the address of a copy.
@@ -141,6 +142,12 @@ class Symbol(Value):
         self.is_text = False  # It needs no alignment, and no address of its own.
         self.is_writable = False
 
+    def runs(self) -> list[bytes]:
+        """The data before each pointer, and then that after the last."""
+        starts = [0] + [offset + WORD for offset, _ in self.pointers]
+        ends = [offset for offset, _ in self.pointers] + [len(self.data)]
+        return [self.data[start:end] for start, end in zip(starts, ends, strict=True)]
+
 
 @final
 class Load(Value):
@@ -204,12 +211,11 @@ class Copy(Statement):
 
 @final
 class Call(Statement):
-    def __init__(self, target: Value, arguments: list[Value], results: list[Local], is_c: bool) -> None:
+    def __init__(self, target: Value, arguments: list[Value], results: list[Local]) -> None:
         super().__init__()
         self.target = target
         self.arguments = arguments
         self.results = results
-        self.is_c = is_c
         self.may_be_variadic = False
 
 
@@ -282,12 +288,13 @@ class Function:
         self.symbol = symbol
         self.origin = origin
         self.source = None if origin is None else origin.symbol
+        self.span = NO_SPAN if origin is None else origin.span
         self.parameters: list[Local] = []
         self.results: list[int] = []  # Their kinds.
         self.locals: list[Local] = []  # By index, with the parameters.
         self.slots: list[Slot] = []
         self.label_count = 0
-        self.has_loops = False
+        self.has_loops = origin is not None and origin.has_loops
         self.body: list[Statement] = []
         # In a debug build, the source's variables: each with its words, or with the slot that holds it.
         self.variables: list[tuple[closed.Variable, list[Local], Slot | None]] = []

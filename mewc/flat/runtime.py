@@ -35,17 +35,19 @@ _TAKE_BUFFER_TEXT: Final = {
 MACROS: Final = {*_MATHEMATICS, *_TAKE_BUFFER_TEXT}  # Only these routines may be macros, which have no copy to call.
 
 
-def _global(builder: Builder, name: str, offset: int = 0) -> Load:
-    return Load(ADDRESS, plus(builder.symbols.external(name), offset), name)
+def _per_thread(builder: Builder, name: str, offset: int = 0) -> Load:
+    variable = builder.symbols.external(name)
+    variable.is_thread_local = True
+    return Load(ADDRESS, plus(variable, offset), name)
 
 
 def set_location(builder: Builder, location: str) -> None:
-    builder.store(_global(builder, "mew_place"), builder.location(location))
+    builder.store(_per_thread(builder, "mew_place"), builder.location(location))
 
 
 def enter_frame(builder: Builder, name: str) -> Slot:
-    frame, frames = builder.slot(3 * WORD), _global(builder, "mew_frames")
-    fields: list[Value] = [frames, builder.symbols.text(name), _global(builder, "mew_place")]
+    frame, frames = builder.slot(3 * WORD), _per_thread(builder, "mew_frames")
+    fields: list[Value] = [frames, builder.symbols.text(name), _per_thread(builder, "mew_place")]
     for index, value in enumerate(fields):
         builder.store(load(ADDRESS, plus(frame, index * WORD), None), value)
     builder.store(frames, frame)
@@ -53,8 +55,8 @@ def enter_frame(builder: Builder, name: str) -> Slot:
 
 
 def leave_frame(builder: Builder, frame: Slot) -> None:
-    builder.store(_global(builder, "mew_frames"), load(ADDRESS, frame, None))
-    builder.store(_global(builder, "mew_place"), load(ADDRESS, plus(frame, 2 * WORD), None))
+    builder.store(_per_thread(builder, "mew_frames"), load(ADDRESS, frame, None))
+    builder.store(_per_thread(builder, "mew_place"), load(ADDRESS, plus(frame, 2 * WORD), None))
 
 
 def _content(holds_pointers: bool) -> Value:
@@ -70,9 +72,8 @@ def new_object(builder: Builder, record: Record) -> Value:
 def new_items(builder: Builder, count: Value, element: Layout) -> Value:
     if element.holds_pointers and isinstance(count, Constant) and count.bits > 0:
         return _allocate(builder, count.bits * element.size, True, True)
-    return builder.call(
-        "mew_new_items", [count, Constant(I64, element.size), _content(element.holds_pointers)], POINTER
-    )
+    size, content = Constant(I64, element.size), _content(element.holds_pointers)
+    return builder.call("mew_new_items", [count, size, content], POINTER)
 
 
 def _allocate(builder: Builder, size: int, holds_pointers: bool, clears_link: bool) -> Value:
@@ -80,11 +81,9 @@ def _allocate(builder: Builder, size: int, holds_pointers: bool, clears_link: bo
     if not builder.inlines or granules > _SMALL_GRANULES:
         return builder.call("mew_allocate", [Constant(I64, size), kind], POINTER)
     row = _SMALL_GRANULES + 1 if holds_pointers else 0
-    free_list = _global(builder, "mew_free_lists", (row + granules) * WORD)
-    made, empty, ready = builder.saved(free_list), builder.label(True), builder.label()
-    builder.branch(test(flat.EQUAL, made, NULL), empty)
-    builder.jump(ready)
-    builder.place(empty)
+    free_list = _per_thread(builder, "mew_free_lists", (row + granules) * WORD)
+    made = builder.saved(free_list)
+    ready = builder.rarely(test(flat.EQUAL, made, NULL))
     builder.assign(made, builder.call("mew_refill", [Constant(I64, granules), kind], POINTER))
     builder.place(ready)
     builder.store(free_list, load(ADDRESS, made, None))
@@ -94,7 +93,7 @@ def _allocate(builder: Builder, size: int, holds_pointers: bool, clears_link: bo
     return made
 
 
-def routine(builder: Builder, name: str, arguments: list[list[Value]], result: Layout) -> list[Value]:
+def routine(builder: Builder, name: str, arguments: list[list[Value]], result: list[Piece]) -> list[Value]:
     if name == "text_size":
         return [Unary(flat.TRUNCATE, I32, arguments[0][1])]
     if name == "text_slice":
@@ -124,11 +123,9 @@ def routine(builder: Builder, name: str, arguments: list[list[Value]], result: L
 
 
 def _text_char(builder: Builder, address: Value) -> Value:
-    address, wide, done = builder.held(address), builder.label(True), builder.label()
+    address = builder.held(address)
     result = builder.saved(load(_BYTE, address, "bytes"))
-    builder.branch(test(flat.ABOVE_EQUAL, result, _FIRST_WIDE), wide)
-    builder.jump(done)
-    builder.place(wide)
+    done = builder.rarely(test(flat.ABOVE_EQUAL, result, _FIRST_WIDE))
     builder.assign(result, builder.call("mew_wide_char", [address], I32))
     builder.place(done)
     return result
@@ -136,10 +133,8 @@ def _text_char(builder: Builder, address: Value) -> Value:
 
 def _char_size(builder: Builder, char: Value) -> Value:
     """With a branch, so that a walk over ASCII need not wait for each byte to learn where the next is."""
-    size, wide, done = builder.saved(Constant(I32, 1)), builder.label(True), builder.label()
-    builder.branch(test(flat.ABOVE_EQUAL, char, _FIRST_WIDE), wide)
-    builder.jump(done)
-    builder.place(wide)
+    size = builder.saved(Constant(I32, 1))
+    done = builder.rarely(test(flat.ABOVE_EQUAL, char, _FIRST_WIDE))
     builder.assign(size, Binary(flat.ADD, I32, test(flat.ABOVE_EQUAL, char, Constant(I32, 0x800)), Constant(I32, 2)))
     builder.assign(size, Binary(flat.ADD, I32, size, test(flat.ABOVE_EQUAL, char, Constant(I32, 0x10000))))
     builder.place(done)
@@ -177,5 +172,5 @@ def _append_char(builder: Builder, buffer: list[Value], char: Value) -> None:
     builder.store(size_field, Binary(flat.ADD, I64, size, Constant(I64, 1)))
     builder.jump(done)
     builder.place(other)
-    builder.add(flat.Call(builder.symbols.external("mew_buffer_append_any_char"), [*buffer, char], [], True))
+    builder.add(flat.Call(builder.symbols.external("mew_buffer_append_any_char"), [*buffer, char], []))
     builder.place(done)

@@ -8,7 +8,6 @@ from mewc.closed import nodes as closed
 from mewc.closed.layouts import WORD, Layout
 from mewc.flat.nodes import I64, Constant, Program, Symbol, Value
 from mewc.flat.pieces import Cuts, number
-from mewc.native.headers import thread_locals
 from mewc.symbols.host import ForeignFunction
 
 
@@ -17,7 +16,6 @@ class Symbols:
     def __init__(self, program: Program) -> None:
         self.program = program
         self.cuts = Cuts()
-        self._thread_locals = thread_locals()
         self._functions: dict[closed.Function, Symbol] = {}
         self._externals: dict[str, Symbol] = {}
         self._texts: dict[str, Symbol] = {}
@@ -34,7 +32,6 @@ class Symbols:
         symbol = self._externals.get(name)
         if symbol is None:
             symbol = self._externals[name] = Symbol(name, True)
-            symbol.is_thread_local = name in self._thread_locals
             self.program.externals.append(symbol)
         return symbol
 

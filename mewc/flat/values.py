@@ -12,12 +12,12 @@ import mewc.flat.foreign as foreign
 import mewc.flat.nodes as flat
 import mewc.flat.numbers as numbers
 import mewc.flat.runtime as runtime
-from mewc.closed.layouts import Layout, Shape
+from mewc.closed.layouts import Shape
 from mewc.closed.nodes import Expression, Operator
 from mewc.flat.builder import NULL, Builder, indexed, load, opposite, plus, test
 from mewc.flat.nodes import I32, I64, POINTER, Binary, Local, Piece, Unary, Value
 from mewc.flat.pieces import number
-from mewc.native.literals import format_of
+from mewc.native.formats import FORMATTERS, formatting
 
 
 @final
@@ -49,6 +49,9 @@ class Values:
         self.locals: dict[Expression, list[Local]] = {}
         self.addresses: dict[Expression, Value] = {}
 
+    def _pieces(self, node: Expression) -> list[Piece]:
+        return self.cuts.of(node.layout).pieces
+
     def is_in_memory(self, node: Expression) -> bool:
         if isinstance(node, closed.Variable):
             return node in self.addresses
@@ -61,9 +64,8 @@ class Values:
         """Of a place in memory, or of a large value."""
         if isinstance(node, closed.Member):
             holder = node.holder
-            return plus(
-                self.word(holder) if holder.layout.shape is Shape.OBJECT else self.address(holder), node.field.offset
-            )
+            start = self.word(holder) if holder.layout.shape is Shape.OBJECT else self.address(holder)
+            return plus(start, node.field.offset)
         if isinstance(node, closed.Element):
             return indexed(self.word(node.array), self.word(node.index), node.layout.size)
         if isinstance(node, closed.Variable):
@@ -81,8 +83,8 @@ class Values:
         return slot
 
     def put(self, node: Expression, target: Value) -> None:
-        """Writes a large value to memory that it does not read."""
-        if is_call(node):
+        """Writes a value to memory that it does not read."""
+        if is_call(node) and self.cuts.of(node.layout).is_large:
             self.call(node, [], target)
         else:
             writes: list[_Write] = []
@@ -122,7 +124,7 @@ class Values:
             if single is not None:
                 return single
         if self.is_in_memory(node):
-            return load(self.cuts.of(node.layout).pieces[index], self.address(node), region_of(node))
+            return load(self._pieces(node)[index], self.address(node), region_of(node))
         return self.words(node)[index]
 
     def words(self, node: Expression) -> list[Value]:
@@ -134,7 +136,7 @@ class Values:
             single = self._single(node)
             return self._operation(node) if single is None else [single]
         if self.is_in_memory(node):
-            pieces, address, region = self.cuts.of(node.layout).pieces, self.address(node), region_of(node)
+            pieces, address, region = self._pieces(node), self.address(node), region_of(node)
             if len(pieces) > 1:
                 address = builder.held(address)
             return [load(piece, address, region) for piece in pieces]
@@ -142,11 +144,11 @@ class Values:
             return [local for local in self.locals[node]]
         if isinstance(node, closed.Member):
             start = self.cuts.of(node.holder.layout).starts[node.field]
-            return self.words(node.holder)[start : start + len(self.cuts.of(node.layout).pieces)]
+            return self.words(node.holder)[start : start + len(self._pieces(node))]
         if isinstance(node, closed.Call):
             return self._results(node)
         if isinstance(node, closed.RoutineCall):
-            return runtime.routine(builder, node.routine.name, self._each(node.operands), node.layout)
+            return runtime.routine(builder, node.name, self._each(node.operands), self._pieces(node))
         if isinstance(node, closed.New):
             if node.layout.shape is Shape.STRUCT:
                 return [word for operand in node.operands for word in self.words(operand)]
@@ -164,9 +166,9 @@ class Values:
         assert isinstance(node, closed.ForeignCall)
         if node.layout.shape is Shape.STRUCT:
             address = self.address(node)
-            return [load(piece, address, None) for piece in self.cuts.of(node.layout).pieces]
+            return [load(piece, address, None) for piece in self._pieces(node)]
         arguments = self._for_c(node.operands)
-        return builder.call_c(self._c_function(node), arguments, node.layout, True)
+        return builder.call_c(self._c_function(node), arguments, self._pieces(node), True)
 
     def _c_function(self, node: closed.ForeignCall) -> Value:
         return self.builder.call("mew_enter_foreign", [self.symbols.foreign(node.function)], POINTER)
@@ -174,11 +176,9 @@ class Values:
     def _for_c(self, nodes: list[Expression]) -> list[list[Value]]:
         arguments: list[list[Value]] = []
         for node in nodes:
-            if node.layout.shape is Shape.STRUCT and len(self.cuts.of(node.layout).pieces) != 1:
+            if node.layout.shape is Shape.STRUCT and len(self._pieces(node)) != 1:
                 slot = foreign.new_slot(self.builder, node.layout)
-                writes: list[_Write] = []
-                self._prepare(node, 0, None, writes)
-                self._write(writes, slot)
+                self.put(node, slot)
                 arguments.append(foreign.passed_words(node.layout, slot))
             else:
                 arguments.append(self.words(node))
@@ -203,7 +203,7 @@ class Values:
         target = self.symbols.function(node.function) if isinstance(node, closed.Call) else words.pop(0)
         if large_result is not None:
             words.append(large_result)
-        self.builder.add(flat.Call(target, words, results, False))
+        self.builder.add(flat.Call(target, words, results))
 
     def _single(self, node: closed.Operation) -> Value | None:
         """For an operator that always gives one word."""
@@ -219,9 +219,9 @@ class Values:
                 return opposite(value)
             if operator is Operator.COMPLEMENT:
                 return numbers.complement(value)
-            return (
-                Unary(flat.NEGATE, value.kind, value) if operator is Operator.NEGATE else Unary(flat.BITS, I64, value)
-            )
+            if operator is Operator.NEGATE:
+                return Unary(flat.NEGATE, value.kind, value)
+            return Unary(flat.BITS, I64, value)
         if operator is Operator.LENGTH:
             return self.word(first, 1)
         if operator is Operator.IS_NULL:
@@ -230,23 +230,15 @@ class Values:
             return self.word(first)
         if operator is Operator.TYPE_NUMBER:
             return Unary(flat.TRUNCATE, I32, self.word(first, 1))
-        if operator is Operator.IDENTICAL or operator is Operator.IDENTITY:
-            return self._identity(operands)
+        if operator is Operator.IDENTICAL:
+            left, right = self._each(operands)
+            same = test(flat.EQUAL, left[0], right[0])
+            return Binary(flat.AND, I32, same, test(flat.EQUAL, left[1], right[1])) if _is_function(first) else same
+        if operator is Operator.IDENTITY:
+            words = self.words(first)
+            bits = Unary(flat.BITS, I64, words[0])
+            return Binary(flat.XOR, I64, bits, Unary(flat.BITS, I64, words[1])) if _is_function(first) else bits
         return None
-
-    def _identity(self, operands: list[Expression]) -> Value:
-        values = self._each(operands)
-        parts: list[Value] = [
-            test(flat.EQUAL, values[0][index], values[1][index])
-            if len(values) == 2
-            else Unary(flat.BITS, I64, values[0][index])
-            for index in range(2 if operands[0].layout.shape is Shape.FUNCTION else 1)
-        ]
-        return (
-            parts[0]
-            if len(parts) == 1
-            else Binary(flat.AND if len(values) == 2 else flat.XOR, parts[0].kind, parts[0], parts[1])
-        )
 
     def _operation(self, node: closed.Operation) -> list[Value]:
         builder, operator, operands = self.builder, node.operator, node.operands
@@ -269,18 +261,15 @@ class Values:
             size = Binary(flat.MULTIPLY, I64, count, number(I64, source.layout.size))
             builder.call("memmove", [self.address(target), self.address(source), size], POINTER)
             return []
-        if operator is Operator.APPEND:
-            return self._formatted("mew_append", [self.words(first)], operands[1:], node.layout)
-        assert operator is Operator.CONCAT or operator is Operator.WRITE
-        return self._formatted("mew_format" if operator is Operator.CONCAT else "mew_print", [], operands, node.layout)
-
-    def _formatted(
-        self, name: str, arguments: list[list[Value]], parts: list[Expression], result: Layout
-    ) -> list[Value]:
-        format, holes = format_of(parts)
+        buffer, format, holes = formatting(node)
+        arguments = self._each(buffer)
         arguments.append([self.symbols.text(format)])
         arguments.extend([[numbers.as_double(word) for word in self.words(hole)] for hole in holes])
-        return self.builder.call_c(self.symbols.external(name), arguments, result, True)
+        return builder.call_c(self.symbols.external(FORMATTERS[operator]), arguments, self._pieces(node), True)
+
+
+def _is_function(node: Expression) -> bool:
+    return node.layout.shape is Shape.FUNCTION
 
 
 def is_call(node: Expression) -> bool:

@@ -91,12 +91,10 @@ class FunctionPrinter:
         self.module = module
         self.function = function
         self.lines: list[tuple[str, int]] = []
-        self.span = NO_SPAN if function.source is None else function.source.span
-        self.subprogram = (
-            ""
-            if function.source is None or not self.span
-            else module.subprogram(function.source.full_name(), self.span)
-        )
+        self.span = function.span
+        self.subprogram = ""
+        if function.source is not None and self.span:
+            self.subprogram = module.subprogram(function.source.full_name(), self.span)
         self._location = ""
         self._count = 0
         self._is_open = True  # The current block has no terminator yet.
@@ -106,15 +104,12 @@ class FunctionPrinter:
         parameters = ", ".join([_parameter(each) for each in function.parameters])
         attributes = " alwaysinline" if self.level else _attributes(function.origin)
         heading = f"{result_type(function.results)} {self._copy_name(self.level)}({parameters}){attributes} #0"
-        linkage, place = (
-            "" if function.origin is None else "internal ",
-            f" !dbg {self.subprogram}" if self.subprogram else "",
-        )
+        linkage = "" if function.origin is None else "internal "
+        place = f" !dbg {self.subprogram}" if self.subprogram else ""
         lines.append((f"define {linkage}{heading}{place} {{", self.span))
         lines.extend([(f"  {_name(each)} = alloca {TYPES[each.kind]}", NO_SPAN) for each in function.locals])
-        lines.extend(
-            [(f"  %slot{each.index} = alloca [{each.size} x i8], align 8", NO_SPAN) for each in function.slots]
-        )
+        for slot in function.slots:
+            lines.append((f"  %slot{slot.index} = alloca [{slot.size} x i8], align 8", NO_SPAN))
         for each in function.parameters:
             self._assign(each, _name(each) + ".in")
         for statement in function.body:
@@ -220,9 +215,8 @@ class FunctionPrinter:
             parameters = "..." if node.may_be_variadic else ", ".join([TYPES[each.kind] for each in node.arguments])
             self.module.declare(target.name, type, parameters)
         arguments = ", ".join([self._typed(each) for each in node.arguments])
-        name = (
-            self._copy_name((self.level + 1) % self.levels) if target is self.function.symbol else self._value(target)
-        )
+        is_recursive = target is self.function.symbol
+        name = self._copy_name((self.level + 1) % self.levels) if is_recursive else self._value(target)
         call = f"call {type}{' (...)' if node.may_be_variadic else ''} {name}({arguments})"
         if not results:
             self._do(call)
@@ -251,9 +245,8 @@ class FunctionPrinter:
             return f"%slot{value.index}"
         assert isinstance(value, flat.Symbol)
         if value.is_thread_local:
-            self.module.declared[value.name] = (
-                f"@{value.name} = external dso_local thread_local(localexec) global [0 x ptr]"
-            )
+            variable = "external dso_local thread_local(localexec) global [0 x ptr]"
+            self.module.declared[value.name] = f"@{value.name} = {variable}"
         return "@" + value.name
 
     def _load(self, load: Load) -> str:

@@ -6,7 +6,6 @@ from typing import Final
 
 from mewc.closed.listing import Listing
 from mewc.closed.nodes import Function, Program
-from mewc.diagnostics.source import NO_SPAN
 from mewc.flat.flattening import flatten
 from mewc.llvm.functions import FunctionPrinter
 from mewc.llvm.module import Module, data_line
@@ -33,14 +32,11 @@ def _levels(function: Function | None) -> int:
 def print_llvm(source: Program) -> Listing:
     program, listing = flatten(source, not source.is_debug), Listing()
     module = Module(program)
-    listing.lines.extend([(text, NO_SPAN) for text in [*_OPENING, *map(data_line, program.data), ""]])
+    listing.add([*_OPENING, *map(data_line, program.data)])
     for function in program.functions:
         levels = 1 if source.is_debug else _levels(function.origin)
-        lines = FunctionPrinter(module, function, 0, levels).print()
-        listing.lines.extend([*lines, ("", NO_SPAN)])
-        if function.source is not None:
-            listing.functions.append((function.source, lines))
-        for level in range(1, levels):
-            listing.lines.extend([*FunctionPrinter(module, function, level, levels).print(), ("", NO_SPAN)])
-    listing.lines.extend([(text, NO_SPAN) for text in module.closing_lines()])
+        for level in range(levels):
+            lines = FunctionPrinter(module, function, level, levels).print()
+            listing.add_function(None if level else function.source, lines)
+    listing.add(["", *module.closing_lines()])
     return listing

@@ -5,12 +5,13 @@ from __future__ import annotations
 import os
 import re
 import struct
+from pathlib import Path
 from typing import Final, final
 
 import mewc.flat.nodes as flat
 from mewc.diagnostics.source import span_start
 from mewc.flat.nodes import F32, F64, POINTER, Constant, Symbol
-from mewc.native.headers import declarations
+from mewc.native.building import SOURCES
 
 TYPES: Final = ["i32", "i64", "ptr", "float", "double"]  # By kind.
 
@@ -25,6 +26,12 @@ _ATTRIBUTES: Final = {
 }
 _RESULT_ATTRIBUTES: Final = {"((malloc": "noalias ", "returns_nonnull": "nonnull "}
 _MISUNDERSTOOD: Final = ("fmod", "fmodf")  # LLVM 22 turns these into an instruction that rules out a NaN operand.
+
+
+def _runtime_declarations() -> dict[str, str]:
+    """The line of the headers that declares each function, with its attributes."""
+    text = "".join([Path(SOURCES, name).read_text("utf-8") for name in ("mew.h", "intrinsics.h")])
+    return {match[1]: match[0] for match in re.finditer(r"^(?=\w).*?\b(mew_\w+)\(.*", text, re.MULTILINE)}
 
 
 def _escape(match: re.Match[bytes]) -> bytes:
@@ -51,12 +58,10 @@ def result_type(kinds: list[int]) -> str:
 
 
 def data_line(symbol: Symbol) -> str:
-    parts: list[tuple[str, str]] = []
-    data, start = symbol.data, 0
-    for offset, target in symbol.pointers:
-        parts.extend([(f"[{offset - start} x i8]", "c" + quoted(data[start:offset])), ("ptr", "@" + target.name)])
-        start = offset + 8
-    parts.append((f"[{len(data) - start} x i8]", "c" + quoted(data[start:])))
+    runs = [(f"[{len(data)} x i8]", "c" + quoted(data)) for data in symbol.runs()]
+    parts = runs[:1]
+    for (_, target), run in zip(symbol.pointers, runs[1:], strict=True):
+        parts.extend([("ptr", "@" + target.name), run])
     value = " ".join(parts[0])
     if len(parts) > 1:
         value = f"<{{{', '.join([part[0] for part in parts])}}}> <{{{', '.join([' '.join(part) for part in parts])}}}>"
@@ -71,7 +76,7 @@ class Module:
         self.declared: dict[str, str] = {}
         self.metadata: list[str] = []
         self.unit = ""  # Of the debug information, once a function has a source.
-        self._headers = declarations()
+        self._headers = _runtime_declarations()
         self._nodes: dict[str, str] = {}
         self._regions: dict[object, str] = {}
         self._locations: dict[tuple[str, int], str] = {}

@@ -14,12 +14,12 @@ from typing import Final
 
 from mewc.cache import cache_folder, load_value, save_value
 from mewc.errors import MewError
-from mewc.native.headers import SOURCES
-from mewc.toolchain.locations import digest
+from mewc.toolchain.locations import RUNTIME_FOLDER, digest
 from mewc.toolchain.locks import FolderLock
 from mewc.toolchain.packages import install
 from mewc.toolchain.store import prune, stored_folder
 
+SOURCES: Final = os.path.join(RUNTIME_FOLDER, "c")
 # What C leaves open and Mew defines: integers wrap, floats never fuse, and an endless loop or recursion stays one.
 _MEANING: Final = ["-std=c11", "-fwrapv", "-ffp-contract=off", "-fno-finite-loops", "-fno-optimize-sibling-calls"]
 _SPEED: Final = ["-O3", "-fno-math-errno", *(["-msse4.1"] if platform.machine() == "x86_64" else [])]
@@ -144,21 +144,8 @@ def _runtime(compiler: list[str], extra: list[str]) -> str:
             file.writelines([f'#include "{name}"\n' for name in names if name.endswith(".c")])
         _run([*compiler, *options, *headers, "-c", "runtime.c"], folder)
         # For code that cannot include the headers, their inline functions as ordinary ones.
-        _run(
-            [
-                *compiler,
-                *options,
-                "-Dstatic=extern",
-                "-w",
-                "-x",
-                "c",
-                "-c",
-                os.path.join(SOURCES, "mew.h"),
-                "-o",
-                "inline.o",
-            ],
-            folder,
-        )
+        header = os.path.join(SOURCES, "mew.h")
+        _run([*compiler, *options, "-Dstatic=extern", "-w", "-x", "c", "-c", header, "-o", "inline.o"], folder)
 
     return stored_folder("c-runtime", digest(b"\0".join(facts)), fill)
 

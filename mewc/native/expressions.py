@@ -9,7 +9,8 @@ from mewc.closed.layouts import Shape
 from mewc.closed.nodes import Expression, Operator
 from mewc.closed.values import is_float
 from mewc.native.declarations import Declarations, content, parameter_list
-from mewc.native.literals import format_of, quoted, scalar_literal, string_literal
+from mewc.native.formats import FORMATTERS, formatting
+from mewc.native.literals import quoted, scalar_literal, string_literal
 from mewc.symbols.types import F32, I32, I64
 
 # How loosely an expression binds.
@@ -39,7 +40,6 @@ _BINARY: Final = {
     Operator.GREATER_EQUAL: (">=", LOOSE, SUM, SUM),
 }
 _UNARY: Final = {Operator.NEGATE: "-", Operator.COMPLEMENT: "~", Operator.NOT: "!"}
-_FORMATTERS: Final = {Operator.CONCAT: "mew_format", Operator.WRITE: "mew_print", Operator.APPEND: "mew_append"}
 _HELPERS: Final = {
     Operator.ERASE: "mew_erase",
     Operator.FLOAT_BITS: "mew_float_bits",
@@ -95,7 +95,7 @@ class Expressions:
         if isinstance(node, closed.Call):
             return self.call("fn_" + node.function.name, node.operands), POSTFIX
         if isinstance(node, closed.RoutineCall):
-            return self.call("mew_" + node.routine.name, node.operands), POSTFIX
+            return self.call("mew_" + node.name, node.operands), POSTFIX
         if isinstance(node, closed.FunctionValue):
             declarations.function_values.setdefault(node.layout, {})[node.function] = None
             return f"(mew_function){{(mew_code)fn_{node.function.name}, {self.text(node.captures)}}}", POSTFIX
@@ -186,8 +186,7 @@ class Expressions:
             source, target = closed.Element(first, operands[1]), closed.Element(operands[2], operands[3])
             size = f"sizeof({self.declarations.spellings[source.layout]}) * {self.text(operands[4], POSTFIX)}"
             return f"MEW_MOVE_ITEMS(&{self.text(target)}, &{self.text(source)}, {size})"
-        if operator in _FORMATTERS:
-            buffer = [self.text(first)] if operator is Operator.APPEND else []
-            format, holes = format_of(operands[len(buffer) :])
-            return self.call(_FORMATTERS[operator], holes, *buffer, quoted(format))
+        if operator in FORMATTERS:
+            buffer, format, holes = formatting(node)
+            return self.call(FORMATTERS[operator], holes, *[self.text(each) for each in buffer], quoted(format))
         return self.call(_HELPERS[operator], operands)

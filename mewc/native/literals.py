@@ -7,23 +7,11 @@ import re
 import struct
 from typing import Final
 
-from mewc.closed.nodes import Constant, Expression
-from mewc.symbols.types import BOOL, CHAR, F32, F64, I32, I64, STRING, U32, U64, Type
+from mewc.symbols.types import BOOL, CHAR, F32, I32, I64, U32, U64, Type
 
 # A second `?` could start a trigraph.
 _SPECIAL: Final = re.compile(r'[^ -~]|["\\]|(?<=\?)\?')
 _ESCAPES: Final = {"\n": "\\n", "\t": "\\t", "\r": "\\r", '"': '\\"', "\\": "\\\\", "?": "\\?"}
-_HOLES: Final[dict[Type, str]] = {
-    STRING: "%s",
-    CHAR: "%c",
-    BOOL: "%b",
-    I32: "%i",
-    I64: "%l",
-    U64: "%u",
-    F32: "%f",
-    F64: "%d",
-}
-_LONGEST_IN_FORMAT: Final = 60  # The runtime reads a format byte by byte, but copies a string whole.
 
 
 def _escape(match: re.Match[str]) -> str:
@@ -70,17 +58,3 @@ def _float_literal(value: float, is_single: bool) -> str:
     short = float(f"{value:.6g}")
     is_enough = struct.pack("f", short) == struct.pack("f", value)
     return repr(short if is_enough else float(f"{value:.9g}")) + "f"
-
-
-def format_of(parts: list[Expression]) -> tuple[str, list[Expression]]:
-    """The format that the C runtime takes for the parts of a text, and the values for its holes."""
-    pieces: list[str] = []
-    holes: list[Expression] = []
-    for part in parts:
-        text = part.value if isinstance(part, Constant) else None
-        if isinstance(text, str) and len(text) <= _LONGEST_IN_FORMAT and "%" not in text and "\0" not in text:
-            pieces.append(text)
-        else:
-            pieces.append(_HOLES[part.layout.type])
-            holes.append(part)
-    return "".join(pieces), holes

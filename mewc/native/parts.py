@@ -113,7 +113,7 @@ class _Copying:
         if function.symbol is not None and any([each.name == "apart" for each in function.symbol.attributes or []]):
             return False
         if function in self.alike:
-            return weight <= _HEAVIEST_COPIED_TWIN and not _loops(function.body)
+            return weight <= _HEAVIEST_COPIED_TWIN and not function.has_loops
         return weight <= _HEAVIEST_COPIED
 
 
@@ -172,17 +172,13 @@ def _external(definition: str) -> str:
     return definition.removeprefix("static ").removeprefix("inline ").removeprefix("MEW_INLINE ")
 
 
-def _loops(statements: list[closed.Statement]) -> bool:
-    return any([isinstance(each, closed.Loop) or any(map(_loops, each.bodies())) for each in statements])
-
-
 def _groups(
     program: closed.Program, functions: list[closed.Function], weights: dict[closed.Function, int]
 ) -> list[list[closed.Function]]:
     """Neighbours in the source stay together. Names decide where most groups end, so edits stay local."""
 
     def place(function: closed.Function) -> tuple[str, int, str]:
-        span = NO_SPAN if function.symbol is None or not function.is_users else function.symbol.span
+        span = function.span if function.is_users else NO_SPAN
         return ("", 0, function.name) if span == NO_SPAN else (program.sources.file_of(span).path, span, function.name)
 
     groups: list[list[closed.Function]] = [[]]

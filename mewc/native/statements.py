@@ -46,30 +46,26 @@ class FunctionPrinter:
         names = Scope()
         variables = {each: names.claim(variable_name(each.name)) for each in function.parameters + function.locals}
         self.expressions = Expressions(declarations, variables)
-        parameters = parameter_list(
-            [declarations.declare(each.layout, variables[each]) for each in function.parameters]
-        )
-        self.heading = _specifiers(function) + declarations.declare(
-            function.result, f"fn_{function.name}({parameters})"
-        )
+        declared = [declarations.declare(each.layout, variables[each]) for each in function.parameters]
         self.name = f"fn_{function.name}"  # Of the C function that has the body.
+        signature = declarations.declare(function.result, f"{self.name}({parameter_list(declared)})")
+        self.heading = _specifiers(function) + signature
         self.prototypes = [self.heading + ";"]
         self.prologue: list[str] = []
         is_called = function.role is Role.INSTANCE and not function.never_returns and not function.is_worth_inlining()
         if is_called and not declarations.program.is_debug:
             if any([is_spread(each.layout) for each in function.parameters]):
                 spreading = Spreading(declarations, {each: variables[each] for each in function.parameters}, names)
-                self._spread(spreading, parameters)
+                self._spread(spreading, signature)
         self.lines: list[tuple[str, int]] = []
         self._labels: set[str] = set()  # Those that a `goto` names.
         self._loop: Statement | None = None  # What `continue` and `break` would act on.
         self._breakable: Statement | None = None
 
-    def _spread(self, spreading: Spreading, whole_parameters: str) -> None:
+    def _spread(self, spreading: Spreading, helper: str) -> None:
         declarations, function = self.declarations, self.function
         name = self.name = declarations.spread_name(function)
         heading = declarations.declare(function.result, f"{name}({parameter_list(spreading.parameters)})")
-        helper = declarations.declare(function.result, f"fn_{function.name}({whole_parameters})")
         call = ("" if function.result.shape is Shape.VOID else "return ") + f"{name}({', '.join(spreading.arguments)})"
         self.heading = _specifiers(function) + heading
         self.prototypes = [self.heading + ";", f"MEW_INLINE {helper} {{ {call}; }}"]
@@ -77,14 +73,12 @@ class FunctionPrinter:
 
     def print(self) -> list[tuple[str, int]]:
         function, lines = self.function, self.lines
-        span = NO_SPAN if function.symbol is None else function.symbol.span
-        lines.append((self.heading + " {", span))
+        lines.append((self.heading + " {", function.span))
         lines.extend([(_INDENT + line, NO_SPAN) for line in self.prologue])
         for each in function.locals:
             lines.append((f"{_INDENT}{self.declarations.declare(each.layout, self.expressions.text(each))};", NO_SPAN))
-        if self.declarations.program.is_debug and function.is_users and function.role is Role.INSTANCE:
-            assert function.symbol is not None
-            lines.append((f"{_INDENT}MEW_FRAME({quoted(function.symbol.full_name())});", span))
+        if function.frame_name:
+            lines.append((f"{_INDENT}MEW_FRAME({quoted(function.frame_name)});", function.span))
         if len(lines) > 2:
             lines.append(("", NO_SPAN))
         self._statements(function.body, _INDENT)
@@ -103,16 +97,9 @@ class FunctionPrinter:
     def _if(self, node: closed.If, indent: str, opening: str) -> None:
         head = f"{opening}if ({self.expressions.text(node.condition)})"
         then, otherwise = node.then, node.otherwise
-        if (
-            opening == indent
-            and not otherwise
-            and len(then) == 1
-            and not then[0].operands
-            and not closed.completes(then)
-        ):
-            if not then[0].bodies():
-                self.lines.append((f"{head} {self._simple(then[0])};", node.span))
-                return
+        if opening == indent and not otherwise and len(then) == 1 and _is_bare_exit(then[0]):
+            self.lines.append((f"{head} {self._simple(then[0])};", node.span))
+            return
         self.lines.append((head + " {", node.span))
         self._statements(then, indent + _INDENT)
         if len(otherwise) == 1 and isinstance(inner := otherwise[0], closed.If):
@@ -140,8 +127,8 @@ class FunctionPrinter:
 
     def _repeat(self, loop: closed.Labelled, indent: str) -> None:
         body, head, span = loop.body, "for (;;) {", loop.span
-        if body and isinstance(first := body[0], closed.If) and not first.otherwise and len(first.then) == 1:
-            if isinstance(way := first.then[0], closed.Break) and way.target is loop:
+        if body and isinstance(first := body[0], closed.If):
+            if isinstance(way := first.sole_jump(), closed.Break) and way.target is loop:
                 body, head, span = body[1:], f"while ({self.expressions.text(negated(first.condition))}) {{", first.span
         self.lines.append((indent + head, span))
         self._statements(body, indent + _INDENT)
@@ -185,9 +172,8 @@ class FunctionPrinter:
             return f"mew_fail_with({expressions.text(node.reason)}, {_location(node.location)})"
         if isinstance(node, closed.Fill):
             table = self.declarations.table(node.values[0].layout, [expressions.text(value) for value in node.values])
-            return (
-                f"MEW_MOVE_ITEMS(&{expressions.text(node.array, POSTFIX)}.items[{node.start}], {table}, sizeof {table})"
-            )
+            array = expressions.text(node.array, POSTFIX)
+            return f"MEW_MOVE_ITEMS(&{array}.items[{node.start}], {table}, sizeof {table})"
         return "MEW_UNREACHABLE"
 
     def _checked(self, check: closed.Check) -> str:
@@ -196,6 +182,10 @@ class FunctionPrinter:
         least = [f"INT{check.operands[0].layout.size * 8}_MIN"] if check.failure is Failure.DIVISION else []
         texts = [self.expressions.text(operand) for operand in check.operands]
         return ", ".join([f"({text})" if "{" in text else text for text in texts] + least)
+
+
+def _is_bare_exit(node: Statement) -> bool:
+    return isinstance(node, (closed.Jump, closed.Return, closed.Unreachable)) and not node.operands
 
 
 def _end_of(node: closed.Labelled) -> str:

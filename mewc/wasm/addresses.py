@@ -59,8 +59,7 @@ class AddressVariables:
 
     def _local(self, variable: Expression, role: str, type: str) -> str:
         if (variable, role) not in self._locals:
-            self._locals[variable, role] = f"$~{len(self._function.locals)}"
-            self._function.locals.append((self._locals[variable, role], type))
+            self._locals[variable, role] = self._function.new_local(type)
         return self._locals[variable, role]
 
 
@@ -81,9 +80,7 @@ class Writers:
         for node in statements:
             if isinstance(node, closed.Store) and _is_borrowed(node.place):
                 return True
-            if any([self._lends(each) for each in node.operands]) or any(
-                [self._writes(each) for each in node.bodies()]
-            ):
+            if any(map(self._lends, node.operands)) or any(map(self._writes, node.bodies())):
                 return True
         return False
 

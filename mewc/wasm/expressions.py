@@ -26,6 +26,7 @@ _KEEP_VALUES: Final = frozenset(
     "ambient set_ambient text_note text_keep_note thread_queue set_thread_queue process_value".split()
 )
 _ONLY_CALL: Final = ("contain", "catch_failure")  # A failure always ends the program.
+_OTHER_TARGETS: Final = "Use --target dotnet or --target native."
 _LAST_ON_SCALARS: Final = Operator.FLOAT_BITS.value
 
 
@@ -44,11 +45,7 @@ class Expressions:
     def temporary(self, type: str) -> str:
         """It lasts until `release`."""
         idle = self._idle.get(type)
-        if idle:
-            name = idle.pop()
-        else:
-            name = f"$~{len(self.function.locals)}"
-            self.function.locals.append((name, type))
+        name = idle.pop() if idle else self.function.new_local(type)
         self._busy.append((name, type))
         return name
 
@@ -94,9 +91,8 @@ class Expressions:
             return self.pointee(node.address)
         if isinstance(node, closed.Element):
             holders = self.atoms(node.array) + self.atoms(node.index)
-            return Place(
-                Kind.ELEMENT, self.columns(node.array.layout), holders, slots.types([node.array.layout]) + ["i32"]
-            )
+            array = node.array.layout
+            return Place(Kind.ELEMENT, self.columns(array), holders, slots.types([array]) + ["i32"])
         if not isinstance(node, closed.Member):
             return self._spilled(node)
         holder = node.holder.layout
@@ -206,7 +202,7 @@ class Expressions:
                 place.pop(self.code)
 
     def _routine(self, node: closed.RoutineCall) -> None:
-        name, runtime = node.routine.name, self.context.runtime
+        name, runtime = node.name, self.context.runtime
         parameters: list[str] = []
         if name in _ONLY_CALL:
             self.push(closed.Operation(node.operands[0].layout.parts[-1], Operator.INVOKE, node.operands))
@@ -334,9 +330,6 @@ class Expressions:
                 code.append(call("write"))
             elif number > 0:
                 code.append(call("concat"))
-
-
-_OTHER_TARGETS: Final = "Use --target dotnet or --target native."
 
 
 def _is_field(node: closed.Member) -> bool:

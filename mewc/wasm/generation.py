@@ -23,9 +23,8 @@ _SLOTS_HINT: Final = "Each field of a struct counts. Make a large struct an ordi
 def generate(program: Program, diagnostics: Diagnostics) -> Context:
     context = Context(program, diagnostics)
     module = context.module
-    if parts := [each for each in program.functions if each.role is Role.PART and each.symbol is not None]:
-        assert parts[0].symbol is not None
-        context.origin = parts[0].symbol.span
+    if parts := [each for each in program.functions if each.role is Role.PART]:  # Only in the explorer.
+        context.origin = parts[0].span
         context.refuse(codes.TOO_LARGE_FOR_WEBASSEMBLY, "A function was cut into parts for another target", "")
         return context
     if program.entry is None:
@@ -37,12 +36,10 @@ def generate(program: Program, diagnostics: Diagnostics) -> Context:
         main.results, main.code = ["i32"], ["call " + context.function(program.entry, [])]
         module.add(main)
         module.exports.append(("func", main.name))
-    done = 0
-    while done < len(context.copies):
-        function = FunctionPrinter(context, context.copies[done]).print()
+    for copy in context.copies:  # Printing one may add more.
+        function = FunctionPrinter(context, copy).print()
         _check_size(context, function)
         module.add(function)
-        done += 1
     context.slots.finish()
     if large := [each.name[1:] for each in module.recursive_types if len(each.members) > _MOST_FIELDS]:
         context.origin = NO_SPAN

@@ -58,15 +58,10 @@ SECTIONS = {
     "data": (11, _vector(Sequence(Const(b"\x01"), _BYTES))),  # Passive segments.
     "names": (0, Sequence(Const("name", _NAME), Const(b"\x01"), Prefixed(VarInt, _vector(Sequence(VarInt, _NAME))))),
 }
-_FILE = Sequence(Const(b"\0asm"), Const(1, Int32ul), GreedyRange(Sequence(Byte, _BYTES)))
+FILE = Sequence(Const(b"\0asm"), Const(1, Int32ul), GreedyRange(Sequence(Byte, _BYTES)))
 
 
 def build_file(contents: dict[str, object]) -> bytes:
     """An empty section is left out."""
     sections = [(id, layout.build(contents[name])) for name, (id, layout) in SECTIONS.items() if contents[name]]
-    return bytes(_FILE.build([None, None, sections]))
-
-
-def read_sections(file: bytes) -> dict[int, bytes]:
-    """By id. Of the custom ones, which share 0, the first: the hints, if there are any."""
-    return {id: content for id, content in reversed(_FILE.parse(file)[2])}
+    return bytes(FILE.build([None, None, sections]))

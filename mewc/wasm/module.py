@@ -47,6 +47,10 @@ class Function:
         self.spans: dict[int, int] = {}  # From which instruction on each holds.
         self.symbol: FunctionSymbol | None = None
 
+    def new_local(self, type: str) -> str:
+        self.locals.append((f"$~{len(self.locals)}", type))
+        return self.locals[-1][0]
+
 
 @final
 class Global:

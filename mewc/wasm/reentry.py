@@ -12,6 +12,7 @@ from typing import Final, final
 import mewc.closed.nodes as closed
 from mewc.closed.layouts import Layout, Shape
 from mewc.closed.nodes import READS_VARIABLES, Constant, Expression, Function, Operation, Operator, Statement
+from mewc.closed.values import returning
 from mewc.symbols.types import BOOL
 
 _MOST_SLOTS: Final = 900  # A function may take few more.
@@ -34,26 +35,12 @@ def _called_once(program: closed.Program, entry: Function) -> list[Function]:
     callers = Counter([callee for function in program.functions for callee in function.callees])
     found = [entry]
     for function in found:
-        repeated: set[Function] = set()
-        _note_calls(function.body, False, repeated)
-        for callee in function.callees:
-            if callee not in repeated:
+        for callee, is_in_loop in function.callees.items():
+            if not is_in_loop:
                 callers[callee] -= 1
                 if callers[callee] == 0:
                     found.append(callee)
     return found
-
-
-def _note_calls(statements: list[Statement], is_in_loop: bool, repeated: set[Function]) -> None:
-    for node in statements:
-        pending = list(node.operands) if is_in_loop else []
-        while pending:
-            value = pending.pop()
-            pending.extend(value.operands)
-            if isinstance(value, closed.Call):
-                repeated.add(value.function)
-        for body in node.bodies():
-            _note_calls(body, is_in_loop or isinstance(node, closed.Loop), repeated)
 
 
 def _has_loop(statements: list[Statement]) -> bool:
@@ -89,10 +76,10 @@ class _Rewriter:
         rest.parameters = [self.place, self.allowed, *function.parameters, *function.locals]
         more = self._plus(self.allowed, self._number(1))  # It ends at 2^32 - 1, and stays there.
         rest.body = [self.again, closed.Store(self.allowed, self._plus(self.allowed, more))]
-        rest.body += _passing_on(rest, list(rest.parameters))
+        rest.body += returning(closed.Call(rest, list(rest.parameters)))
         opening.parameters = function.parameters
         unset = [Constant(each.layout, None) for each in function.locals]
-        opening.body = _passing_on(rest, [self._number(0), self._number(1), *function.parameters, *unset])
+        opening.body = returning(closed.Call(rest, [self._number(0), self._number(1), *function.parameters, *unset]))
         return opening, rest
 
     def _like(self, name: str) -> Function:
@@ -149,10 +136,3 @@ def _emptied(node: closed.Labelled) -> closed.Labelled:
     made = closed.Loop(node.label, []) if isinstance(node, closed.Loop) else closed.Block(node.label, [])
     made.span, made.is_left = node.span, node.is_left
     return made
-
-
-def _passing_on(function: Function, arguments: list[Expression]) -> list[Statement]:
-    call = closed.Call(function, arguments)
-    return (
-        [closed.Evaluate(call), closed.Return([])] if function.result.shape is Shape.VOID else [closed.Return([call])]
-    )

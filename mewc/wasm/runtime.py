@@ -12,13 +12,13 @@ import re
 from typing import Final, final
 
 from mewc.toolchain.locations import RUNTIME_FOLDER
-from mewc.wasm.module import HOST, Function, Global, HeapType, Member, Module
+from mewc.wasm.folded import define
+from mewc.wasm.module import HOST, Function, Module
 
 _FOLDER: Final = os.path.join(RUNTIME_FOLDER, "wasm")
 _COMMENT: Final = re.compile(r"(?m)^ *(;;|//|/\*\*).*\n| +(;;|// ).*")
 _WAT_PART: Final = re.compile(r"(?m)^\([^$]*\$(\S+?)[\s)].*(?:\n .*)*")
 _JS_PART: Final = re.compile(r"(?m)^(?:async function|function|const|let|class) (\w+).*(?:\n+[ }\]].*)*")
-_TOKEN: Final = re.compile(r'\((?:ref|mut|result)(?: [^()]*|\([^()]*\))*\)|"[^"]*"|[()]|[^\s()]+')
 _WAT_NAME: Final = re.compile(r"\$(\.[\w.]+)")
 _JS_NAME: Final = re.compile(r"(?:(?<![\w.\"])|(?<=\.\.\.))(wasm\.)?([A-Za-z_]\w*)")
 _LOADER: Final = "loader.mjs"
@@ -58,7 +58,8 @@ class Runtime:
             function = Function("$." + name)
             function.parameters = [(f"${number}", type) for number, type in enumerate(parameters)]
             function.results, function.source = results, (HOST, name)
-            self._add(function)
+            self._module.add(function)
+            self._use_js(name)
         return self.use(name)
 
     def use(self, name: str) -> str:
@@ -68,13 +69,9 @@ class Runtime:
             text = self._wat["." + name]
             for needed in _WAT_NAME.findall(text):
                 self.use(needed[1:])
-            self._define(_Form(_TOKEN.findall(text)[:0:-1]))
+            if imported := define(self._module, text):
+                self._use_js(("string_" if imported[0] == _STRING_BUILTINS else "") + imported[1])
         return "$." + name
-
-    def _add(self, function: Function) -> None:
-        self._module.add(function)
-        if function.source is not None:
-            self._use_js(("string_" if function.source[0] == _STRING_BUILTINS else "") + function.source[1])
 
     def _use_js(self, name: str) -> None:
         if name not in self._used_js:
@@ -100,73 +97,3 @@ class Runtime:
         strings = ", ".join([f"{name}: string_{name}" for module, name in names if module != HOST])
         lines.append(f'const imports = {{ {HOST}: {{ {host} }}, "{_STRING_BUILTINS}": {{ {strings} }} }};')
         return self._loader.replace(_LOADERS_PARTS, "\n".join(lines)).replace(_LOADERS_NAME, quoted_name)
-
-    def _define(self, form: _Form) -> None:
-        module, words = self._module, form.words
-        if form.head == "func":
-            self._add(_function(form))
-        elif form.head == "import":
-            function = _function(form.forms[0])
-            function.source = words[0].strip('"'), words[1].strip('"')
-            self._add(function)
-        elif form.head == "global":
-            code: list[str] = []
-            _unfold(form.forms, code)
-            module.globals.append(Global(words[0], _mutated(words[1]), True, code))
-        elif form.head == "memory":
-            module.has_memory = True
-        else:
-            content = form.forms[0]
-            type = HeapType(words[0], content.head == "array")
-            for each in [content] if type.is_array else content.forms:
-                type.members.append(Member(each.words[0], _mutated(each.words[-1]), True))
-            module.plain_types.append(type)
-
-
-def _mutated(type: str) -> str:
-    return type[len("(mut ") : -1]
-
-
-@final
-class _Form:
-    """What stands in brackets. A type counts as a word."""
-
-    def __init__(self, tokens: list[str]) -> None:
-        """Takes its tokens from the end of the list, where the opening bracket has gone already."""
-        self.head = tokens.pop()
-        self.words: list[str] = []
-        self.forms: list[_Form] = []
-        while (token := tokens.pop()) != ")":
-            if token == "(":
-                self.forms.append(_Form(tokens))
-            else:
-                self.words.append(token)
-
-
-def _function(form: _Form) -> Function:
-    function = Function(form.words[0])
-    function.results = [result[len("(result ") : -1] for result in form.words[1:]]
-    for each in form.forms:
-        if each.head == "param" or each.head == "local":
-            (function.locals if each.head == "local" else function.parameters).append((each.words[0], each.words[1]))
-        else:
-            _unfold([each], function.code)
-    return function
-
-
-def _unfold(forms: list[_Form], code: list[str]) -> None:
-    for form in forms:
-        line = " ".join([form.head, *form.words])
-        if form.head == "block" or form.head == "loop" or form.head == "if":
-            if form.head == "if":
-                _unfold(form.forms[:1], code)
-            code.append(line)
-            _unfold(form.forms[1:] if form.head == "if" else form.forms, code)
-            code.append("end")
-        elif form.head == "then" or form.head == "else":
-            if form.head == "else":
-                code.append(line)
-            _unfold(form.forms, code)
-        else:
-            _unfold(form.forms, code)
-            code.append(line)

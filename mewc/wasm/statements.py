@@ -6,7 +6,7 @@ from typing import Final, final
 
 import mewc.closed.nodes as closed
 from mewc.closed.layouts import Shape
-from mewc.closed.nodes import Expression, Failure, Role, Statement
+from mewc.closed.nodes import Expression, Failure, Statement
 from mewc.diagnostics.source import NO_SPAN
 from mewc.wasm import scalars
 from mewc.wasm.addresses import AddressVariables, Choices, addresses_in, united
@@ -34,8 +34,6 @@ class FunctionPrinter:
         self._arrivals: dict[str, list[Choices]] = {}  # By label, at each Break.
         self._repeats: dict[str, Choices] = {}  # At the start of each loop, as far as is known.
         self._has_learned = False  # More of that, since the loop was printed.
-        source = copy.function
-        self._has_frame = context.program.is_debug and source.is_users and source.role is Role.INSTANCE
 
     def print(self) -> Function:
         context, source, function = self.context, self.copy.function, self.function
@@ -47,9 +45,8 @@ class FunctionPrinter:
         while not self.code or self._has_learned:
             self._has_learned, function.spans = False, {}
             self.code.clear()
-            if self._has_frame:
-                assert source.symbol is not None
-                self.code.extend([context.location(source.symbol.full_name()), context.call("enter")])
+            if source.frame_name:
+                self.code.extend([context.location(source.frame_name), context.call("enter")])
             self._branch(source.body, received)
         if self.code[-1] != "return" and self.code[-1] != "unreachable":
             self.code.append("unreachable")
@@ -131,11 +128,11 @@ class FunctionPrinter:
                 values.push(node.operands[0])
             for place in self._given_back:
                 place.read(code)
-            code.extend([context.call("leave"), "return"] if self._has_frame else ["return"])
+            code.extend([context.call("leave"), "return"] if self.copy.function.frame_name else ["return"])
         elif isinstance(node, closed.Evaluate):
             values.push(node.value)
             code.extend(["drop"] * len(context.slots.of(node.value.layout)))
-        elif isinstance(node, (closed.Break, closed.Continue)):
+        elif isinstance(node, closed.Jump):
             code.append("br " + self._jump(node))
         elif isinstance(node, closed.SetLocation):
             code.extend([context.location(node.location), "global.set " + context.runtime.use("location")])
@@ -148,13 +145,13 @@ class FunctionPrinter:
             assert isinstance(node, closed.Unreachable)
             code.append("unreachable")
 
-    def _jump(self, node: closed.Break | closed.Continue) -> str:
+    def _jump(self, node: closed.Jump) -> str:
         if isinstance(node, closed.Continue):
             return self._repeat(node.target)
         self._arrivals[node.target.label].append(self._choices)
         return "$" + node.target.label
 
-    def _repeat(self, loop: closed.Loop) -> str:
+    def _repeat(self, loop: closed.Labelled) -> str:
         known = self._repeats[loop.label]
         self._repeats[loop.label] = united([known, self._choices])
         self._has_learned = self._has_learned or self._repeats[loop.label] is not known
@@ -184,11 +181,7 @@ class FunctionPrinter:
     def _if(self, node: closed.If) -> None:
         self.values.push(self._subject(node.condition))
         self.values.release()
-        if (
-            len(node.then) == 1
-            and not node.otherwise
-            and isinstance(way := node.then[0], (closed.Break, closed.Continue))
-        ):
+        if way := node.sole_jump():
             self.code.append("br_if " + self._jump(way))
             return
         before = self._choices
@@ -213,7 +206,8 @@ class FunctionPrinter:
         else:
             before = self._choices
             if isinstance(node, closed.Switch):
-                for arm in self._choose(node):
+                self._choose(node)
+                for arm in node.arms:
                     code.append("end")
                     if ends := self._branch(arm.body, before):
                         arrivals.extend(ends)
@@ -223,26 +217,22 @@ class FunctionPrinter:
         code.append("end")
         self._choices = united(arrivals)
 
-    def _choose(self, switch: closed.Switch) -> list[closed.Arm]:
+    def _choose(self, switch: closed.Switch) -> None:
         """Opens a block for each arm, after whose end that arm comes, and jumps out of the right one."""
         code, default = self.code, f"${switch.label}.default"
         labels = [f"${switch.label}.{number}" for number in range(len(switch.arms))]
         code.extend(["block " + label for label in [default, *labels[::-1]]])
-        targets = {
-            int(key.value or 0): label for arm, label in zip(switch.arms, labels, strict=True) for key in arm.keys
-        }
+        targets = {int(key.value or 0): labels[index] for index, arm in enumerate(switch.arms) for key in arm.keys}
         subject = self.values.atoms(self._subject(switch.operands[0]))[0]
         self.values.release()
-        if len(targets) >= _FEWEST_IN_TABLE and max(targets) - min(targets) < min(
-            len(targets) * _MOST_GAPS, _LONGEST_TABLE
-        ):
+        widest = min(len(targets) * _MOST_GAPS, _LONGEST_TABLE)
+        if len(targets) >= _FEWEST_IN_TABLE and max(targets) - min(targets) < widest:
             table = [targets.get(key, default) for key in range(min(targets), max(targets) + 1)]
             code.extend([subject, f"i32.const {min(targets)}", "i32.sub", f"br_table {' '.join(table)} {default}"])
         else:
             for key, label in targets.items():
                 code.extend([subject, f"i32.const {key}", "i32.eq", "br_if " + label])
             code.append("br " + default)
-        return switch.arms
 
     def _fail_if(self, reason: str, check: closed.Check) -> None:
         self.code.extend(

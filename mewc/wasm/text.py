@@ -23,9 +23,8 @@ def print_module(module: Module) -> Listing:
     for function in module.imports:
         assert function.source is not None
         head.append(f'(import "{function.source[0]}" "{function.source[1]}" {_heading(function)}))')
-    head += [
-        f'(import "{TEXTS}" {_quoted(utf8(text))} (global {name} externref))' for text, name in module.texts.items()
-    ]
+    for text, name in module.texts.items():
+        head.append(f'(import "{TEXTS}" {_quoted(utf8(text))} (global {name} externref))')
     head.append(f"(table {len(module.table) + 1} {len(module.table) + 1} funcref)")
     if module.has_memory:
         head.append("(memory $.memory 1)")
@@ -37,14 +36,11 @@ def print_module(module: Module) -> Listing:
     head += [f"(data (;{number};) {_quoted(data)})" for number, data in enumerate(module.data)]
 
     listing = Listing()
-    listing.lines = [(line, NO_SPAN) for line in ["(module", *head]]
+    listing.add(["(module", *head])
     comments = {"global.get " + name: _quoted(utf8(text[:_LONGEST_COMMENT])) for text, name in module.texts.items()}
     for function in module.functions:
-        lines = _function(function, comments)
-        listing.lines += [("", NO_SPAN), *lines]
-        if function.symbol is not None:
-            listing.functions.append((function.symbol, lines))
-    listing.lines.append((")", NO_SPAN))
+        listing.add_function(function.symbol, _function(function, comments))
+    listing.add([")"])
     return listing
 
 

@@ -6,21 +6,10 @@ from typing import Final, final
 
 from librt.strings import BytesWriter, write_i32_le, write_i64_le
 
+import mewc.x64.forms as x
 from mewc.diagnostics.source import NO_SPAN
 from mewc.flat.nodes import Symbol
-from mewc.x64.forms import (
-    ALWAYS,
-    CONDITIONS,
-    LOAD_ADDRESS,
-    MEMORY,
-    NONE,
-    RBP,
-    RSP,
-    STORE_BYTE,
-    STORE_CONSTANT,
-    XMM0,
-    Form,
-)
+from mewc.x64.forms import ALWAYS, MEMORY, NONE, RBP, RSP, XMM0, Form
 
 _LEGACY: Final = "ax cx dx bx sp bp si di".split()
 _REGISTERS: Final = {
@@ -41,6 +30,12 @@ class Reference:
         self.position = position
         self.symbol = symbol
         self.addend = addend
+
+
+def patch(data: BytesWriter, position: int, value: int) -> None:
+    """Replaces four bytes."""
+    for index in range(4):
+        data[position + index] = value >> 8 * index & 0xFF
 
 
 def symbol_text(symbol: Symbol) -> str:
@@ -82,7 +77,7 @@ class Assembler:
         code, opcode, symbol = self.code, form.opcode, self._symbol
         field = register & 15 if form.extension == NONE else form.extension
         rex = (0x48 if is_wide else 0) | (0x44 if field >= 8 else 0)
-        if form.size == 1 and (RSP <= other < 8 or (form is STORE_BYTE and field >= RSP)):
+        if form.size == 1 and (RSP <= other < 8 or (form is x.STORE_BYTE and field >= RSP)):
             rex |= 0x40  # Or it would be one of ah, ch, dh and bh.
         if other != MEMORY:
             rex |= 0x41 if other & 8 else 0
@@ -147,7 +142,7 @@ class Assembler:
                 assert symbol is not None
                 name = symbol_text(symbol)
                 operand = f"fs:[{name}@tpoff{offset}]" if symbol.is_thread_local else f"[rip+{name}{offset}]"
-            operand = operand if form is LOAD_ADDRESS else f"{_SIZES[size]} ptr {operand}"
+            operand = operand if form is x.LOAD_ADDRESS else f"{_SIZES[size]} ptr {operand}"
         own = _register_text(max(register, 0), size if "{n}" in form.text else width)
         self.note(form.text.format(r=own, n=own, m=operand, i=immediate))
 
@@ -166,7 +161,7 @@ class Assembler:
 
     def constant(self, register: int, is_wide: bool, bits: int) -> None:
         if is_wide and -(1 << 31) <= bits < 0:
-            self.emit(STORE_CONSTANT, True, NONE, register, bits)
+            self.emit(x.STORE_CONSTANT, True, NONE, register, bits)
             return
         is_long = is_wide and not 0 <= bits < 1 << 31
         self._with_register(0xB8, is_long, register)
@@ -216,12 +211,12 @@ class Assembler:
             code.append(0xE9 if condition == ALWAYS else 0x80 + condition)
             self._await(label)
         if self.is_listing:
-            name = "jmp" if condition == ALWAYS else "j" + CONDITIONS[condition]
+            name = "jmp" if condition == ALWAYS else "j" + x.CONDITIONS[condition]
             self.note(f"{'{disp32} ' if is_in_table else ''}{name} .L{label}")
 
     def address_of(self, register: int, label: int) -> None:
         self.code.append(0x4C if register >= 8 else 0x48)
-        self.code.append(LOAD_ADDRESS.opcode)
+        self.code.append(x.LOAD_ADDRESS.opcode)
         self.code.append((register & 7) << 3 | 5)
         self._await(label)
         if self.is_listing:
@@ -231,11 +226,7 @@ class Assembler:
         self._jumps.append((len(self.code), label))
         write_i32_le(self.code, 0)
 
-    def patch(self, position: int, value: int) -> None:
-        for index in range(4):
-            self.code[position + index] = value >> 8 * index & 0xFF
-
     def resolve_jumps(self) -> None:
         for position, label in self._jumps:
-            self.patch(position, self._labels[label] - position - 4)
+            patch(self.code, position, self._labels[label] - position - 4)
         self._jumps = []

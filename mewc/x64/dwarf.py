@@ -13,7 +13,8 @@ from mewc.closed.nodes import Variable
 from mewc.diagnostics.source import SourceMap, span_file_id, span_start
 from mewc.flat.leb128 import signed, unsigned
 from mewc.flat.nodes import Local, Slot
-from mewc.symbols.types import BOOL, CHAR, Primitive
+from mewc.symbols.types import BOOL, CHAR, F32, F64, Primitive
+from mewc.x64.assembler import patch
 from mewc.x64.elf import Section
 from mewc.x64.forms import NONE, XMM0
 from mewc.x64.functions import Code
@@ -63,6 +64,9 @@ _LIKE_C: Final = 0x0C
 _IN_REGISTER: Final = 0x50
 _FROM_RBP: Final = 0x76
 _PIECE: Final = 0x93
+_ENCODINGS: Final = {BOOL: 2, F32: 4, F64: 4, CHAR: 0x10}
+_SIGNED: Final = 5
+_UNSIGNED: Final = 7
 
 
 def write_frames(section: Section, text: Section, functions: list[Code]) -> None:
@@ -120,7 +124,7 @@ def write_lines(section: Section, text: Section, functions: list[Code], sources:
     rows.append(_ADVANCE_ADDRESS)
     rows.write(unsigned(len(text.data) - address))
     rows.write(_END_SEQUENCE)
-    header = elf.pack("line_rules", line_range=1) + files.getvalue() + b"\0"
+    header = elf.pack("line_rules") + files.getvalue() + b"\0"
     length = elf.packer("line_header").size - 4 + len(header) + len(_SET_ADDRESS) + 8 + len(rows)
     section.data.write(elf.pack("line_header", length=length, header_length=len(header)) + header + _SET_ADDRESS)
     section.refer(elf.ADDRESS_64, text, 0)
@@ -159,13 +163,9 @@ class Unit:
                 out.append(0)
         while self._mentions:
             position, layout = self._mentions.pop()
-            self._patch(position, self._type(layout))
+            patch(out, position, self._type(layout))
         out.append(0)
-        self._patch(0, len(out) - 4)
-
-    def _patch(self, position: int, value: int) -> None:
-        for index in range(4):
-            self.out[position + index] = value >> 8 * index & 0xFF
+        patch(out, 0, len(out) - 4)
 
     def _open(self, kind: int, name: str) -> None:
         self.out.append(kind)
@@ -193,9 +193,8 @@ class Unit:
                 location.append(_FROM_RBP)
                 location.write(signed(home.offset))
             else:
-                location.append(
-                    _IN_REGISTER + (home.register + 1 if home.register >= XMM0 else _COLUMNS[home.register])
-                )
+                column = home.register + 1 if home.register >= XMM0 else _COLUMNS[home.register]
+                location.append(_IN_REGISTER + column)
             if len(words) > 1:
                 end = layout.size if index + 1 == len(words) else words[index + 1].offset
                 location.append(_PIECE)
@@ -222,9 +221,7 @@ class Unit:
         """The offset of its entry, which is written if it is new."""
         type, out = layout.type, self.out
         if isinstance(type, Primitive) and layout.shape is Shape.SCALAR:
-            encoding = (
-                2 if type is BOOL else 0x10 if type is CHAR else 4 if type.is_float else 5 if type.is_signed else 7
-            )
+            encoding = _ENCODINGS.get(type, _SIGNED if type.is_signed else _UNSIGNED)
             return self._number(layout.name, layout.size, encoding)
         if layout.name not in self._offsets:
             if layout.shape is Shape.ADDRESS:
@@ -240,12 +237,12 @@ class Unit:
         out, record, shape = self.out, layout.record, layout.shape
         words: list[tuple[str, int]] = []  # Each with the entry of its type.
         if shape is Shape.STRING:
-            words = [("bytes", self._pointer(self._number("byte", 1, 8))), ("size", self._number("u64", 8, 7))]
+            words = [("bytes", self._pointer(self._number("byte", 1, 8))), ("size", self._number("u64", 8, _UNSIGNED))]
         elif shape is Shape.ARRAY:
-            words = [("items", self._pointer(self._type(layout.parts[0]))), ("count", self._number("i32", 4, 5))]
+            words = [("items", self._pointer(self._type(layout.parts[0]))), ("count", self._number("i32", 4, _SIGNED))]
         elif shape is Shape.FUNCTION or shape is Shape.ERASED:
             names = ["code", "captures"] if shape is Shape.FUNCTION else ["object", "type"]
-            words = [(name, self._number("u64", 8, 7)) for name in names]
+            words = [(name, self._number("u64", 8, _UNSIGNED)) for name in names]
         offset = len(out)
         self._open(_STRUCT, str(layout.type))
         out.write(unsigned(layout.size if record is None else record.size))

@@ -99,9 +99,8 @@ class ObjectFile:
 
     def symbol(self, name: str, type: int, is_global: bool, section: int, start: int, size: int) -> int:
         """One of section 0 is defined elsewhere."""
-        self._symbols.append(
-            self._symbol(self._name(name), type | (_GLOBAL if is_global else 0), 0, section, start, size)
-        )
+        info = type | (_GLOBAL if is_global else 0)
+        self._symbols.append(self._symbol(self._name(name), info, 0, section, start, size))
         self._local_count += 0 if is_global else 1
         return len(self._symbols) - 1
 
@@ -114,13 +113,9 @@ class ObjectFile:
         header_size = packer("file_header").size
         body, headers = BytesWriter(), [bytes(packer("section").size)]
 
-        def add(
-            name: int, type: int, flags: int, data: bytes, alignment: int, link: int, info: int, entry: int
-        ) -> None:
+        def add(name: int, type: int, flags: int, data: bytes, align: int, link: int, info: int, entry: int) -> None:
             offset = header_size + len(body)
-            headers.append(
-                packer("section").pack(name, type, flags, 0, offset, len(data), link, info, alignment, entry)
-            )
+            headers.append(packer("section").pack(name, type, flags, 0, offset, len(data), link, info, align, entry))
             body.write(data + bytes(-len(data) % 16))
 
         for section in self._sections:

@@ -59,7 +59,7 @@ class FunctionWriter:
     def write(self) -> Code:
         a, code, function = self.a, self.code, self.code.function
         a.span = NO_SPAN
-        self._credit(NO_SPAN if function.source is None else function.source.span)
+        self._credit(function.span)
         a.push(RBP)
         a.emit(x.LOAD, True, RBP, RSP)
         if self.frame.size:

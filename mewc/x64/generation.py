@@ -11,7 +11,7 @@ from mewc.closed.nodes import Program
 from mewc.diagnostics.source import NO_SPAN, span_start
 from mewc.flat.flattening import flatten
 from mewc.flat.nodes import Symbol
-from mewc.x64.assembler import Assembler, symbol_text
+from mewc.x64.assembler import Assembler, patch, symbol_text
 from mewc.x64.functions import FunctionWriter
 
 _BYTES_IN_LINE: Final = 32
@@ -37,35 +37,26 @@ def write_object(source: Program) -> bytes:
         for offset, target in symbol.pointers:
             variables.relocate(places[symbol][1] + offset, elf.ADDRESS_64, places[target][0], places[target][1])
     for code in functions:
-        symbol = code.function.symbol
-        file.symbol(
-            symbol.name, elf.FUNCTION, code.function.origin is None, text.index, code.start, code.end - code.start
-        )
+        symbol, is_global = code.function.symbol, code.function.origin is None
+        file.symbol(symbol.name, elf.FUNCTION, is_global, text.index, code.start, code.end - code.start)
         places[symbol] = (text.index, code.start)
     for symbol in program.externals:
-        places[symbol] = (
-            file.symbol(symbol.name, elf.THREAD_LOCAL if symbol.is_thread_local else elf.UNTYPED, True, 0, 0, 0),
-            0,
-        )
+        type = elf.THREAD_LOCAL if symbol.is_thread_local else elf.UNTYPED
+        places[symbol] = (file.symbol(symbol.name, type, True, 0, 0, 0), 0)
     for reference in assembler.references:
         symbol, position = reference.symbol, reference.position
         index, offset = places[symbol]
         if index == text.index:
-            assembler.patch(position, offset + reference.addend - position)
+            patch(assembler.code, position, offset + reference.addend - position)
         else:
-            type = (
-                elf.THREAD_OFFSET_32
-                if symbol.is_thread_local
-                else elf.CALL_32
-                if symbol.is_external
-                else elf.RELATIVE_32
-            )
+            near = elf.CALL_32 if symbol.is_external else elf.RELATIVE_32
+            type = elf.THREAD_OFFSET_32 if symbol.is_thread_local else near
             text.relocate(position, type, index, offset + reference.addend)
     text.data = assembler.code
 
     dwarf.write_frames(frames, text, functions)
     dwarf.write_lines(lines, text, functions, program.sources)
-    entry = None if source.entry is None else source.entry.symbol
+    entry = source.entry
     name = program.sources.file_of(entry.span).path if entry is not None and entry.span else "program"
     dwarf.Unit(unit, text).write(abbreviations, lines, functions, name)
     return file.to_bytes()
@@ -75,14 +66,14 @@ def print_assembly(source: Program) -> Listing:
     """The code and data, without the tables. Each line of the source stands above its instructions."""
     program, assembler, listing = flatten(source, False), Assembler(True), Listing()
     lines = listing.lines
-    lines.extend([(text, NO_SPAN) for text in (".intel_syntax noprefix", '.section .note.GNU-stack, ""', ".text")])
+    listing.add([".intel_syntax noprefix", '.section .note.GNU-stack, ""', ".text"])
     for function in program.functions:
         name = function.symbol.name
-        assembler.lines = [(name + ":", NO_SPAN if function.source is None else function.source.span)]
+        assembler.lines = [(name + ":", function.span)]
         FunctionWriter(assembler, function).write()
         if function.source is not None:
             listing.functions.append((function.source, assembler.lines))
-        lines.extend([("", NO_SPAN)] + [(".globl " + name, NO_SPAN)] * (function.origin is None))
+        listing.add(["", ".globl " + name] if function.origin is None else [""])
         shown = ""
         for text, span in assembler.lines:
             if span != NO_SPAN:
@@ -94,10 +85,10 @@ def print_assembly(source: Program) -> Listing:
                     shown = comment
             lines.append((text, span))
     for heading, has_pointers in ((".section .rodata", False), (".data", True)):
-        lines.extend([("", NO_SPAN), (heading, NO_SPAN)])
+        listing.add(["", heading])
         for symbol in program.data:
             if bool(symbol.pointers) == has_pointers:
-                lines.extend([(text, NO_SPAN) for text in _data_lines(symbol)])
+                listing.add(_data_lines(symbol))
     return listing
 
 
@@ -106,11 +97,10 @@ def _data_lines(symbol: Symbol) -> list[str]:
     if symbol.is_text:
         letters = [chr(byte) if 32 <= byte < 127 and byte not in b'"\\' else f"\\{byte:03o}" for byte in data[:-1]]
         return [f'{label} .asciz "{"".join(letters)}"']
-    lines, start = [".balign 8", label], 0
-    for offset, target in symbol.pointers:
-        lines.extend(_byte_lines(data[start:offset]) + ["    .quad " + symbol_text(target)])
-        start = offset + 8
-    return lines + _byte_lines(data[start:])
+    lines, runs = [".balign 8", label], symbol.runs()
+    for run, (_, target) in zip(runs, symbol.pointers, strict=False):
+        lines.extend([*_byte_lines(run), "    .quad " + symbol_text(target)])
+    return lines + _byte_lines(runs[-1])
 
 
 def _byte_lines(data: bytes) -> list[str]:

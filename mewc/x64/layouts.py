@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from construct import Bytes, Const, Default, Int8sl, Int8ul, Int16ul, Int32sl, Int32ul, Int64sl, Int64ul, Struct
+from construct import Bytes, Const, Int8ul, Int16ul, Int32sl, Int32ul, Int64sl, Int64ul, Struct
 
 U8, U16, U32, U64 = Int8ul, Int16ul, Int32ul, Int64ul
 
@@ -37,7 +37,7 @@ RECORDS = {
     "line_header": Struct("length" / U32, "version" / Const(4, U16), "header_length" / U32),
     "line_rules": Struct(
         "instruction_size" / Const(1, U8), "operations" / Const(1, U8), "is_statement" / Const(1, U8),
-        "line_base" / Default(Int8sl, 0), "line_range" / U8, "opcode_base" / Const(13, U8),
+        "line_base" / Const(0, U8), "line_range" / Const(1, U8), "opcode_base" / Const(13, U8),
         "operand_counts" / Const(bytes([0, 1, 1, 1, 1, 0, 0, 0, 1, 0, 0, 1])), "no_folders" / Const(0, U8),
     ),
 }

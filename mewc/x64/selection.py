@@ -19,14 +19,8 @@ from mewc.x64.forms import MEMORY, NONE, R10, R11, RAX, RBP, RCX, RDX, XMM0
 XMM13: Final = XMM0 + 13
 XMM15: Final = XMM0 + 15
 
-_ARITHMETIC: Final = [
-    x.ADD,
-    x.SUBTRACT,
-    x.MULTIPLY,
-    x.AND,
-    x.OR,
-    x.XOR,
-]  # These three are in the order of the operations.
+# These three are in the order of the operations.
+_ARITHMETIC: Final = [x.ADD, x.SUBTRACT, x.MULTIPLY, x.AND, x.OR, x.XOR]
 _SHIFTS: Final = [x.SHIFT_LEFT, x.SHIFT_RIGHT, x.SHIFT_RIGHT_UNSIGNED]
 _CONDITIONS: Final = [
     *(x.EQUAL, x.NOT_EQUAL, x.LESS, x.LESS_EQUAL, x.GREATER, x.GREATER_EQUAL),
@@ -198,11 +192,8 @@ class Selector:
         elif isinstance(value, Constant):
             self._constant(value, target)
         elif isinstance(value, Load):
-            self.load(
-                value.piece,
-                target,
-                self.memory(value.address) if target >= XMM0 else self._memory(value.address, target),
-            )
+            source = self.memory(value.address) if target >= XMM0 else self._memory(value.address, target)
+            self.load(value.piece, target, source)
         elif op <= flat.INDEX:
             self.a.emit(x.LOAD_ADDRESS, True, target, self._memory(value, target))
         elif flat.EQUAL <= op <= flat.NOT:
@@ -351,9 +342,8 @@ class Selector:
         assert first != XMM15  # No float is made from a comparison, so none is in waiting.
         before = self.busy
         self.busy |= 1 << first
-        self.a.emit(
-            (x.FLOAT_COMPARE if is_ordering else x.FLOAT_EQUAL)[left.kind - F32], False, first, self.operand(right)
-        )
+        forms = x.FLOAT_COMPARE if is_ordering else x.FLOAT_EQUAL
+        self.a.emit(forms[left.kind - F32], False, first, self.operand(right))
         self.busy = before
         if is_ordering:
             return x.ABOVE if op == flat.LESS or op == flat.GREATER else x.ABOVE_EQUAL

@@ -53,18 +53,14 @@ def test_a_c_compiler_agrees_with_every_size_and_offset(tmp_path):
     assert subprocess.run(command, input=text, capture_output=True, text=True).stderr == ""
 
 
-def test_where_the_pointers_are(tmp_path):
-    program, _ = closed_form(compile_text(tmp_path, RECORDS, debug=True))
-    offsets = {layout.name: layout.record.pointer_offsets() for layout in program.records}
-    assert [offsets[name] for name in ("Mixed", "Holder", "Tree_leaf", "Tree_node")] == [
-        [24],
-        [32, 56, 64],
-        [],
-        [8, 16],
-    ]
+def test_callbacks_of_two_types_pass_the_verifier(tmp_path):
+    text = '[ffi("c")] static external fn both(f: fn(i32) -> i8, g: fn());\nboth(|n| 1, || {});'
+    program, functions = closed_form(compile_text(tmp_path, text, debug=True))
+    verify(program)
+    assert len([name for name in functions if name.startswith("Callback_")]) == 2
 
 
-def test_what_can_fail(tmp_path):
+def test_only_library_code_that_can_fail_needs_a_location(tmp_path):
     text = """
         use std.collections;
         fn safe(n: i32) -> i32 { return if n > 0 { safe(n - 1) } else { n / 2 }; }
@@ -73,8 +69,7 @@ def test_what_can_fail(tmp_path):
         List<i32>::new().get(safe(1) + even(2));
     """
     _, functions = closed_form(compile_text(tmp_path, text, debug=True))
-    found = {name: (each.can_fail, each.needs_location) for name, each in functions.items()}
-    assert [found[name] for name in ("safe", "even", "List_get_i32")] == [(False, False), (True, False), (True, True)]
+    assert [functions[name].needs_location for name in ("safe", "even", "List_get_i32")] == [False, False, True]
 
 
 def statements(body):

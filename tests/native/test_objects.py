@@ -17,7 +17,7 @@ from mewc.closed.closing import close
 from mewc.driver.stack import run_stages
 from mewc.errors import MewError
 from mewc.flat.runtime import MACROS
-from mewc.native.headers import SOURCES
+from mewc.native.building import SOURCES
 from mewc.x64.generation import print_assembly, write_object
 
 pytestmark = needs_x64

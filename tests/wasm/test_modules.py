@@ -22,7 +22,11 @@ SLOWER = ["raytracer", "chat"]
 def test_the_text_assembles_to_the_same_module(sample, tmp_path):
     from wasmtime import wat2wasm
 
-    from mewc.wasm.layouts import read_sections
+    from mewc.wasm.layouts import FILE
+
+    def read_sections(file):
+        """By id. Of the custom ones, which share 0, the first: the hints, if there are any."""
+        return {id: content for id, content in reversed(FILE.parse(file)[2])}
 
     mewc.build(ROOT / "samples" / sample, target="wasm", output=tmp_path)
     (product,) = tmp_path.glob("*.wasm")

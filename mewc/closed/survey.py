@@ -1,0 +1,53 @@
+"""Works out what printers ask about whole functions, and drops each SetLocation whose callee would never print it."""
+
+from __future__ import annotations
+
+import mewc.closed.nodes as closed
+from mewc.closed.nodes import Expression, Function, Statement
+
+
+def survey(program: closed.Program) -> None:
+    locating: list[list[Statement]] = []
+    callers: dict[Function, list[Function]] = {function: [] for function in program.functions}
+    for function in program.functions:
+        function.size, function.callees, function.has_loops = 0, {}, False
+        _scan(function, function.body, False, locating)
+        for callee in function.callees:
+            callers[callee].append(function)
+    changed = [function for function in program.functions if function.needs_location]
+    while changed:
+        for caller in callers[changed.pop()]:
+            if not caller.is_users and not caller.needs_location:
+                caller.needs_location = True
+                changed.append(caller)
+    for function in program.functions:
+        function.is_cold = function.is_cold or (function.never_returns and function.needs_location)
+    for statements in locating:
+        statements[:] = [each for each in statements if not _is_needless(each)]
+
+
+def _is_needless(statement: Statement) -> bool:
+    if isinstance(statement, closed.SetLocation) and statement.callee is not None:
+        return not statement.callee.needs_location
+    return False
+
+
+def _scan(function: Function, statements: list[Statement], is_in_loop: bool, locating: list[list[Statement]]) -> None:
+    function.size += len(statements)
+    function.has_loops = function.has_loops or is_in_loop
+    if any([isinstance(statement, closed.SetLocation) for statement in statements]):
+        locating.append(statements)
+    for statement in statements:
+        if isinstance(statement, (closed.Check, closed.Fail)) and not statement.location:
+            function.needs_location = True
+        for operand in statement.operands:
+            _scan_calls(function, operand, is_in_loop)
+        for body in statement.bodies():
+            _scan(function, body, is_in_loop or isinstance(statement, closed.Loop), locating)
+
+
+def _scan_calls(function: Function, expression: Expression, is_in_loop: bool) -> None:
+    if isinstance(expression, closed.Call):
+        function.callees[expression.function] = is_in_loop or function.callees.get(expression.function, False)
+    for operand in expression.operands:
+        _scan_calls(function, operand, is_in_loop)
