@@ -18,7 +18,7 @@ from mewc.lir.model import TypeDefinition
 from mewc.symbols import known
 from mewc.symbols.host import host_name
 from mewc.symbols.model import Declared, FieldSymbol, FunctionSymbol, Visibility
-from mewc.symbols.types import ArrayType, NamedType, Type, TypeParameter
+from mewc.symbols.types import ANY, ArrayType, NamedType, Type, TypeParameter
 
 _ASSEMBLY: Final = "System.Text.Json"
 
@@ -44,7 +44,9 @@ def _name_converter(e: Emitter, parent: int, factory: str) -> None:
 def _may_hold_tuple(type: Type) -> bool:
     if isinstance(type, NamedType):
         return type.symbol.is_tuple or any([_may_hold_tuple(argument) for argument in type.arguments])
-    return _may_hold_tuple(type.element) if isinstance(type, ArrayType) else isinstance(type, TypeParameter)
+    if isinstance(type, ArrayType):
+        return _may_hold_tuple(type.element)
+    return type is ANY or isinstance(type, TypeParameter)
 
 
 def mark_type(e: Emitter, definition: TypeDefinition) -> None:

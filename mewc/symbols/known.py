@@ -93,6 +93,7 @@ ITER: Final = KnownFunction(ENUMERABLE, "iter")
 ENUMERATOR: Final = KnownType("Enumerator")
 NEXT: Final = KnownFunction(ENUMERATOR, "next")
 CURRENT: Final = KnownFunction(ENUMERATOR, "current")
+END_WALK: Final = KnownFunction("std", "end_walk")
 ARRAY_ENUMERABLE: Final = KnownType("ArrayEnumerable")
 ARRAY_ENUMERABLE_ITEMS: Final = KnownField(ARRAY_ENUMERABLE, "items")
 ENTRY: Final = KnownType("Entry", "std.collections")
@@ -298,8 +299,9 @@ PURE_INTRINSICS: Final = frozenset(
     math_log10 math_sin math_cos math_tan math_asin math_acos math_atan2""".split()
 )
 
-# What a library's surface calls, for other .NET languages.
+# What only .NET has: for its generic members, and for a library's surface.
 
+IS_UNWRITTEN: Final = KnownFunction(_INTRINSICS, "is_unwritten")
 WALK_FOR_HOST: Final = KnownFunction("std", "walk_for_host")
 SEQUENCE_FROM_HOST: Final = KnownFunction("std", "sequence_from_host")
 DEQUE: Final = KnownType("Deque", "std.collections")

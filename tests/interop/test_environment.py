@@ -64,6 +64,7 @@ def test_a_web_service_answers_itself(project):
         let app = builder.Build();
         app.Urls.Add("http://127.0.0.1:0");
         app.MapGet("/double/{n}", |n: i32| n * 2);
+        app.MapGet("/pair", || (1, (2, "a") as any));
         app.MapGet("/slow/{n}", slow);
         app.MapGet("/sum/{n}", |n: i32| await slow(n) + await slow(1));
         async fn slow(n: i32) -> i32 {
@@ -76,6 +77,7 @@ def test_a_web_service_answers_itself(project):
         println(client.GetStringAsync($"{app.Urls.First()}/double/21").Result);
         println(client.GetStringAsync($"{app.Urls.First()}/slow/7").Result);
         println(await client.GetStringAsync($"{app.Urls.First()}/sum/7"));
+        println(await client.GetStringAsync($"{app.Urls.First()}/pair"));
         await app.StopAsync();
     """)
-    assert project.output("run") == "42\n7\n8\n"
+    assert project.output("run") == '42\n7\n8\n{"item1":1,"item2":{"item1":2,"item2":"a"}}\n'

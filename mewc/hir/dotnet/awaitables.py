@@ -7,7 +7,6 @@ import mewc.hir.declarations.host_members as host_members
 import mewc.hir.dotnet.building as building
 import mewc.hir.dotnet.loops as loops
 import mewc.hir.dotnet.members as members
-import mewc.hir.dotnet.sequences as sequences
 import mewc.hir.dotnet.unwritten as unwritten
 import mewc.hir.nodes as hir
 import mewc.interop.relations as relations
@@ -32,12 +31,11 @@ def bind_awaitable(b: Binder, span: int, operand: hir.Expression) -> hir.Express
     if result is None or not state or not isinstance(state[0].symbol, PropertySymbol):
         return None
     is_completed = members.use_value(b, span, span, building.read(held), state, VALUE)
-    completion = sequences.bridge_function(b, "completion", "futures")
     boxed = hir.Convert(notifier, span, Conversion.UPCAST, building.read(held))
-    wait = hir.Await(UNIT, span, hir.Call(completion.result, span, completion, (), None, [boxed]))
+    wait = hir.Await(UNIT, span, building.bridge_call(b, "futures", "completion", (), [boxed]))
     is_open = hir.UnaryOperation(BOOL, span, Unary.NOT, is_completed)
-    statements: list[hir.Statement] = [held, hir.If(span, is_open, hir.Block(span, [hir.Evaluate(span, wait)]), None)]
+    statements: list[hir.Statement] = [held, building.when(is_open, wait)]
     if result.type is VOID:
         statements.append(hir.Evaluate(span, result))
         result = hir.Literal(UNIT, span, None)
-    return hir.BlockExpression(result.type, span, statements, unwritten.checked(result))
+    return hir.BlockExpression(result.type, span, statements, unwritten.checked(b, result))

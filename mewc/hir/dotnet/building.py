@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
+import os
+
+import mewc.hir.declarations.declare as declare
 import mewc.hir.nodes as hir
 import mewc.interop.host_members as host_members
 import mewc.interop.lookup as lookup
 from mewc.diagnostics.model import InternalError
 from mewc.hir.bodies.state import Binder
+from mewc.hir.declarations.lookup import BRIDGE
 from mewc.interop.importer import NULLABLE
 from mewc.symbols import known
 from mewc.symbols.host import HostAccess, host_name
 from mewc.symbols.model import FunctionSymbol, Variable
 from mewc.symbols.types import BOOL, NamedType, Primitive, Type
+from mewc.syntax.parser import parse
+from mewc.toolchain.locations import PACKAGE_FOLDER
 
 
 def argument_of(type: Type, generic: str) -> Type | None:
@@ -81,6 +87,11 @@ def after(statements: list[hir.Statement], value: hir.Expression) -> hir.Express
     return hir.BlockExpression(value.type, value.span, statements, value)
 
 
+def when(condition: hir.Expression, action: hir.Expression) -> hir.Statement:
+    span = action.span
+    return hir.If(span, condition, hir.Block(span, [hir.Evaluate(span, action)]), None)
+
+
 def generic_call(
     b: Binder, owner: NamedType, name: str, type_arguments: tuple[Type, ...], argument: hir.Expression
 ) -> hir.Expression:
@@ -89,3 +100,21 @@ def generic_call(
     assert isinstance(function, FunctionSymbol)
     all = owner.arguments + type_arguments
     return hir.Call(function.result.substitute(function.generics, all), argument.span, function, all, None, [argument])
+
+
+def bridge_call(
+    b: Binder, part: str, name: str, types: tuple[Type, ...], arguments: list[hir.Expression]
+) -> hir.Expression:
+    """Of a function in PART.mew, which joins a library at need. In `std` it would make every program open the index."""
+    world, library = b.world, b.function.library
+    for _ in ("as it is", "once declared"):
+        namespace = world.root.children.get(BRIDGE)
+        for function in [] if namespace is None else namespace.members.get(name, []):
+            if function.library is library and isinstance(function, FunctionSymbol):
+                result = function.result.substitute(function.generics, types)
+                return hir.Call(result, arguments[0].span, function, types, None, arguments)
+        with open(os.path.join(PACKAGE_FOLDER, "hir", "dotnet", f"{part}.mew"), "rb") as source:
+            data = source.read()
+        tree = parse(world.sources.add(f"{library.name}.{part}.mew", data.decode(), data))
+        declare.declare_files(world, library, [tree], [len(library.file_ids)])
+    raise AssertionError(name)

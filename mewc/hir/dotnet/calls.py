@@ -65,8 +65,7 @@ def bind_call(b: Binder, node: ast.Call, group: pending.Group, expected: Type | 
             if len(best) == 1:
                 _record(b, node, best[0], group.name_span)
                 call = finish(b, best[0], arguments, receiver, group.name_span)
-                json_tuples.check(b, call)
-                return conversions.surface(b, unwritten.keeping_outs(call))
+                return conversions.surface(b, unwritten.keeping_outs(b, json_tuples.with_parts(b, call)))
             if best:
                 report(b, best, arguments, group.name_span, True)
                 return mew_arguments.give_up(b, node.span, [group, *values])
@@ -167,7 +166,7 @@ def arrange(b: Binder, chosen: Candidate, arguments: Arguments, name_span: int) 
         elif passing is Passing.VALUE and not isinstance(value, hir.Address):
             value = conversions.convert(b, value, type)
             if isinstance(value, hir.Lambda):
-                unwritten.guard_parameters(value, delegates.signature(b, parameter.type))
+                unwritten.guard_parameters(b, value, delegates.signature(b, parameter.type))
         else:
             value = mew_arguments.hand_over_address(b, value, parameter, passing, type)
         arranged.append(value)

@@ -54,7 +54,7 @@ def surfaced_type(b: Binder, type: Type) -> Type:
 
 def surface(b: Binder, value: hir.Expression) -> hir.Expression:
     """What .NET gives, as Mew would have it."""
-    return convert(b, unwritten.checked(value), surfaced_type(b, value.type))
+    return convert(b, unwritten.checked(b, value), surfaced_type(b, value.type))
 
 
 def converts(b: Binder, source: Type, target: Type) -> bool:

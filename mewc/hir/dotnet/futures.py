@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Final
 
 import mewc.hir.dotnet.building as building
-import mewc.hir.dotnet.sequences as sequences
 import mewc.hir.nodes as hir
 from mewc.hir.bodies.state import Binder
 from mewc.symbols.host import host_name
@@ -57,17 +56,16 @@ def convert(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
     span, source = value.span, value.type
     assert isinstance(source, NamedType) and isinstance(target, NamedType)
     if FUTURE.matches(source):
-        type = b.world.host.core_type(_TASK + "`1", source.arguments)
-        function = sequences.bridge_function(b, "to_task", "futures")
-        task = hir.Call(type, span, function, source.arguments, None, [value, hir.IsInAsync(BOOL, span)])
+        task = building.bridge_call(b, "futures", "to_task", source.arguments, [value, hir.IsInAsync(BOOL, span)])
         if not is_value_task(target):
             return _upcast(task, target)
-        wrapped = _upcast(task, type if target.arguments else b.world.host.core_type(_TASK))
+        wrapped = task if target.arguments else _upcast(task, b.world.host.core_type(_TASK))
         return building.call(b, target, "new", None, [wrapped], span)
     if is_value_task(source):
         value = building.call(b, source, "AsTask", value, [], span)
-    function = sequences.bridge_function(b, "from_task" if source.arguments else "from_plain_task", "futures")
-    return hir.Call(target, span, function, source.arguments, None, [value])
+    return building.bridge_call(
+        b, "futures", "from_task" if source.arguments else "from_plain_task", source.arguments, [value]
+    )
 
 
 def _upcast(value: hir.Expression, type: Type) -> hir.Expression:

@@ -2,23 +2,19 @@
 
 from __future__ import annotations
 
-import os
 from typing import Final
 
 import mewc.hir.bodies.conversions as mew
 import mewc.hir.declarations.bounds as bounds
-import mewc.hir.declarations.declare as declare
+import mewc.hir.dotnet.building as building
 import mewc.hir.nodes as hir
 import mewc.interop.relations as relations
 from mewc.hir.bodies.state import Binder
-from mewc.hir.declarations.lookup import BRIDGE
 from mewc.symbols import known
 from mewc.symbols.host import host_name, is_host, is_stack_only
-from mewc.symbols.model import FunctionSymbol, TypeSymbol
+from mewc.symbols.model import TypeSymbol
 from mewc.symbols.operators import Conversion
 from mewc.symbols.types import CHAR, STRING, NamedType, Type
-from mewc.syntax.parser import parse
-from mewc.toolchain.locations import PACKAGE_FOLDER
 
 SEQUENCE: Final = "System.Collections.Generic.IEnumerable`1"
 
@@ -64,22 +60,10 @@ def convert(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
         return hir.Convert(
             target, span, Conversion.UPCAST, hir.Convert(STRING, span, Conversion.CHARS_TO_STRING, value)
         )
-    function = bridge_function(b, "from_dotnet" if is_host(value.type) else "to_dotnet")
-    given = mew.coerce(b, value, function.parameters[0].type.substitute(function.generics, adapted.arguments))
-    return mew.coerce(b, hir.Call(adapted, span, function, adapted.arguments, None, [given]), target)
-
-
-def bridge_function(b: Binder, name: str, part: str = "bridge") -> FunctionSymbol:
-    """The bridge joins a library when that first needs it. In `std` it would make every program open the index."""
-    world, library = b.world, b.function.library
-    for _ in ("as it is", "once declared"):
-        namespace = world.root.children.get(BRIDGE)
-        for function in [] if namespace is None else namespace.members.get(name, []):
-            if function.library is library and isinstance(function, FunctionSymbol):
-                return function
-        path = os.path.join(PACKAGE_FOLDER, "hir", "dotnet", f"{part}.mew")
-        with open(path, "rb") as source:
-            data = source.read()
-        tree = parse(world.sources.add(f"{library.name}.{part}.mew", data.decode(), data))
-        declare.declare_files(world, library, [tree], [len(library.file_ids)])
-    raise AssertionError(name)
+    if is_host(value.type):
+        name, taken = "from_dotnet", b.world.host.core_type(SEQUENCE, adapted.arguments)
+    else:
+        name, taken = "to_dotnet", b.known_type(known.ENUMERABLE, adapted.arguments)
+    return mew.coerce(
+        b, building.bridge_call(b, "bridge", name, adapted.arguments, [mew.coerce(b, value, taken)]), target
+    )

@@ -6,62 +6,58 @@ from typing import Final
 
 import mewc.hir.dotnet.building as building
 import mewc.hir.nodes as hir
+from mewc.hir.bodies.state import Binder
 from mewc.symbols import known
 from mewc.symbols.operators import Conversion
-from mewc.symbols.types import ANY, VOID, FunctionType, NamedType, Type, TypeParameter
+from mewc.symbols.types import ANY, BOOL, VOID, FunctionType, NamedType, TypeParameter
 
 _DEEPEST_PART: Final = 4  # A faulty struct may hold itself.
 
 
-def checked(value: hir.Expression) -> hir.Expression:
+def checked(b: Binder, value: hir.Expression) -> hir.Expression:
     """What a generic member gives. For an `Option` the default is `none`, and for any other union a failure."""
-    is_generic = isinstance(value, hir.Call) and value.function.host is not None and value.function.result.is_open
-    if not is_generic or _witness(value, 0) is None:
+    if not isinstance(value, hir.Call) or value.function.host is None or not value.function.result.is_open:
         return value
     held = building.temporary(value)
-    none = _none(value)
+    test, none = _test(b, building.read(held)), _none(value)
+    if test is None:
+        return value
     if none is None:
-        return building.after([held, *_guard(building.read(held))], building.read(held))
-    choice = hir.Conditional(value.type, value.span, _is_null(building.read(held)), none, building.read(held))
-    return building.after([held], choice)
+        return building.after([held, _failure(test, value)], building.read(held))
+    return building.after([held], hir.Conditional(value.type, value.span, test, none, building.read(held)))
 
 
-def guard_parameters(value: hir.Lambda, declared: FunctionType | None) -> None:
+def guard_parameters(b: Binder, value: hir.Lambda, declared: FunctionType | None) -> None:
     """Of a lambda that a generic member will call."""
-    if declared is not None:
-        for parameter, type in zip(value.function.symbol.parameters, declared.parameters, strict=False):
-            if isinstance(type, TypeParameter):
-                value.function.body.statements[:0] = _guard(hir.Read(value.span, parameter))
+    for parameter, type in zip(value.function.symbol.parameters, declared.parameters if declared else (), strict=False):
+        given = hir.Read(value.span, parameter)
+        test = _test(b, given) if isinstance(type, TypeParameter) else None
+        if test is not None:
+            value.function.body.statements.insert(0, _failure(test, given))
 
 
-def keeping_outs(call: hir.Expression) -> hir.Expression:
+def keeping_outs(b: Binder, call: hir.Expression) -> hir.Expression:
     """An `out` variable that is given the default becomes `none` if it is an `Option`, or else stays as it was."""
     before: list[hir.Statement] = []
     after: list[hir.Statement] = []
     span = call.span
     for argument in call.arguments if isinstance(call, hir.Call) else []:
         if isinstance(argument, hir.Address) and not argument.is_read:
-            witness = _witness(argument.place, 0)
-            if witness is not None and _is_union(witness.type):  # For a `T`, null may be what was meant.
-                steps: list[hir.Statement] = []
-                place = _settle(argument.place, steps)
-                if place is not None:
-                    old = building.temporary(_copy(place))
-                    _run_with(argument.place, [*steps, old], place, before)
-                    after.append(_repair(place, old))
+            steps: list[hir.Statement] = []
+            place = _settle(argument.place, steps)
+            test = None if place is None else _test(b, place)
+            if place is not None and test is not None:
+                old = building.temporary(_copy(place))
+                _run_with(argument.place, [*steps, old], place, before)
+                after.append(
+                    building.when(test, hir.Assign(span, _copy(place), _none(place) or building.read(old), False))
+                )
     if not after:
         return call
     if call.type is VOID:
         return hir.BlockExpression(VOID, span, [*before, hir.Evaluate(span, call), *after], None)
-    result = building.temporary(checked(call))
+    result = building.temporary(checked(b, call))
     return building.after([*before, result, *after], building.read(result))
-
-
-def _repair(place: hir.Expression, old: hir.Let) -> hir.Statement:
-    span, witness = place.span, _witness(_copy(place), 0)
-    assert witness is not None
-    repair = hir.Assign(span, _copy(place), _none(place) or building.read(old), False)
-    return hir.If(span, _is_null(witness), hir.Block(span, [hir.Evaluate(span, repair)]), None)
 
 
 def _settle(place: hir.Expression, steps: list[hir.Statement]) -> hir.Expression | None:
@@ -108,31 +104,24 @@ def _none(like: hir.Expression) -> hir.Expression | None:
     return None if building.option_of(type) is None else hir.NewCase(type, like.span, known.NONE.of(type), [])
 
 
-def _witness(value: hir.Expression, depth: int) -> hir.Expression | None:
-    """The value, or else a part of it, that may be a union."""
-    type = value.type
-    if isinstance(type, TypeParameter) or _is_union(type):
-        return value
-    if isinstance(type, NamedType) and type.is_struct and type.symbol.host is None and depth < _DEEPEST_PART:
-        for field in type.symbol.fields:
-            found = _witness(hir.Field(type.specialize(field.type), value.span, value, field), depth + 1)
-            if found is not None:
-                return found
-    return None
+def _test(b: Binder, place: hir.Expression, depth: int = 0) -> hir.Expression | None:
+    """Whether a union in the place is unwritten. None if it can hold none."""
+    type, span = place.type, place.span
+    if isinstance(type, TypeParameter):
+        return hir.Call(BOOL, span, b.world.known_function(known.IS_UNWRITTEN), (type,), None, [_copy(place)])
+    if not isinstance(type, NamedType) or type.symbol.host is not None:
+        return None
+    if type.symbol.is_union:
+        return hir.IsNull(span, hir.Convert(ANY, span, Conversion.UPCAST, _copy(place)))
+    test: hir.Expression | None = None
+    for field in type.symbol.fields if type.is_struct and depth < _DEEPEST_PART else []:
+        part = _test(b, hir.Field(type.specialize(field.type), span, place, field), depth + 1)
+        test = test or part if test is None or part is None else hir.Logical(span, False, test, part)
+    return test
 
 
-def _is_union(type: Type) -> bool:
-    return isinstance(type, NamedType) and type.symbol.is_union
-
-
-def _is_null(value: hir.Expression) -> hir.Expression:
-    return hir.IsNull(value.span, hir.Convert(ANY, value.span, Conversion.UPCAST, value))
-
-
-def _guard(value: hir.Expression) -> list[hir.Statement]:
-    """The cast of null fails unless the type turns out to be one that can be null."""
-    witness, span = _witness(value, 0), value.span
-    if witness is None:
-        return []
-    cast = hir.Convert(witness.type, span, Conversion.DOWNCAST, hir.Literal(ANY, span, None))
-    return [hir.If(span, _is_null(witness), hir.Block(span, [hir.Evaluate(span, cast)]), None)]
+def _failure(test: hir.Expression, like: hir.Expression) -> hir.Statement:
+    """Null cannot be cast to a union or a struct."""
+    return building.when(
+        test, hir.Convert(like.type, like.span, Conversion.DOWNCAST, hir.Literal(ANY, like.span, None))
+    )

@@ -6,15 +6,30 @@ import mewc.hir.nodes as hir
 import mewc.mir.lowering.branches as branches
 import mewc.mir.lowering.calls as calls
 import mewc.mir.lowering.expressions as expressions
+import mewc.mir.lowering.scopes as scopes
 import mewc.mir.lowering.statements as statements
 from mewc.diagnostics.source import NO_SPAN
 from mewc.mir.builder import compare, integer, new_block
 from mewc.mir.lowering.state import Loop, Lowering
-from mewc.mir.nodes import Block, Call, Check, Constant, Declare, Element, Expression, Field, Invalid, Length, Read
+from mewc.mir.nodes import (
+    Block,
+    Call,
+    Check,
+    Constant,
+    Declare,
+    Element,
+    Expression,
+    Field,
+    Invalid,
+    Length,
+    Local,
+    Read,
+)
 from mewc.mir.values import is_invariant, null_check, repeat
 from mewc.symbols import known
+from mewc.symbols.model import LibraryKind, Variable
 from mewc.symbols.operators import Binary
-from mewc.symbols.types import BOOL, I32, NEVER, ArrayType, NamedType
+from mewc.symbols.types import BOOL, I32, NEVER, VOID, ArrayType, NamedType, Type
 
 
 def lower_while(state: Lowering, node: hir.While) -> None:
@@ -122,10 +137,31 @@ def _lower_walk(state: Lowering, node: hir.For) -> None:
     source = calls.lower_receiver(state, iter, arguments, node.collection)
     walk_type = world.known_type(known.ENUMERATOR).instantiate(arguments)
     walk = state.builder.temporary(Call(walk_type, span, iter, arguments, [source], calls.receiver_check(iter, source)))
+    outer = state.scope
+    if world.is_dotnet and _may_draw_from_dotnet(state, node.collection.type):
+        _defer_ending(state, walk, arguments, span)
     next = world.known_function(known.NEXT)
     current = world.known_function(known.CURRENT)
     more = Call(BOOL, span, next, arguments, [Read(span, walk)], Check.REQUIRED)
     _lower_rounds(state, node, more, Call(item, span, current, arguments, [Read(span, walk)], Check.PROVEN))
+    scopes.close_scopes(state, outer, None)
+
+
+def _may_draw_from_dotnet(state: Lowering, sequence: Type) -> bool:
+    """Another language may give a library such a sequence, `std` too, and a library may give one to the program."""
+    if isinstance(sequence, NamedType) and sequence.symbol.namespace == known.LIST.namespace:
+        return False
+    kinds = [file.library.kind for file in state.world.files.values()]
+    return state.world.host.is_open or LibraryKind.LIBRARY in kinds or LibraryKind.PROGRAM not in kinds
+
+
+def _defer_ending(state: Lowering, walk: Local, arguments: tuple[Type, ...], span: int) -> None:
+    """A function with a handler is never inlined, and fusion needs those of `std` to be."""
+    variable = Variable("", span, walk.type, False)
+    state.locals[variable] = walk
+    end = hir.Call(VOID, span, state.world.known_function(known.END_WALK), arguments, None, [hir.Read(span, variable)])
+    is_own = state.function.symbol.library.kind is not LibraryKind.STD
+    scopes.open_scope(state, hir.Defer(span, hir.Block(span, [hir.Evaluate(span, end)])), is_own)
 
 
 def _lower_rounds(state: Lowering, node: hir.For, more: Expression, item: Expression) -> None:

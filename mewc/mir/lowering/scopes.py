@@ -49,11 +49,11 @@ _CANCEL: Final = 5
 _ROLES: Final = ["next", "break", "continue", "return", "resume", "cancel"]
 
 
-def open_scope(state: Lowering, node: hir.Defer) -> None:
+def open_scope(state: Lowering, node: hir.Defer, runs_on_failure: bool = True) -> None:
     builder = state.builder
     scope = state.scope = Scope(node, builder.block, state.scope)
     scope.outer_handler = builder.handler
-    if _may_be_caught(state):
+    if runs_on_failure and _may_be_caught(state):
         scope.handler = builder.handler = new_block("cleanup")
     builder.continue_in(NO_SPAN, new_block("scope"))
 

@@ -12,7 +12,7 @@ from mewc.diagnostics.source import NO_SPAN
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.effects import effects_before
 from mewc.mir.analysis.uses import Site, Use, Uses, Variable
-from mewc.mir.nodes import Block, Branch, Call, Declare, Expression, Jump, Local, Read, Statement, Terminator
+from mewc.mir.nodes import Block, Branch, Call, Declare, Evaluate, Expression, Jump, Local, Read, Statement, Terminator
 from mewc.mir.passes.splicer import Splicer
 from mewc.mir.passes.stages import Stage, known_stage
 from mewc.symbols import known
@@ -34,7 +34,10 @@ def fuse(program: Program, analyses: Analyses) -> bool:
         if site is not None and isinstance(site.node, Declare) and _calls(site.value(), known.ITER):
             test = _only_test(program, analyses, variable)
             if test is not None and isinstance(test.node, Branch):
-                exits[variable.local] = test.node.otherwise if _leads_straight_to(site, test) else None
+                # The inner walks of outer loops would be out of reach where the walk is ended.
+                is_ended = any([_calls(use.user, known.END_WALK) for use in variable.uses])
+                may_nest = not is_ended and _leads_straight_to(site, test)
+                exits[variable.local] = test.node.otherwise if may_nest else None
     return bool(exits) and _Fuser(program, analyses, exits).run()
 
 
@@ -44,7 +47,8 @@ def _calls(expression: Expression | None, entry: known.KnownFunction) -> bool:
 
 def _only_test(program: Program, analyses: Analyses, walk: Variable) -> Site | None:
     """The branch on `next()`, if the enumerator is used as `for` uses one. A Stage is right for no other use."""
-    tests = [use for use in walk.uses if not _calls(use.user, known.CURRENT)]
+    uses = [use for use in walk.uses if not _calls(use.user, known.END_WALK)]
+    tests = [use for use in uses if not _calls(use.user, known.CURRENT)]
     if len(tests) != 1 or not _calls(tests[0].user, known.NEXT):
         return None
     test = tests[0].site
@@ -55,7 +59,7 @@ def _only_test(program: Program, analyses: Analyses, walk: Variable) -> Site | N
     rounds = loops.repeats_without(test.block.index, walk.definitions[0].block.index)
     if rounds in loops.around(branch.otherwise.index) or len(analyses.graph().predecessors[branch.then.index]) > 1:
         return None  # It may be asked again after its end.
-    is_prompt = all([use is tests[0] or _follows_at_once(program, analyses, branch.then, use) for use in walk.uses])
+    is_prompt = all([use is tests[0] or _follows_at_once(program, analyses, branch.then, use) for use in uses])
     return test if is_prompt else None
 
 
@@ -100,7 +104,10 @@ class _Fuser(Splicer):
         return site.defined not in self.exits and not any([use.local in self.stages for use in self.uses.uses_in(site)])
 
     def statement(self, node: Statement) -> None:
-        if not (isinstance(node, Declare) and node.local in self.exits and self._start(node)):
+        ended = self._stage_of(node.expression, known.END_WALK) if isinstance(node, Evaluate) else None
+        if ended is not None:
+            ended.end_walk()
+        elif not (isinstance(node, Declare) and node.local in self.exits and self._start(node)):
             super().statement(node)
 
     def _start(self, node: Declare) -> bool:

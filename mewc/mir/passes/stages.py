@@ -80,6 +80,9 @@ class Stage:
         """Writes the code of `next()`. It goes to `done` for false, and for true it goes on."""
         raise NotImplementedError
 
+    def end_walk(self) -> None:
+        """Writes the code of `end_walk()`, which only the enumerators that are left need."""
+
     def current(self) -> Expression:
         """An invariant expression."""
         return repeat(self.item, self.span)
@@ -175,6 +178,11 @@ class _OpaqueStage(Stage):
         more = self.call(known.NEXT, self.element, [self.read(self.walk)], Check.REQUIRED)
         self.builder.continue_if(more, "item", done)
 
+    def end_walk(self) -> None:
+        self.builder.emit(
+            Evaluate(self.span, self.call(known.END_WALK, self.element, [self.read(self.walk)], Check.NONE))
+        )
+
     def current(self) -> Expression:
         return self.builder.evaluate_once(self.call(known.CURRENT, self.element, [self.read(self.walk)], Check.PROVEN))
 
@@ -195,6 +203,9 @@ class _Adapter(Stage):
 
     def open(self, done: Block) -> None:
         self.source.open(done)
+
+    def end_walk(self) -> None:
+        self.source.end_walk()
 
     def field(self, entry: known.KnownField) -> Expression:
         return repeat(field_value(self.made, entry), self.span)
@@ -354,6 +365,10 @@ class _ZipStage(_Adapter):
         super().__init__(splicer, made, False, known.ZIP_SOURCE)
         self.other = _any_stage(splicer, self.field(known.ZIP_OTHER), made.span, False)
 
+    def end_walk(self) -> None:
+        self.other.end_walk()
+        self.source.end_walk()
+
     def advance(self, done: Block) -> None:
         self.source.advance(done)
         self.item = self.source.current()
@@ -371,6 +386,10 @@ class _ChainStage(_Adapter):
         super().__init__(splicer, made, False, known.CHAIN_SOURCE)
         self.is_in_other = self.builder.variable(Constant(BOOL, made.span, False), "is_in_other")
         self.other = _late_stage(splicer, self.field(known.CHAIN_OTHER), made.span)
+
+    def end_walk(self) -> None:
+        self.other.end_walk()
+        self.source.end_walk()
 
     def advance(self, done: Block) -> None:
         builder, span, other = self.builder, self.span, self.other
