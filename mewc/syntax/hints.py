@@ -128,6 +128,8 @@ def _about_words(place: _Place) -> str:
     first_word = place.tokens.spelling(place.first)
     if first_word in _FOREIGN_WORDS and place.first >= place.index - 1:
         return _FOREIGN_WORDS[first_word]
+    if place.word_before() == "try" and place.kind == Kind.LEFT_BRACE:
+        return _FOREIGN_WORDS["try"]
     for word in (place.tokens.spelling(place.index), place.word_before()):
         if word in _FOREIGN_OPERATORS:
             return _FOREIGN_OPERATORS[word]

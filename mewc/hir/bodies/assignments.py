@@ -20,7 +20,7 @@ from mewc.hir.bodies.uses import TARGET
 from mewc.symbols.model import LibraryKind, Variable
 from mewc.symbols.operators import is_shift
 from mewc.symbols.tuples import tuple_parts
-from mewc.symbols.types import ERROR, TypeParameter
+from mewc.symbols.types import ERROR, NamedType, TypeParameter
 from mewc.syntax.nodes import Expression as Syntax
 
 
@@ -50,7 +50,9 @@ def bind_assignment(b: Binder, node: ast.Assignment) -> hir.Expression:
         fits = conversions.converts(b, conversions.natural_type(right) or ERROR, type)
     value = operators.apply(b, node.span, operator, node.operator_span, old, right, type)
     if value.type is not type and literals.is_numeric(value.type) and (fits or is_shift(operator)):
-        value = conversions.numeric(value, type, node.span)
+        host = type.symbol.host if isinstance(type, NamedType) else None
+        if host is None or host.underlying is not None:  # `TimeSpan / TimeSpan` gives a number, but no cast leads back.
+            value = conversions.numeric(value, type, node.span)
     return hir.Assign(node.span, target, conversions.coerce(b, value, type), True)
 
 

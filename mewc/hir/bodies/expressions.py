@@ -132,6 +132,7 @@ def bind(b: Binder, node: Syntax, expected: Type | None) -> hir.Expression:
         b.error(codes.UNKNOWN_PARAMETER, node.name_span, "A case's values have no names", "Give them in order.")
         return bind(b, node.value, expected)
     if isinstance(node, ast.OutArgument):
-        b.error(codes.BAD_OUT, node.span, "Nothing is written to this argument", "Remove `out`.")
+        hint = "Remove `ref`." if node.is_ref else "Remove `out`."
+        b.error(codes.BAD_OUT, node.span, "Nothing is written to this argument", hint)
         return bind(b, node.value, expected)
     return hir.Invalid(node.span, [])

@@ -27,8 +27,8 @@ def bind_index(b: Binder, node: ast.Index, use: int) -> hir.Expression:
     span = node.span
     if isinstance(type, ArrayType):
         index = expressions.bind(b, node.index, I32)
-        if index.type is not I32 and known.RANGE.matches(index.type):
-            return b.call_known(span, known.ARRAY_SLICE, (type.element,), [receiver, index])
+        if index.type is not I32 and _is_range(index):
+            return _slice(b, span, known.ARRAY_SLICE, (type.element,), receiver, index)
         return hir.Element(type.element, span, receiver, conversions.coerce(b, index, I32))
     if uses_host(type):
         from mewc.hir.dotnet.indexers import bind_index as bind_dotnet_index
@@ -38,11 +38,11 @@ def bind_index(b: Binder, node: ast.Index, use: int) -> hir.Expression:
             return element
     offered = _implemented(b, type, known.INDEXED_MUT if use == TARGET else known.INDEXED)
     key = expressions.bind(b, node.index, offered[0].arguments[0] if len(offered) == 1 else None)
-    if known.RANGE.matches(key.type):
+    if _is_range(key):
         if type is STRING:
-            return b.call_known(span, known.STRING_SLICE, (), [receiver, key])
+            return _slice(b, span, known.STRING_SLICE, (), receiver, key)
         if isinstance(type, NamedType) and known.LIST.matches(type):
-            return b.call_known(span, known.LIST_SLICE, type.arguments, [receiver, key])
+            return _slice(b, span, known.LIST_SLICE, type.arguments, receiver, key)
     if not offered:
         _report_not_indexed(b, node, type, use)
         return conversions.abandon(b, span, [receiver, key])
@@ -60,6 +60,16 @@ def bind_index(b: Binder, node: ast.Index, use: int) -> hir.Expression:
     target = hir.PropertyTarget(result, span, getter, method, types, receiver)
     target.arguments = [key]
     return target
+
+
+def _is_range(key: hir.Expression) -> bool:
+    return known.RANGE.matches(conversions.natural_type(key) or ERROR)
+
+
+def _slice(
+    b: Binder, span: int, entry: KnownFunction, types: tuple[Type, ...], whole: hir.Expression, part: hir.Expression
+) -> hir.Expression:
+    return b.call_known(span, entry, types, [whole, conversions.with_default_type(b, part)])
 
 
 def _implemented(b: Binder, type: Type, interface: KnownType) -> list[NamedType]:

@@ -137,14 +137,14 @@ def bind_right(b: Binder, operator: Binary, left: hir.Expression, node: Syntax, 
 
 def _bind_logical(b: Binder, node: ast.Binary) -> hir.Expression:
     left = conversions.with_default_type(b, expressions.bind(b, node.left, BOOL))
-    right = expressions.bind(b, node.right, BOOL)
-    right = conversions.with_default_type(b, right)
-    if not conversions.converts(b, left.type, BOOL) or not conversions.converts(b, right.type, BOOL):
-        if not left.type.has_error and not right.type.has_error:
-            title = f"`{node.operator.value}` does not apply to `{type_name(left.type)}` and `{type_name(right.type)}`"
-            b.error(codes.NO_OPERATOR, node.operator_span, title, "Both sides must be `bool`.")
-        return hir.Invalid(node.span, [left, right])
-    return hir.Logical(node.span, node.operator is BinaryOperator.AND, left, right)
+    right = conversions.with_default_type(b, expressions.bind(b, node.right, BOOL))
+    if conversions.converts(b, left.type, BOOL) and conversions.converts(b, right.type, BOOL):
+        is_and = node.operator is BinaryOperator.AND
+        return hir.Logical(node.span, is_and, conversions.coerce(b, left, BOOL), conversions.coerce(b, right, BOOL))
+    if not left.type.has_error and not right.type.has_error:
+        title = f"`{node.operator.value}` does not apply to `{type_name(left.type)}` and `{type_name(right.type)}`"
+        b.error(codes.NO_OPERATOR, node.operator_span, title, "Both sides must be `bool`.")
+    return hir.Invalid(node.span, [left, right])
 
 
 def _alone(b: Binder, value: hir.Expression, hint: Type | None) -> hir.Expression:

@@ -90,7 +90,7 @@ def bind_try(b: Binder, span: int, written: Syntax, expected: Type | None) -> hi
 def message_of(b: Binder, type: Type) -> list[members.Member]:
     """The getter that stands for an exception's `into`. Empty for any other type."""
     exception = b.world.host.type_named("System.Exception") if is_host(type) else None
-    if exception is None or not conversions.converts(b, type, exception.own_type()):
+    if exception is None or not conversions.views(b, type, exception):
         return []
     message = members.find(b.world, b.scope, exception.own_type(), "Message")[0].symbol
     assert isinstance(message, PropertySymbol) and message.getter is not None

@@ -121,6 +121,12 @@ public class Licence {
     public int Serial { get; }
 }
 
+public readonly struct Verdict(bool holds) {
+    public bool Holds => holds;
+    public static implicit operator bool(Verdict verdict) => !verdict.Holds;
+    public static implicit operator Exception(Verdict verdict) => new("refused");
+}
+
 public readonly struct Weight(double kilos) {
     public double Kilos => kilos;
     public static implicit operator Weight(double kilos) => new(kilos);
