@@ -82,17 +82,6 @@ def find_sdk() -> tuple[Dotnet, str]:
     return Dotnet(root, _runtime_version(root)), os.path.join(root, "sdk", _sdk_version(root))
 
 
-def find_csc() -> list[str]:
-    """The command that compiles C# against the framework, to which a test or benchmark adds options and files."""
-    dotnet, sdk = find_sdk()
-    packs = os.path.join(dotnet.root, "packs", f"{_FRAMEWORK}.Ref")
-    references = os.path.join(packs, newest_version(_versions(packs, "ref"), OLDEST_VERSION), "ref")
-    references = os.path.join(references, os.listdir(references)[0])
-    compiler = os.path.join(sdk, "Roslyn", "bincore", "csc.dll")
-    libraries = [os.path.join(references, name) for name in sorted(os.listdir(references)) if name.endswith(".dll")]
-    return [dotnet.host, compiler, "-nologo", *[f"-r:{path}" for path in libraries]]
-
-
 def _runtime_version(root: str, framework: str = _FRAMEWORK) -> str:
     return chosen_runtime(_versions(os.path.join(root, "shared", framework), f"{framework}.deps.json"), OLDEST_VERSION)
 

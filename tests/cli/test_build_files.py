@@ -10,9 +10,9 @@ import zipfile
 
 import pytest
 
+from csharp import compile_csharp
 from harness.platforms import needs_posix
 from harness.projects import ROOT
-from mewc.toolchain.dotnet import find_csc
 
 SITE = """
     use std.build;
@@ -55,6 +55,12 @@ TEXTS = {"text/a.txt": "a", "text/b = 100%.txt": "b"}
 def reasons(project, *words, **options):
     lines = project.output("build", "--why", *words, **options).splitlines()
     return [line.removeprefix("-> ") for line in lines if line.startswith("-> ")]
+
+
+def test_a_failure_ends_the_build_however_many_ways_lead_to_it(project):
+    layers = [f"task {name}{n} : a{n - 1}, b{n - 1} {{ }}" for n in range(1, 41) for name in "ab"]
+    project.write({"build.mew": "\n".join(['task a0 { return .err("no"); } task b0 { }', *layers])})
+    assert project.mew("build", "a40").stdout == "-> a0\nThe build failed: 0 ran, 0 up to date\n"
 
 
 def test_a_task_runs_again_exactly_when_something_of_its_own_changed(project):
@@ -224,7 +230,7 @@ def test_a_graph_made_by_hand_and_a_product_version(project):
         });
     """  # noqa: E501
     project.write({"build.mew": source, "a.cs": csharp})
-    subprocess.run([*find_csc(), "-t:library", "a.cs"], check=True)
+    compile_csharp("-t:library", "a.cs")
     assert project.output("build").endswith("-> stamp\nbefore stamp\n2 ran, 0 up to date, 1 skipped\n")
     assert [path.name for path in project.folder.glob("out/*")] == ["1.2.3-rc"]
     assert project.output("build") == "-> version\nbefore version\n1 ran, 1 up to date, 1 skipped\n"

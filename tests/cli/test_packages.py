@@ -10,11 +10,12 @@ import subprocess
 import pytest
 
 import mewc
+from csharp import compile_csharp
 from harness.platforms import needs_posix
 from harness.projects import Project
 from harness.sdk import nuget_config, own_home, write_package
 from mewc.driver import loading
-from mewc.toolchain.dotnet import find_csc, find_dotnet
+from mewc.toolchain.dotnet import find_dotnet
 
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 PINNED = {
@@ -50,8 +51,7 @@ def feed(tmp_path_factory):
 
     def compiled(name, source, *options):
         (folder / "source.cs").write_text(source)
-        command = [*find_csc(), "-t:library", f"-out:{name}.dll", *options, "source.cs"]
-        subprocess.run(command, cwd=folder, check=True)
+        compile_csharp("-t:library", f"-out:{name}.dll", *options, "source.cs", cwd=folder)
         return (folder / f"{name}.dll").read_bytes()
 
     def words(text):

@@ -8,9 +8,9 @@ from xml.etree import ElementTree
 import pytest
 
 import mewc
+from csharp import compile_csharp
 from harness.assemblies import start_clr
-from mewc.cil.config import runtime_config
-from mewc.toolchain.dotnet import find_csc, find_dotnet
+from harness.sdk import csharp_host
 
 SHOP = Path(__file__).parent / "shop"
 
@@ -24,12 +24,7 @@ def output(tmp_path_factory):
 
 def test_from_csharp(output, tmp_path):
     shutil.copytree(output, tmp_path, dirs_exist_ok=True)
-    references = [f"-r:{path}" for path in tmp_path.glob("*.dll")]
-    command = [*find_csc(), "-warnaserror", *references, f"-out:{tmp_path}/customer.dll", str(SHOP / "Customer.cs")]
-    compiled = subprocess.run(command, capture_output=True, text=True)
-    assert compiled.returncode == 0, compiled.stdout
-    (tmp_path / "customer.runtimeconfig.json").write_text(runtime_config([], False))
-    ended = subprocess.run([find_dotnet().host, tmp_path / "customer.dll"], capture_output=True, text=True)
+    ended = subprocess.run(csharp_host(tmp_path, SHOP / "Customer.cs", "-warnaserror"), capture_output=True, text=True)
     assert ended.stdout.splitlines() == [
         "pen pen at 150 150 0 20",
         "5 192 42",
@@ -65,7 +60,7 @@ def test_the_documentation_has_the_names_that_csharp_looks_for(output, tmp_path)
     crefs = "".join(f'/// <see cref="{member}"/>\n' for member in members)
     (tmp_path / "a.cs").write_text(f"using System.Collections.Generic;\nusing shop;\n{crefs}class A {{ }}")
     references = [f"-r:{path}" for path in output.glob("*.dll")]
-    subprocess.run([*find_csc(), *references, "-t:library", "-doc:a.xml", "a.cs"], cwd=tmp_path, check=True)
+    compile_csharp(*references, "-t:library", "-doc:a.xml", "a.cs", cwd=tmp_path)
     (ours,) = output.glob("*.xml")
     summaries = {each.get("name"): each.findtext("summary") for each in ElementTree.parse(ours).iter("member")}
     assert [summaries[see.get("cref")] for see in ElementTree.parse(tmp_path / "a.xml").iter("see")] == [

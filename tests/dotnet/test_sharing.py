@@ -6,8 +6,7 @@ import pytest
 
 import mewc
 from harness.platforms import needs_posix
-from mewc.cil.config import runtime_config
-from mewc.toolchain.dotnet import find_csc, find_dotnet
+from harness.sdk import csharp_host
 
 MANY = 'for n in 0..100 { println($"{n}"); }\n'
 MANY_LINES = "".join(f"{n}\n" for n in range(100))
@@ -90,11 +89,10 @@ Console.Error.Write(" alive");
 
 
 def test_a_library_uses_its_hosts_console_and_never_ends_it(project):
-    project.write({"lib.mew": LIBRARY, "out/host.cs": HOST, "out/host.runtimeconfig.json": runtime_config([], False)})
+    project.write({"lib.mew": LIBRARY, "host.cs": HOST})
     mewc.build(output="out")
-    references = [f"-r:{path}" for path in (project.folder / "out").glob("*.dll")]
-    subprocess.run([*find_csc(), *references, "-out:out/host.dll", "out/host.cs"], check=True)
-    with subprocess.Popen([find_dotnet().host, "out/host.dll"], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as host:
+    command = csharp_host(project.folder / "out", "host.cs")
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as host:
         assert host.stdout.readline() == b"line 0\n"
         host.stdout.close()
         assert (host.stderr.read(), host.wait(60)) == (b"2000 given Stack overflow alive", 0)

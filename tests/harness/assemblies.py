@@ -2,13 +2,13 @@
 
 import faulthandler
 import functools
-import json
 import tempfile
 from pathlib import Path
 
 import dnfile
 from dncil.cil.body.reader import read_method_body_from_bytes
 
+from csharp import write_runtime_config
 from harness.platforms import IS_WINDOWS
 from mewc.toolchain.dotnet import find_dotnet
 
@@ -25,15 +25,9 @@ def start_clr():
         return
     if IS_WINDOWS:
         faulthandler.disable()  # There it sees faults first, also those that the CLR causes and handles itself.
-    dotnet = find_dotnet()
-    options = {
-        "framework": {"name": "Microsoft.NETCore.App", "version": dotnet.version},
-        "configProperties": {"System.Globalization.Invariant": True},
-    }
     with tempfile.TemporaryDirectory() as folder:
-        config = Path(folder, "host.runtimeconfig.json")
-        config.write_text(json.dumps({"runtimeOptions": options}))
-        pythonnet.load("coreclr", runtime_config=str(config), dotnet_root=dotnet.root)
+        config = write_runtime_config(Path(folder, "host.dll"))
+        pythonnet.load("coreclr", runtime_config=str(config), dotnet_root=find_dotnet().root)
         import clr  # noqa: F401
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+import mewc
 from harness.platforms import IS_WINDOWS, NO_NATIVE_TARGET
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -23,6 +24,14 @@ def _command(words):
     if IS_WINDOWS and "native" in words:
         pytest.skip(NO_NATIVE_TARGET)
     return [*MEW, *map(str, words)]
+
+
+def command_of(source, folder, target):
+    """What starts a program, which is built in the folder. Its arguments go after that."""
+    Project(folder).write(source)
+    if target == "mir":
+        return [*MEW, "run", folder, "--target", "mir", "--"]
+    return mewc.build(folder, target=target, output=folder / "out").command()
 
 
 class Project:

@@ -1,12 +1,22 @@
-"""Folder feeds, and an SDK that can reach nothing else."""
+"""C# hosts, folder feeds, and an SDK that can reach nothing else."""
 
 import subprocess
 import zipfile
 from xml.sax.saxutils import quoteattr
 
+from csharp import compile_csharp
 from harness.projects import environment
-from mewc.toolchain.dotnet import find_sdk
+from mewc.cil.config import runtime_config
+from mewc.toolchain.dotnet import find_dotnet, find_sdk
 from mewc.toolchain.nuget import QUIET_SDK
+
+
+def csharp_host(folder, source, *options, calls_dotnet=False):
+    """Compiles a C# program beside the assemblies of a folder, and gives the command that starts it."""
+    references = [f"-r:{path}" for path in folder.glob("*.dll")]
+    compile_csharp(*references, *options, f"-out:{folder / 'host.dll'}", source)
+    (folder / "host.runtimeconfig.json").write_text(runtime_config([], calls_dotnet))
+    return [find_dotnet().host, folder / "host.dll"]
 
 
 def nuget_config(*feeds):

@@ -1,11 +1,9 @@
 """.NET's members in the editor. `‸` marks the cursor."""
 
-import subprocess
-
 import pytest
 from lsprotocol import types as lsp
 
-from mewc.toolchain.dotnet import find_csc
+from csharp import compile_csharp
 
 START = "use System;\nuse System.Collections.Generic;\nuse System.Linq;\nlet list = List<i32>::new();\n"
 LIBRARY = """
@@ -68,8 +66,7 @@ def test_signatures_show(editor, marked, parameter):
 
 def test_documentation_comes_from_beside_the_dll(editor):
     editor.save({"Post.cs": LIBRARY})
-    command = [*find_csc(), "-target:library", "-warn:0", "-doc:Post.xml", "Post.cs"]
-    subprocess.run(command, cwd=editor.folder, check=True)
+    compile_csharp("-target:library", "-warn:0", "-doc:Post.xml", "Post.cs", cwd=editor.folder)
 
     def hover(marked):
         start = '#reference "dll:Post.dll"\nuse Post;\nlet parcel = Parcel::new();\nlet mut tally = (0, "");\n'

@@ -3,7 +3,6 @@
 import functools
 import json
 import random
-import subprocess
 from pathlib import Path
 
 import dnfile
@@ -11,17 +10,6 @@ import pytest
 
 import mewc
 from harness.sdk import nuget_config, own_home, write_package
-from mewc.toolchain.dotnet import find_csc
-
-KENNEL = Path(__file__).parent / "kennel"
-
-
-@pytest.fixture(scope="module")
-def library(tmp_path_factory):
-    path = tmp_path_factory.mktemp("kennel") / "Kennel.dll"
-    command = [*find_csc(), "-target:library", "-unsafe", "-deterministic", f"-out:{path}", KENNEL / "Kennel.cs"]
-    subprocess.run(command, check=True)
-    return path.read_bytes()
 
 
 @functools.cache
@@ -45,7 +33,7 @@ def damaged(data, seed):
 
 @pytest.mark.parametrize("seeds", [range(8), pytest.param(range(8, 60), marks=pytest.mark.thorough)], ids=str)
 def test_damage_ends_in_a_diagnostic_or_a_build(project, library, seeds):
-    project.write((KENNEL / "accepted.mew").read_text(encoding="utf-8"))
+    project.write((Path(__file__).parent / "kennel/accepted.mew").read_text(encoding="utf-8"))
     codes = set()
     for seed in seeds:
         project.write({"Kennel.dll": damaged(library, seed)})

@@ -2,18 +2,17 @@
 
 import random
 import shutil
-import subprocess
 
 import pytest
 
 import mewc
+from csharp import compile_csharp
 from harness.assemblies import check_folder
 from mewc.interop import host_members, lookup
 from mewc.interop.importer import Importer
 from mewc.symbols.host import Passing, passing_of
 from mewc.symbols.model import ConstantSymbol, FieldSymbol, FunctionSymbol, PropertySymbol
 from mewc.symbols.types import ArrayType, FunctionType, NamedType
-from mewc.toolchain.dotnet import find_csc
 
 
 @pytest.fixture(scope="module")
@@ -118,7 +117,7 @@ def test_any_assembly_can_be_referenced_and_is_copied(project):
         println($"{item.Name} {item.Size} {Item::Apply(|n| n * 10, 1, 2, 3)} {Loose::Big}");
     """
     project.write({"vendor/Shop.cs": source, "main.mew": program})
-    subprocess.run([*find_csc(), "-target:library", "-out:vendor/Shop.dll", "vendor/Shop.cs"], check=True)
+    compile_csharp("-target:library", "-out:vendor/Shop.dll", "vendor/Shop.cs")
     assert project.output("run") == "hat Large 30 1099511627776\n"
     assert list(project.folder.glob(".mew/**/Shop.dll"))
 

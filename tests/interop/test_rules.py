@@ -1,23 +1,12 @@
 """C#'s rules, on a library that csc has compiled."""
 
 import re
-import subprocess
 from pathlib import Path
-
-import pytest
 
 from harness.assemblies import check_folder
 from harness.problems import problems_of
-from mewc.toolchain.dotnet import find_csc
 
 KENNEL = Path(__file__).parent / "kennel"
-
-
-@pytest.fixture(scope="module")
-def library(tmp_path_factory):
-    path = tmp_path_factory.mktemp("kennel") / "Kennel.dll"
-    subprocess.run([*find_csc(), "-target:library", "-unsafe", f"-out:{path}", KENNEL / "Kennel.cs"], check=True)
-    return path.read_bytes()
 
 
 def program(project, library, name):

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
+from csharp import find_csc
 from harness.projects import ROOT, Project
-from mewc.toolchain.dotnet import find_csc
 
 pytestmark = pytest.mark.thorough  # Each indexes its libraries first.
 

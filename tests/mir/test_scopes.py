@@ -5,9 +5,8 @@ import subprocess
 import pytest
 
 import mewc
+from harness.stages import compile_file
 from mewc.cil.assembly import write_assembly
-from mewc.driver.options import Options
-from mewc.driver.session import Session
 from mewc.driver.stack import run_stages
 from mewc.mir.builder import compare, integer
 from mewc.mir.nodes import Branch, Read
@@ -68,11 +67,9 @@ def test_a_region_can_be_entered_in_the_middle(project):
         for n in 0..2 { let _ = try f(n); print(" "); }
     """)
     built = mewc.build(project.folder, debug=True)
-    options = Options()
-    options.debug = options.verify = True
 
     def rewired():
-        compilation = Session(str(project.folder / "main.mew"), options).checked()
+        compilation = compile_file(project.folder / "main.mew", debug=True, target="dotnet")
         body = compilation.mir.body(next(each for each in compilation.library.functions if each.name == "f"))
         entry, innermost = body.blocks[0], [block for block in body.blocks if block.role == "then"][-1]
         is_first = compare(0, Binary.EQUAL, Read(0, body.parameters[0]), integer(0, 0))

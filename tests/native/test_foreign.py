@@ -1,11 +1,8 @@
 """`[ffi]` on every target, against libc, libm and a library built here."""
 
-import subprocess
-
 import pytest
 
-from harness.objects import thoroughly
-from mewc.native.building import find_compiler
+from harness.objects import run_with_c, thoroughly
 
 pytestmark = pytest.mark.parametrize("target", ["dotnet", "native", "mir", *thoroughly("x64", "llvm")])
 
@@ -51,9 +48,7 @@ type C {
 
 
 def run(project, target, statements):
-    project.write({"main.mew": DECLARATIONS + statements, "helper.c": LIBRARY, "out/libbroken.so": "text"})
-    subprocess.run([*find_compiler(), "-shared", "-fPIC", "helper.c", "-o", "out/libhelper.so"], check=True)
-    return project.mew("run", "--target", target, "-o", "out")
+    return run_with_c(project.write({"out/libbroken.so": "text"}), target, DECLARATIONS + statements, LIBRARY)
 
 
 def test_values_cross_in_both_directions(project, target):

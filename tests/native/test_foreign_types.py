@@ -1,13 +1,11 @@
 """Pointers, structs, `out`, callbacks and variadic calls, against libraries that the C compiler builds."""
 
 import random
-import subprocess
 
 import pytest
 
-from harness.objects import thoroughly
+from harness.objects import run_with_c, thoroughly
 from harness.platforms import needs_posix
-from mewc.native.building import find_compiler
 
 TARGETS = ["dotnet", "x64", *thoroughly("native", "llvm", "mir")]
 pytestmark = [needs_posix("a C compiler"), pytest.mark.parametrize("target", TARGETS)]
@@ -112,9 +110,7 @@ use std.ffi;
 
 
 def run(project, target, program, library=LIBRARY):
-    project.write({"main.mew": program, "helper.c": library, "out/keep.txt": ""})
-    subprocess.run([*find_compiler(), "-shared", "-fPIC", "helper.c", "-o", "out/libhelper.so"], check=True)
-    return project.mew("run", "--target", target, "-o", "out")
+    return run_with_c(project, target, program, library)
 
 
 def test_each_kind_of_argument_crosses(project, target):

@@ -9,9 +9,8 @@ from benchmarks.generator import many_types, write_program
 from harness.cases import Headers
 from harness.platforms import needs_posix
 from harness.projects import ROOT
+from harness.stages import compile_file
 from mewc.closed.closing import close
-from mewc.driver.options import Options
-from mewc.driver.session import Session
 from mewc.driver.stack import run_stages
 from mewc.native.building import compile_parts
 from mewc.native.parts import print_parts
@@ -26,13 +25,8 @@ def with_types(count):
 
 
 def parts_of(start):
-    def translate():
-        options = Options()
-        options.target = "native"
-        compilation = Session(str(start), options).checked()
-        return print_parts(close(compilation.lower(), compilation.library))
-
-    return run_stages(translate)
+    compilation = compile_file(start, target="native")
+    return run_stages(lambda: print_parts(close(compilation.lower(), compilation.library)))
 
 
 def output_of(parts, folder, monkeypatch, *arguments):

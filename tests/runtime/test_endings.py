@@ -7,9 +7,8 @@ import time
 
 import pytest
 
-import mewc
 from harness.platforms import IS_WINDOWS, TARGETS, THOROUGH_TARGETS, needs_posix
-from harness.projects import MEW, environment
+from harness.projects import command_of, environment
 
 PROGRAM = """\
 use std.io;
@@ -46,11 +45,7 @@ PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
 
 @pytest.fixture(scope="module", params=TARGETS + THOROUGH_TARGETS)
 def command(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("endings")
-    (folder / "main.mew").write_text(PROGRAM, encoding="utf-8")
-    if request.param == "mir":
-        return [*MEW, "run", folder, "--target", "mir", "--"]
-    return mewc.build(folder, target=request.param, output=folder / "out").command()
+    return command_of(PROGRAM, tmp_path_factory.mktemp("endings"), request.param)
 
 
 def run(command, *words, **options):

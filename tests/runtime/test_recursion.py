@@ -7,6 +7,7 @@ import pytest
 import mewc
 from harness.objects import thoroughly
 from harness.platforms import TARGETS, THOROUGH_TARGETS, needs_posix
+from harness.projects import command_of
 
 COMPILED = [target for target in TARGETS if target != "mir"] + THOROUGH_TARGETS
 OVERFLOW = "Unhandled error: Stack overflow"
@@ -67,9 +68,7 @@ match args()[0] {
 
 @pytest.fixture(scope="module", params=COMPILED)
 def endless(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("endless")
-    (folder / "main.mew").write_text(ENDLESS, encoding="utf-8")
-    return mewc.build(folder, target=request.param, output=folder / "out").command()
+    return command_of(ENDLESS, tmp_path_factory.mktemp("endless"), request.param)
 
 
 SLOWER = [pytest.param(route, marks=pytest.mark.thorough) for route in ("strings", "text", "tail")]

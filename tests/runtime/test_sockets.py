@@ -11,7 +11,7 @@ import pytest
 
 import mewc
 from harness.platforms import TARGETS, THOROUGH_TARGETS
-from harness.projects import ROOT
+from harness.projects import ROOT, command_of
 
 SERVER = """
 use std.futures;
@@ -71,12 +71,7 @@ class Server:
 
 @pytest.fixture(scope="module", params=TARGETS + THOROUGH_TARGETS)
 def server(request, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("sockets")
-    (folder / "main.mew").write_text(SERVER, encoding="utf-8")
-    if request.param == "mir":
-        command = [sys.executable, "-m", "mewc", "run", "--target", "mir", folder]
-    else:
-        command = mewc.build(folder, target=request.param, output=folder / "out").command()
+    command = command_of(SERVER, tmp_path_factory.mktemp("sockets"), request.param)
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
         try:
             yield Server(process)

@@ -11,9 +11,8 @@ import pytest
 import mewc
 from harness.objects import thoroughly
 from harness.platforms import TARGETS, needs_posix
-from harness.projects import ROOT
-from mewc.cil.config import runtime_config
-from mewc.toolchain.dotnet import find_csc, find_dotnet
+from harness.projects import ROOT, command_of
+from harness.sdk import csharp_host
 
 COMPILED = [target for target in TARGETS if target != "mir"]
 
@@ -88,12 +87,7 @@ needs_two_cores = pytest.mark.skipif(
 
 @pytest.fixture(scope="module", params=[*COMPILED, *thoroughly("x64", "llvm")])
 def command(request, tmp_path_factory):
-    return built(tmp_path_factory.mktemp("threads"), request.param)
-
-
-def built(folder, target):
-    (folder / "main.mew").write_text(PROGRAM, encoding="utf-8")
-    return mewc.build(folder, target=target, output=folder / "out").command()
+    return command_of(PROGRAM, tmp_path_factory.mktemp("threads"), request.param)
 
 
 def run(command, folder, *words, input=""):
@@ -172,7 +166,7 @@ def test_thread_sanitizer_sees_no_race(tmp_path, monkeypatch):
     """With the collector off: the sanitizer delays its signals, and cannot tell that an object's memory is reused."""
     monkeypatch.setenv("CFLAGS", "-fsanitize=thread -g")
     monkeypatch.setenv("GC_DONT_GC", "1")
-    command = built(tmp_path, "native")
+    command = command_of(PROGRAM, tmp_path, "native")
     for words in (["allocate", "8"], ["print", "2000"], ["read"], ["files", "100"], ["exit"]):
         ended = run(command, tmp_path, *words, input="line\n" * 5000)
         assert "ThreadSanitizer" not in ended.stdout and ended.returncode in (0, 7), ended.stdout[-3000:]
@@ -203,11 +197,9 @@ def test_in_another_languages_process_a_failure_is_thrown(project):
 
 
 def run_from_csharp(project, library, host):
-    project.write({"lib.mew": library, "host.cs": host, "out/host.runtimeconfig.json": runtime_config([], True)})
+    project.write({"lib.mew": library, "host.cs": host})
     mewc.build(output="out")
-    references = [f"-r:{path}" for path in project.folder.glob("out/*.dll")]
-    subprocess.run([*find_csc(), *references, "-out:out/host.dll", "host.cs"], check=True)
-    return run([find_dotnet().host, "out/host.dll"], project.folder).stdout
+    return run(csharp_host(project.folder / "out", "host.cs", calls_dotnet=True), project.folder).stdout
 
 
 @pytest.mark.thorough

@@ -5,17 +5,13 @@ import logging
 import lark
 import pytest
 
+from harness.stages import tree_of
 from harness.tokens import text_of
-from mewc.diagnostics.source import SourceFile
 from mewc.syntax import expressions as ast
-from mewc.syntax.parser import MAX_DEPTH, parse, parse_with_tokens
+from mewc.syntax.parser import MAX_DEPTH, parse_with_tokens
 from mewc.syntax.printer import format_tree
 from mewc.syntax.tables import derive_tables, read_grammar
 from mewc.syntax.tokens import KIND_COUNT, SPELLINGS, Kind
-
-
-def tree_of(text):
-    return parse(SourceFile(1, "main.mew", text, b""))
 
 
 def value_of(text):

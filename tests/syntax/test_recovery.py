@@ -2,12 +2,8 @@
 
 import pytest
 
-from mewc.diagnostics.source import SourceFile, span_start
-from mewc.syntax.parser import parse
-
-
-def tree_of(text):
-    return parse(SourceFile(1, "main.mew", text, b""))
+from harness.stages import tree_of
+from mewc.diagnostics.source import span_start
 
 
 @pytest.mark.parametrize(

@@ -11,24 +11,16 @@ from benchmarks import (
     build_files,
     compiling,
     concurrency,
-    dotnet_calls,
-    everyday,
-    futures,
+    editor,
+    jobs,
     json_parsing,
     native_builds,
     running,
     streaming,
     targets,
 )
-from benchmarks.measuring import MEW, print_table
-from mewc.toolchain.dotnet import find_csc, find_dotnet
-
-
-def editing(work: Path) -> None:
-    from benchmarks.editor import measure
-
-    figures = measure([str(MEW)], str(compiling.generated(work, "files", 10_000)[0]))
-    print_table("The language server, in a project of 10,000 lines", "What | Figure", figures.items())
+from csharp import find_csc
+from mewc.toolchain.dotnet import find_dotnet
 
 
 def main() -> None:
@@ -43,13 +35,13 @@ def main() -> None:
         "words": lambda work: running.word_frequency(work, options.rounds),
         "json": lambda work: json_parsing.measure(work, options.rounds),
         "lines": lambda work: streaming.measure(work, options.rounds),
-        "everyday": lambda work: everyday.measure(work, options.rounds),
+        "everyday": lambda work: jobs.everyday(work, options.rounds),
         "build": lambda work: build_files.measure(work, options.rounds),
-        "dotnet": lambda work: dotnet_calls.measure(work, options.rounds),
-        "futures": lambda work: futures.measure(work, options.rounds),
+        "dotnet": lambda work: jobs.dotnet_calls(work, options.rounds),
+        "futures": lambda work: jobs.futures(work, options.rounds),
         "parallel": lambda work: concurrency.parallel(work, options.rounds),
         "echo": lambda work: concurrency.echo(work, options.rounds),
-        "editor": editing,
+        "editor": editor.measure,
     }
     parser = argparse.ArgumentParser(prog="tools/bench", description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=f"any of {', '.join(sections)} (default: all)")

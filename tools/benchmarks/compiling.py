@@ -6,7 +6,16 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks import peers
-from benchmarks.measuring import MEW, Command, compare, print_table, require_same_output, run_once
+from benchmarks.measuring import (
+    MEW,
+    Command,
+    compare,
+    compare_twins,
+    median_of,
+    print_table,
+    require_same_output,
+    run_once,
+)
 
 Rows = Iterator[list[object]]
 
@@ -32,8 +41,7 @@ def generated(work: Path, shape: str, lines: int) -> tuple[Path, int]:
 
 
 def _check_twins(name: str, output: Path) -> None:
-    commands = {"Mew": peers.dotnet(output / "main.dll"), "C#": peers.dotnet(output / "twin.dll")}
-    require_same_output(name, compare(commands, 1))
+    compare_twins(name, {"Mew": peers.dotnet(output / "main.dll"), "C#": peers.dotnet(output / "twin.dll")}, 1)
 
 
 def against_csc(work: Path) -> None:
@@ -62,11 +70,11 @@ def other_commands(work: Path) -> None:
             cells = [measure.time for measure in compare(commands, rounds // 2).values()]
             native = peers.mew(folder, output, "--target", "native")
             peers.forget_objects()
-            cells.append(compare({"": native}, 3 if lines == 1 else 1)[""].time if lines <= _MOST_LINES_FOR_CC else "")
+            cells.append(median_of(native, 3 if lines == 1 else 1).time if lines <= _MOST_LINES_FOR_CC else "")
             with peers.csc_server() as option:
                 served = peers.csc(folder, output, option)
-                compare({"": served}, 2 if lines > 10_000 else 4)
-                yield [name, *cells, compare({"": served}, rounds // 2)[""].time]
+                median_of(served, 2 if lines > 10_000 else 4)  # Warms the server.
+                yield [name, *cells, median_of(served, rounds // 2).time]
 
     header = "Program | `mew check` | `mew emit lir` | `mew emit c` | `--target native` | `csc`, warm server"
     print_table("Other ways to compile", header, rows())
@@ -75,7 +83,7 @@ def other_commands(work: Path) -> None:
 def scaling(work: Path) -> None:
     def rows() -> Rows:
         output = work / "output"
-        empty = compare({"": peers.mew(generated(work, "hello", 1)[0], output)}, 3)[""]
+        empty = median_of(peers.mew(generated(work, "hello", 1)[0], output), 3)
         usual = None
         for name, shape, size in _SHAPES:
             folder, lines = generated(work, shape, size)

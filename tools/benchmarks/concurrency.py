@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 from benchmarks import peers
-from benchmarks.measuring import Command, compare, print_table, require_same_output
+from benchmarks.measuring import Command, compare_twins, print_table
 from benchmarks.running import PROGRAMS
 
 _WORKS = ["loops", "recursion", "words", "trees"]
@@ -23,8 +23,7 @@ def parallel(work: Path, rounds: int) -> None:
             for language, command in built.items()
             for cores in ("one", "all")
         }
-        found = compare(commands, rounds)
-        require_same_output(name, found)
+        found = compare_twins(name, commands, rounds)
         pairs = [(found[f"{language} all"], found[f"{language} one"]) for language in built]
         return [name, *(f"{together.against(alone)}, {together.time}" for together, alone in pairs)]
 

@@ -7,14 +7,17 @@ import time
 from pathlib import Path
 from typing import Any
 
-EDITS = 1000
+from benchmarks.compiling import generated
+from benchmarks.measuring import MEW, print_table
+
+_EDITS = 1000
 
 
 class _Client:
     """Bare JSON, so that the time is the server's and not a client library's."""
 
-    def __init__(self, command: list[str]) -> None:
-        self.process = subprocess.Popen([*command, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+    def __init__(self) -> None:
+        self.process = subprocess.Popen([MEW, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert self.process.stdin and self.process.stdout
         self.input, self.output = self.process.stdin, self.process.stdout
 
@@ -45,13 +48,18 @@ class _Client:
         return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.process.pid)])) / 1000
 
 
-def measure(mew: list[str], folder: str, edits: int = EDITS) -> dict[str, str]:
+def measure(work: Path) -> None:
+    figures = _type_in(generated(work, "files", 10_000)[0])
+    print_table("The language server, in a project of 10,000 lines", "What | Figure", figures.items())
+
+
+def _type_in(folder: Path) -> dict[str, str]:
     """Types a function at the end of the project's largest file. Each answer is timed from its edit."""
-    path = max(Path(folder).rglob("*.mew"), key=lambda path: path.stat().st_size)
+    path = max(folder.rglob("*.mew"), key=lambda path: path.stat().st_size)
     document = {"uri": path.as_uri()}
     saved = path.read_text(encoding="utf-8")
-    client = _Client(mew)
-    client.ask("initialize", {"capabilities": {}, "rootUri": Path(folder).as_uri()})
+    client = _Client()
+    client.ask("initialize", {"capabilities": {}, "rootUri": folder.as_uri()})
     client.send("initialized", {})
     client.send(
         "textDocument/didOpen", {"textDocument": {**document, "languageId": "mew", "version": 0, "text": saved}}
@@ -61,7 +69,7 @@ def measure(mew: list[str], folder: str, edits: int = EDITS) -> dict[str, str]:
     labels = ["Diagnostics", "Completion after `.`", "Completion of a name", "Semantic tokens"]
     times: dict[str, list[float]] = {label: [] for label in labels}
     memory = []
-    for version in range(1, edits + 1):
+    for version in range(1, _EDITS + 1):
         label, typed, wanted = [
             ("Diagnostics", "unknown;", "MEW2009"),
             ("Completion after `.`", "words.", "split"),
@@ -95,5 +103,5 @@ def measure(mew: list[str], folder: str, edits: int = EDITS) -> dict[str, str]:
         figures[f"{label}, from the edit: median / 95th percentile"] = f"{median:.0f} / {slow:.0f} ms"
     tenth = len(memory) // 10
     first, last = max(memory[:tenth]), max(memory[-tenth:])
-    figures[f"Peak memory in the first / last tenth of {edits:,} edits"] = f"{first:.0f} / {last:.0f} MB"
+    figures[f"Peak memory in the first / last tenth of {_EDITS:,} edits"] = f"{first:.0f} / {last:.0f} MB"
     return figures

@@ -6,8 +6,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from benchmarks import peers
-from benchmarks.measuring import compare, require_same_output
-from benchmarks.running import PROGRAMS, print_comparison
+from benchmarks.running import PROGRAMS, compare_cases
 
 _CASES = [
     ("a message of 300 bytes, 300,000 times", "message.json", 300_000),
@@ -36,10 +35,7 @@ def _write_documents(folder: Path) -> None:
 def measure(work: Path, rounds: int) -> None:
     with ProcessPoolExecutor(1) as other:  # This process's peak memory would count towards each command's.
         other.submit(_write_documents, work).result()
-    built = peers.build_all(PROGRAMS / "json", work / "json")
-    found = {}
-    for name, file, times in _CASES:
-        commands = {language: [*command, work / file, str(times)] for language, command in built.items()}
-        found[name] = compare(dict(commands), rounds)
-        require_same_output(name, found[name])
-    print_comparison("`Json::parse` and `JsonNode.Parse`", found)
+    cases = [(name, work / file, times) for name, file, times in _CASES]
+    compare_cases(
+        "`Json::parse` and `JsonNode.Parse`", peers.build_all(PROGRAMS / "json", work / "json"), cases, rounds
+    )

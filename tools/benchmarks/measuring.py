@@ -71,6 +71,17 @@ def compare(
     }
 
 
+def median_of(command: Command, rounds: int, prepare: Callable[[], None] = lambda: None) -> Measure:
+    return compare({"": command}, rounds, prepare)[""]
+
+
+def compare_twins(what: str, commands: dict[str, Command], rounds: int) -> dict[str, Measure]:
+    """Of commands that must all print the same."""
+    measures = compare(commands, rounds)
+    require_same_output(what, measures)
+    return measures
+
+
 def require_same_output(what: str, measures: dict[str, Measure]) -> None:
     if len({measure.output for measure in measures.values()}) > 1:
         sys.exit(f"{what}: the outputs of {', '.join(measures)} differ")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks import peers
 from benchmarks.compiling import generated
-from benchmarks.measuring import MEW, Command, compare, print_table, require_same_output
+from benchmarks.measuring import MEW, Command, compare, compare_twins, median_of, print_table
 
 # Each with a file, and text in one of its functions that ends in a number.
 _PROGRAMS = [
@@ -35,8 +35,8 @@ def measure(work: Path, rounds: int, rival: str) -> None:
             edited.write_text(source.replace(text, f"{text}{next(digits)}", 1), "utf-8")
 
         first = compare(builds(folder), rounds, peers.forget_objects)
-        require_same_output(title, compare({name: [work / name / "main"] for name in compilers}, 1))
-        ours = [first["ours"], compare({"": builds(folder)["ours"]}, rounds, edit)[""]]
+        compare_twins(title, {name: [work / name / "main"] for name in compilers}, 1)
+        ours = [first["ours"], median_of(builds(folder)["ours"], rounds, edit)]
         edited.write_text(source, "utf-8")
         against = [first["rival"].time, *(each.against(first["rival"]) for each in ours)] if rival else []
         return [title, *(each.time for each in ours), *against]

@@ -1,6 +1,5 @@
 """The commands that build and start a program in each language. A program is a folder of sources."""
 
-import json
 import os
 import shutil
 from collections.abc import Iterator
@@ -8,8 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.measuring import MEW, Command, run_once
+from csharp import find_csc, write_runtime_config
 from mewc.native.building import object_cache
-from mewc.toolchain.dotnet import find_csc, find_dotnet
+from mewc.toolchain.dotnet import find_dotnet
 from mewc.toolchain.packages import install
 
 _DICE = Path(__file__).with_name("programs") / "dice"
@@ -19,13 +19,8 @@ CSHARP, TUNED_CSHARP, C, GO = "C#", "C#, our settings", "C", "Go"
 
 
 def csc(folder: Path, output: Path, *options: str) -> Command:
-    """The defaults of `dotnet build`, but without ICU, which Mew programs do not load either."""
     output.mkdir(parents=True, exist_ok=True)
-    config = {
-        "framework": {"name": "Microsoft.NETCore.App", "version": find_dotnet().version},
-        "configProperties": {"System.Globalization.Invariant": True},
-    }
-    (output / "twin.runtimeconfig.json").write_text(json.dumps({"runtimeOptions": config}))
+    write_runtime_config(output / "twin.dll")
     sources = sorted(folder.rglob("*.cs"))
     return [*find_csc(), "-optimize", "-debug:portable", f"-out:{output}/twin.dll", *options, *sources]
 
@@ -86,5 +81,5 @@ def build_twins(folder: Path, output: Path) -> dict[str, Command]:
     return commands
 
 
-def build_all(folder: Path, output: Path) -> dict[str, Command]:
-    return build_mew(folder, output) | build_twins(folder, output)
+def build_all(folder: Path, output: Path, is_portable: bool = True) -> dict[str, Command]:
+    return build_mew(folder, output, is_portable) | build_twins(folder, output)

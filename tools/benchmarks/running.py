@@ -4,11 +4,12 @@ import itertools
 import random
 import subprocess
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from statistics import geometric_mean
 
 from benchmarks import peers
-from benchmarks.measuring import MEW, ROOT, Command, Measure, compare, print_table, require_same_output
+from benchmarks.measuring import MEW, ROOT, Command, Measure, compare_twins, print_table
 from benchmarks.peers import CSHARP, DOTNET, GO, NATIVE, TUNED_CSHARP, C
 
 PROGRAMS = Path(__file__).with_name("programs")
@@ -34,15 +35,23 @@ def against_twins(work: Path, only: str, rounds: int) -> None:
         found = {}
         for folder in folders:
             commands = peers.build_all(folder, work / group / folder.name)
-            found[folder.name] = compare(commands, rounds)
-            require_same_output(folder.name, found[folder.name])
+            found[folder.name] = compare_twins(folder.name, commands, rounds)
             sizes.append(_sizes(folder, Path(commands[NATIVE][0])))
         if found:
-            print_comparison(_GROUPS[group], found)
+            _print_comparison(_GROUPS[group], found)
     print_table("Native output", "Program | Lines of Mew | Lines of C | C per line | Executable", sizes)
 
 
-def print_comparison(title: str, found: dict[str, dict[str, Measure]]) -> None:
+def compare_cases(title: str, built: dict[str, Command], cases: Iterable[tuple[object, ...]], rounds: int) -> None:
+    """Each case is a name, and then the arguments for the program of every language."""
+    found = {}
+    for name, *arguments in cases:
+        commands: dict[str, Command] = {language: [*each, *map(str, arguments)] for language, each in built.items()}
+        found[str(name)] = compare_twins(str(name), commands, rounds)
+    _print_comparison(title, found)
+
+
+def _print_comparison(title: str, found: dict[str, dict[str, Measure]]) -> None:
     """Takes each program's measures, by language."""
     languages = list(next(iter(found.values())))
     pairs = [(ours, rival) for ours, rival in _PAIRS if ours in languages and rival in languages]
@@ -75,7 +84,6 @@ def word_frequency(work: Path, rounds: int) -> None:
             file.writelines(rng.choices(lines, k=1000))
     built = peers.build_mew(_WORDS_SAMPLE, work / "words")
     commands: dict[str, Command] = {name: [*command, text] for name, command in built.items()}
-    found = compare(commands, rounds)
-    require_same_output("word frequency", found)
+    found = compare_twins("word frequency", commands, rounds)
     rows = [[name, measure.time, f"{100 / measure.seconds:.0f}", measure.memory] for name, measure in found.items()]
     print_table("Word frequency in 100 MB of text", "Target | Time | MB a second | Memory", rows)

@@ -4,30 +4,26 @@ import random
 from pathlib import Path
 
 from benchmarks import peers
-from benchmarks.measuring import compare, require_same_output
-from benchmarks.running import PROGRAMS, print_comparison
+from benchmarks.running import PROGRAMS, compare_cases
 
+_BYTES = 1e9
 _ASCII = "etaoinshrdlucmfwypvb"
 _CASES = [("ASCII, 75 bytes a line", _ASCII, 10), ("with accents", _ASCII + "é", 10), ("20 bytes a line", _ASCII, 2)]
 
 
-def write_log(path: Path, letters: str, words_a_line: int, size: float) -> None:
+def _write_log(path: Path, letters: str, words_a_line: int) -> Path:
     rng = random.Random(3)
     words = ["".join(rng.choices(letters, k=rng.randint(2, 10))) for _ in range(5000)]
     starts = rng.choices(["INFO", "DEBUG", "WARN", "ERROR"], [20, 10, 3, 1], k=20_000)
     block = "".join(" ".join([start, *rng.choices(words, k=words_a_line)]) + "\n" for start in starts).encode() + b"\n"
     with path.open("wb") as file:
-        while file.tell() < size:
+        while file.tell() < _BYTES:
             file.write(block)
+    return path
 
 
-def measure(work: Path, rounds: int, size: float = 1e9) -> None:
-    built = peers.build_all(PROGRAMS / "lines", work / "lines")
-    log = work / "log.txt"
-    found = {}
-    for name, letters, words_a_line in _CASES:
-        write_log(log, letters, words_a_line, size)
-        found[name] = compare({language: [*command, log] for language, command in built.items()}, min(rounds, 3))
-        require_same_output(name, found[name])
+def measure(work: Path, rounds: int) -> None:
+    built, log = peers.build_all(PROGRAMS / "lines", work / "lines"), work / "log.txt"
+    cases = ((name, _write_log(log, letters, words)) for name, letters, words in _CASES)  # Each when its turn comes.
+    compare_cases(f"Reading {_BYTES / 1e9:g} GB line by line", built, cases, min(rounds, 3))
     log.unlink()
-    print_comparison(f"Reading {size / 1e9:g} GB line by line", found)

@@ -8,7 +8,7 @@ from statistics import geometric_mean
 
 from benchmarks import peers
 from benchmarks.compiling import generated
-from benchmarks.measuring import Command, compare, print_table, require_same_output, run_once
+from benchmarks.measuring import Command, compare, compare_twins, print_table, run_once
 from benchmarks.running import PROGRAMS
 from mewc.driver.options import TARGETS
 from mewc.driver.running import command_for
@@ -67,8 +67,10 @@ def _running(work: Path, only: str, rounds: int) -> None:
         for folder in folders:
             for build in _builds(folder, work).values():
                 run_once(build)
-            found = compare({name: command_for(str(_product(work, name)), _target(name)) for name in names}, rounds)
-            require_same_output(folder.name, found)
+            commands: dict[str, Command] = {
+                name: command_for(str(_product(work, name)), _target(name)) for name in names
+            }
+            found = compare_twins(folder.name, commands, rounds)
             ratios.append([found[rival].seconds / found[ours].seconds for ours, rival in pairs])
             yield [folder.name, found["native"].time, *(f"{ratio:.2f}x" for ratio in ratios[-1])]
         columns = list(zip(*ratios, strict=True))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 import subprocess
 import traceback
@@ -11,11 +10,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import mewc
+from csharp import find_csc, write_runtime_config
 from csharp_calls.methods import UNNAMEABLE_MARK
 from csharp_calls.scenes import Scene
 from csharp_calls.vocabulary import LOCALS, Code
 from mewc.hir.dotnet.codes import UNUSABLE_MEMBER
-from mewc.toolchain.dotnet import Dotnet, find_csc, find_dotnet
+from mewc.toolchain.dotnet import find_dotnet
 
 SAME, BOTH_REFUSE, UNNAMEABLE = "the same member and values", "refused by both", "refused, as Mew cannot name C#'s pick"
 LENIENT, DIFFERENT = "accepted only by Mew's second try", "DIFFERENT"
@@ -93,19 +93,8 @@ def _in_csharp(scenes: list[Scene], calls: dict[int, Code], folder: Path) -> dic
         if not errors:
             raise RuntimeError(f"The generated library in {folder} is not valid C#:\n{ended.stdout[:3000]}")
         results |= {left[int(line) - 2]: message for line, message in reversed(errors)}
-    dotnet = find_dotnet()
-    command = command_for(folder / "Lib.dll", dotnet, Path(dotnet.framework))
-    return results | _results(subprocess.check_output(command, encoding="utf-8"))
-
-
-def command_for(assembly: Path, dotnet: Dotnet, framework: Path) -> list[str]:
-    """Starts what csc has compiled, on the shared framework in that folder."""
-    options = {
-        "framework": {"name": framework.parent.name, "version": framework.name},
-        "configProperties": {"System.Globalization.Invariant": True},
-    }
-    assembly.with_suffix(".runtimeconfig.json").write_text(json.dumps({"runtimeOptions": options}), encoding="utf-8")
-    return [dotnet.host, str(assembly)]
+    write_runtime_config(folder / "Lib.dll")
+    return results | _results(subprocess.check_output([find_dotnet().host, folder / "Lib.dll"], encoding="utf-8"))
 
 
 def _write_mew(calls: dict[int, Code], folder: Path) -> Path:

@@ -7,8 +7,8 @@ import subprocess
 from pathlib import Path
 
 import mewc
-from csharp_calls.judging import command_for
-from mewc.toolchain.dotnet import find_csc, find_dotnet, find_framework
+from csharp import compile_csharp, write_runtime_config
+from mewc.toolchain.dotnet import find_dotnet, find_framework
 
 CORE, WEB = "Microsoft.NETCore.App", "Microsoft.AspNetCore.App"
 _HERE = Path(__file__).parent
@@ -17,10 +17,10 @@ _USES_PER_COMPILE = 4000
 
 def uses_of(framework: str, folder: Path) -> dict[str, str]:
     """By member. One that starts with `!` is the reason why there is none."""
-    subprocess.run([*find_csc(), "-optimize", f"-out:{folder / 'Census.dll'}", _HERE / "Census.cs"], check=True)
+    compile_csharp("-optimize", f"-out:{folder / 'Census.dll'}", _HERE / "Census.cs")
     dotnet, home = (find_dotnet(), find_dotnet().framework) if framework == CORE else find_framework(framework)
-    command = command_for(folder / "Census.dll", dotnet, Path(home))
-    lines = subprocess.check_output([*command, home], encoding="utf-8").splitlines()
+    write_runtime_config(folder / "Census.dll", home)
+    lines = subprocess.check_output([dotnet.host, folder / "Census.dll", home], encoding="utf-8").splitlines()
     return {member: use for member, _, use in (line.partition("\t") for line in lines)}
 
 

@@ -86,9 +86,8 @@ def _results(builder: Builder, programs: dict[int, str], route: str) -> dict[int
         return dict(_run_all(builder.build(*ROUTES.get(route, ("mir", True))), seeds)) if seeds else {}
     except (mewc.MewError, InternalError, AssertionError, TypeError, LookupError) as error:
         if len(seeds) == 1:
-            problems = (
-                [each for each in error.problems if each.is_error] if isinstance(error, mewc.CompileError) else []
-            )
+            found = error.problems if isinstance(error, mewc.CompileError) else []
+            problems = [each for each in found if each.is_error]
             message = f"line {problems[0].line}: {problems[0].message}" if problems else repr(error)
             return {seeds[0]: _REFUSED + message}
     results: dict[int, str] = {}
@@ -102,9 +101,8 @@ def _run_all(start: Start, seeds: list[int]) -> Iterator[tuple[int, str]]:
     """A failure ends the process, so the batch is started again after each. Its place is not compared."""
     while seeds:
         code, output, errors = start(seeds[0])
-        results = [part.partition("\n")[2] for part in output.decode(errors="backslashreplace").split(MARKER)[1:]] or [
-            ""
-        ]
+        parts = output.decode(errors="backslashreplace").split(MARKER)[1:]
+        results = [part.partition("\n")[2] for part in parts] or [""]
         if code != 0 or errors:
             reason = errors.decode(errors="backslashreplace").partition("\n")[0]
             results[-1] += f"\nexit {code}: {reason}"
