@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Final, final
 
+from mewc.diagnostics.source import NO_SPAN
 from mewc.mir.nodes import (
     AddressOf,
     Assign,
@@ -34,7 +35,7 @@ from mewc.mir.nodes import (
     Unreachable,
 )
 from mewc.mir.values import address_of, dereference, hint_for, is_invariant
-from mewc.symbols.known import KnownFunction
+from mewc.symbols.known import ZERO, KnownFunction
 from mewc.symbols.operators import Binary
 from mewc.symbols.types import BOOL, I32, Type
 
@@ -60,9 +61,31 @@ def plus(span: int, left: Expression, amount: int) -> Expression:
     return BinaryOperation(I32, span, Binary.ADD, left, integer(span, amount), Check.NONE)
 
 
-def intrinsic(world: World, span: int, entry: KnownFunction, arguments: list[Expression]) -> Expression:
+def std_call(
+    world: World,
+    span: int,
+    entry: KnownFunction,
+    arguments: list[Expression],
+    types: tuple[Type, ...] = (),
+    check: Check = Check.NONE,
+) -> Call:
     function = world.known_function(entry)
-    return Call(function.result, span, function, (), arguments, Check.NONE)
+    return Call(function.result.substitute(function.generics, types), span, function, types, arguments, check)
+
+
+def zero(world: World, span: int, type: Type) -> Expression:
+    return std_call(world, span, ZERO, [], (type,))
+
+
+def assignment(span: int, local: Local, value: Expression) -> Statement:
+    return Assign(span, Read(span, local), value)
+
+
+def choice(number: Local, targets: list[Block]) -> Terminator:
+    """Goes to the target whose position the local holds."""
+    if len(targets) == 1:
+        return Jump(NO_SPAN, targets[0])
+    return Switch(NO_SPAN, Read(NO_SPAN, number), list(range(1, len(targets))), targets[1:], targets[0], Check.NONE)
 
 
 @final
@@ -147,8 +170,7 @@ class Builder:
 
     def variable(self, value: Expression, hint: str = "") -> Local:
         """A temporary that will be assigned again."""
-        local = self.local("", value.type, value.span, hint or hint_for(value))
-        local.is_mutable = True
+        local = self.function.add_variable(value.type, value.span, hint or hint_for(value))
         self.declare(value.span, local, value)
         return local
 

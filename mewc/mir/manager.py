@@ -37,11 +37,12 @@ class PassManager:
     def __init__(self, program: Program, function: Function) -> None:
         self.program = program
         self.function = function
-        self.own: set[Function] = set()  # Inlining brings in other functions' lambdas too, which are finished.
+        # The last pass that each has begun. Inlining brings in other functions' lambdas too, which are finished.
+        self.own: dict[Function, Pass | None] = {}
         self._adopt(function)
 
     def _adopt(self, function: Function) -> None:
-        self.own.add(function)
+        self.own[function] = None
         for inner in function.lambdas:
             self._adopt(inner)
 
@@ -52,33 +53,30 @@ class PassManager:
         analyses = program.analyses(self.function)
         for entry in PASSES:
             if program.optimize or entry.is_required:
-                if self.function.lambdas:
-                    self._run_with_lambdas(entry, self.function, set())
-                else:
-                    self._run_rounds(entry, analyses)
+                self._run_pass(entry, analyses)
                 self._show(entry.name)
         for function in self.own:
             program.analyses(function).release(is_for_caller and function is self.function)
 
-    def _run_with_lambdas(self, entry: Pass, function: Function, done: set[Function]) -> None:
+    def _run_pass(self, entry: Pass, analyses: Analyses) -> None:
         """Code is copied from the inside out. Other passes go from the outside in, and skip lambdas that have gone."""
-        analyses = self.program.analyses(function)
-        if not entry.adds_code:
-            self._run_rounds(entry, analyses)
-        for inner in function.lambdas:
-            if inner in self.own and inner not in done:
-                done.add(inner)
-                self._run_with_lambdas(entry, inner, done)
-        if entry.adds_code:
-            self._run_rounds(entry, analyses)
-
-    def _run_rounds(self, entry: Pass, analyses: Analyses) -> None:
+        function = analyses.function
+        if entry.adds_code and function.lambdas:
+            self._run_in_lambdas(entry, function)
         rounds = 0
-        while rounds < _MAX_ROUNDS and (entry.gate is None or entry.gate(analyses.latest_uses)):
+        while rounds < _MAX_ROUNDS and entry.gate(analyses.latest_uses):
             if not self._run_once(entry, analyses) or not entry.leaves_copies:
                 break
             self._run_once(SIMPLIFY, analyses)
             rounds += 1
+        if not entry.adds_code and function.lambdas:
+            self._run_in_lambdas(entry, function)
+
+    def _run_in_lambdas(self, entry: Pass, function: Function) -> None:
+        for inner in function.lambdas:
+            if self.own.get(inner, entry) is not entry:
+                self.own[inner] = entry
+                self._run_pass(entry, self.program.analyses(inner))
 
     def _run_once(self, entry: Pass, analyses: Analyses) -> bool:
         program = self.program

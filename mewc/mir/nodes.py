@@ -554,3 +554,19 @@ class Function:
         local = Local(len(self.locals), name, type, span, hint)
         self.locals.append(local)
         return local
+
+    def add_variable(self, type: Type, span: int, hint: str) -> Local:
+        """A temporary that is set in several places."""
+        local = self.add_local("", type, span, hint)
+        local.is_mutable = True
+        return local
+
+    def add_block(self, block: Block) -> Block:
+        block.index = len(self.blocks)
+        self.blocks.append(block)
+        return block
+
+    def set_blocks(self, blocks: list[Block]) -> None:
+        self.blocks = blocks
+        for index, block in enumerate(blocks):
+            block.index = index

@@ -29,18 +29,12 @@ from mewc.mir.nodes import (
     Rewriter,
 )
 from mewc.symbols.host import host_name
+from mewc.symbols.known import KnownFunction
+from mewc.symbols.model import is_union
 from mewc.symbols.operators import Binary, Conversion
 from mewc.symbols.types import STRING, ArrayType, NamedType, Primitive, Type, TypeParameter
 
 MAX_PARTS: Final = 100  # About as many as one Concat gets, since a back end holds them all at once.
-
-
-def is_union(type: Type) -> bool:
-    return isinstance(type, NamedType) and type.symbol.is_union
-
-
-def is_interface(type: Type) -> bool:
-    return isinstance(type, NamedType) and type.symbol.is_interface
 
 
 def can_change_in_place(type: Type, depth: int = 0) -> bool:
@@ -163,6 +157,23 @@ def division_check(operator: Binary, type: Type, divisor: Expression) -> Check:
     return Check.PROVEN if is_safe else Check.REQUIRED
 
 
+def call_of(expression: Expression | None, entry: KnownFunction) -> Call | None:
+    """The expression, if it calls this function of `std`."""
+    return expression if isinstance(expression, Call) and entry.matches(expression.function) else None
+
+
+def is_read_of(expression: Expression, local: Local | None) -> bool:
+    return isinstance(expression, Read) and expression.local is local
+
+
+def is_constant(expression: Expression, value: object) -> bool:
+    return isinstance(expression, Constant) and expression.value == value
+
+
+def unchecked(expression: Expression) -> Expression:
+    return expression.operand if isinstance(expression, NotNull) else expression
+
+
 def hint_for(value: Expression) -> str:
     """A word for what a temporary with this value holds."""
     if isinstance(value, Call):
@@ -199,4 +210,13 @@ def operands_of(node: Expression | Instruction) -> list[Expression]:
     """In the order in which they run. For code that mypyc does not compile, and that so cannot extend `Rewriter`."""
     operands = _Operands()
     node.map_operands(operands)
+    return operands.found
+
+
+def expressions_in(node: Instruction) -> list[Expression]:
+    """At any depth."""
+    operands = _Operands()
+    node.map_operands(operands)
+    for expression in operands.found:  # It grows meanwhile.
+        expression.map_operands(operands)
     return operands.found

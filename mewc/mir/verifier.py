@@ -11,9 +11,9 @@ from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Uses
 from mewc.mir.nodes import Check
 from mewc.mir.printer import Printer, label
-from mewc.mir.values import can_change_in_place, division_check, holding_local, is_place, is_union
+from mewc.mir.values import can_change_in_place, division_check, holding_local, is_place
 from mewc.symbols.host import is_stack_only
-from mewc.symbols.model import FunctionKind
+from mewc.symbols.model import FunctionKind, is_union
 from mewc.symbols.operators import Binary, Conversion, is_equality, is_ordering
 from mewc.symbols.types import (
     BOOL,

@@ -16,21 +16,13 @@ _MAX_FOLLOWED: Final = 32
 
 
 @final
-class Guard:
-    """A value is less than `limit` in all the blocks that `block` dominates."""
-
-    def __init__(self, block: int, limit: Expression) -> None:
-        self.block = block
-        self.limit = limit
-
-
-@final
 class Ranges:
     def __init__(self, analyses: Analyses) -> None:
         self._ssa = analyses.ssa()
         self._dominators = analyses.dominators()
         self._predecessors = analyses.graph().predecessors
-        self._guards: dict[Value, list[Guard]] = {}
+        # What each value is less than, and the block from which on: in all that it dominates.
+        self._guards: dict[Value, list[tuple[Expression, int]]] = {}
         for block in analyses.function.blocks:
             end = block.terminator
             if isinstance(end, Branch) and isinstance(end.condition, BinaryOperation) and end.then is not end.otherwise:
@@ -51,13 +43,13 @@ class Ranges:
         if value is not None and less.type is I32 and len(self._predecessors[block.index]) == 1:
             guards = self._guards.setdefault(value, [])
             if len(guards) < _MAX_GUARDS:
-                guards.append(Guard(block.index, limit))
+                guards.append((limit, block.index))
 
     def limits(self, number: Expression, block: int) -> list[Expression]:
         """What the number is known to be less than."""
         value = self._ssa.value_of(number)
         guards = [] if value is None else self._guards.get(value, [])
-        return [guard.limit for guard in guards if self._dominators.dominates(guard.block, block)]
+        return [limit for limit, start in guards if self._dominators.dominates(start, block)]
 
     def is_natural(self, number: Expression, block: int) -> bool:
         """Whether it is at least 0."""

@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 from mewc.mir.analysis.graph import stretches_of_loops
-from mewc.mir.nodes import Call, Expression, Function, Rewriter
+from mewc.mir.nodes import Call, Function
+from mewc.mir.values import expressions_in
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Library
 from mewc.symbols.types import NamedType
 
@@ -46,25 +47,11 @@ class Repetition:
     def _looped(self, caller: Function) -> set[FunctionSymbol]:
         found = self._called_in_loops.get(caller)
         if found is None:
-            finder = _Callees()
+            found = self._called_in_loops[caller] = set()
             done = 0
             for start, end in sorted(stretches_of_loops(caller).items()):
                 for block in caller.blocks[max(start, done) : end + 1]:
-                    for statement in block.statements:
-                        statement.map_operands(finder)
-                    block.terminator.map_operands(finder)
+                    for node in [*block.statements, block.terminator]:
+                        found.update([each.function for each in expressions_in(node) if isinstance(each, Call)])
                 done = max(done, end + 1)
-            found = self._called_in_loops[caller] = finder.found
         return found
-
-
-@final
-class _Callees(Rewriter):
-    def __init__(self) -> None:
-        self.found: set[FunctionSymbol] = set()
-
-    def visit(self, expression: Expression) -> Expression:
-        if isinstance(expression, Call):
-            self.found.add(expression.function)
-        expression.map_operands(self)
-        return expression

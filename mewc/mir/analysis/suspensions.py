@@ -2,16 +2,22 @@
 
 from __future__ import annotations
 
-import mewc.symbols.known_futures as futures
 from mewc.mir.analysis.uses import Uses
-from mewc.mir.nodes import AddressOf, Call, Dereference, Evaluate, Expression, Local, Read, Statement
-from mewc.mir.values import enclosing_struct
+from mewc.mir.nodes import AddressOf, Block, Call, Dereference, Evaluate, Expression, Function, Local, Read
+from mewc.mir.values import call_of, enclosing_struct
 from mewc.symbols.host import is_stack_only
+from mewc.symbols.known import KnownFunction
 
 
-def suspension_of(statement: Statement) -> Call | None:
-    call = statement.expression if isinstance(statement, Evaluate) else None
-    return call if isinstance(call, Call) and futures.SUSPEND.matches(call.function) else None
+def blocks_ending_in(function: Function, entry: KnownFunction) -> list[tuple[Block, Call]]:
+    """Those whose last statement is such a call, as a wait is."""
+    found: list[tuple[Block, Call]] = []
+    for block in function.blocks:
+        last = block.statements[-1] if block.statements else None
+        call = call_of(last.expression, entry) if isinstance(last, Evaluate) else None
+        if call is not None:
+            found.append((block, call))
+    return found
 
 
 def base_address(address: Expression) -> Expression | None:

@@ -26,7 +26,7 @@ from mewc.mir.nodes import (
     Read,
     Rewriter,
 )
-from mewc.mir.values import enclosing_struct
+from mewc.mir.values import call_of, enclosing_struct
 from mewc.symbols.known import KnownFunction
 
 if TYPE_CHECKING:
@@ -137,6 +137,16 @@ class Uses(Rewriter):
 
     def uses_in(self, site: Site) -> list[Use]:
         return self.uses[site.first_use : site.end_use]
+
+    def results_of(self, entry: KnownFunction) -> list[tuple[Variable, Site, Call]]:
+        """The locals that are set only once, to a call of this function."""
+        found: list[tuple[Variable, Site, Call]] = []
+        for variable in self.variables:
+            site = variable.only_definition()
+            call = None if site is None else call_of(site.value(), entry)
+            if site is not None and call is not None:
+                found.append((variable, site, call))
+        return found
 
     def may_call(self, entry: KnownFunction) -> bool:
         return any(entry.matches(call.function) for call in self.calls)

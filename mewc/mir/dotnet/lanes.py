@@ -13,7 +13,7 @@ from mewc.mir.builder import Builder, integer
 from mewc.mir.dotnet.rounds import Kind, Refusal, Term, is_number
 from mewc.mir.nodes import BinaryOperation, Call, Check, Constant, Convert, Dereference, Expression, Local, Read
 from mewc.mir.values import repeat
-from mewc.symbols.operators import Binary, Conversion, Unary
+from mewc.symbols.operators import Binary, Conversion, Unary, is_shift
 from mewc.symbols.types import BOOL, CHAR, F32, I8, I16, I32, I64, U8, U16, U32, U64, NamedType, Primitive, Type
 from mewc.symbols.vectors import Vectors
 
@@ -147,7 +147,7 @@ class Lanes:
     def _binary(self, operator: Binary, first: Term, second: Term) -> list[Expression]:
         left = self.of(first)
         type = _lane_of(left[0])
-        if operator is Binary.SHIFT_LEFT or operator is Binary.SHIFT_RIGHT:
+        if is_shift(operator):
             if second.varies:
                 raise Refusal("it shifts by another count in each round")
             return [self._shift(part, operator is Binary.SHIFT_LEFT, self.scalar(second)) for part in left]

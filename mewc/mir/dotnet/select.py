@@ -8,7 +8,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from mewc.mir.dotnet.twins import set_blocks, twin_of
+from mewc.mir.builder import assignment
+from mewc.mir.dotnet.twins import twin_of
 from mewc.mir.nodes import (
     Assign,
     BinaryOperation,
@@ -27,7 +28,7 @@ from mewc.mir.nodes import (
     Statement,
     UnaryOperation,
 )
-from mewc.mir.values import repeat
+from mewc.mir.values import is_constant, is_read_of, repeat
 from mewc.symbols.operators import Binary, Conversion, Unary
 from mewc.symbols.types import Primitive, Type
 
@@ -37,30 +38,21 @@ if TYPE_CHECKING:
 
 def select(program: Program, function: Function) -> Function:
     twin = function
-    ways_in: list[int] = []
     gone: set[int] = set()
     for block in function.blocks:
         end = block.terminator
         arms = _arms(block, end) if isinstance(end, Branch) else []
-        if arms and not ways_in:
-            ways_in = _ways_in(function)
-        if not arms or not isinstance(end, Branch) or any([ways_in[arm.index] > 1 for arm in arms]):
+        if not arms or not isinstance(end, Branch) or end.then is end.otherwise:
+            continue
+        if any([len(program.analyses(function).graph().predecessors[arm.index]) > 1 for arm in arms]):
             continue
         twin = twin_of(function) if twin is function else twin
         _replace(twin, twin.blocks[block.index], end, arms)
         gone.update([arm.index for arm in arms])
         program.remark(end.span, "on .NET, the choice is computed without a branch")
     if gone:
-        set_blocks(twin, [block for block in twin.blocks if block.index not in gone])
+        twin.set_blocks([block for block in twin.blocks if block.index not in gone])
     return twin
-
-
-def _ways_in(function: Function) -> list[int]:
-    counts = [0] * len(function.blocks)
-    for block in function.blocks:
-        for target in block.successors():
-            counts[target.index] += 1
-    return counts
 
 
 def _is_whole(type: Type) -> bool:
@@ -101,8 +93,7 @@ def _arms(block: Block, end: Branch) -> list[Block]:
     if join is end.otherwise:
         if not isinstance(value, BinaryOperation) or value.operator not in (Binary.ADD, Binary.SUBTRACT):
             return []
-        old = value.left
-        return [end.then] if isinstance(old, Read) and old.local is local and _is_at_hand(value.right, local) else []
+        return [end.then] if is_read_of(value.left, local) and _is_at_hand(value.right, local) else []
     second = _outcome(end.otherwise)
     if second is None or second[0] is not local or second[2] is not join or end.otherwise.handler is not block.handler:
         return []
@@ -120,14 +111,14 @@ def _replace(twin: Function, block: Block, end: Branch, arms: list[Block]) -> No
     ]
     if isinstance(value, BinaryOperation):
         value = _operate(value.operator, value.left, _times(bit, value.right))
-    elif isinstance(other, Constant) and other.value == 0:
+    elif is_constant(other, 0):
         value = _times(bit, value)
     else:
         value = _operate(Binary.XOR, _times(bit, _operate(Binary.XOR, value, other)), repeat(other, span))
     if local is None or join is None:
         block.terminator = Return(span, value)
     else:
-        added.append(Assign(span, Read(span, local), value))
+        added.append(assignment(span, local, value))
         block.terminator = Jump(span, twin.blocks[join.index])
     for statement in added:
         statement.origin = end.origin
@@ -137,7 +128,7 @@ def _replace(twin: Function, block: Block, end: Branch, arms: list[Block]) -> No
 
 def _times(bit: Local, value: Expression) -> Expression:
     read = Read(value.span, bit)
-    if isinstance(value, Constant) and value.value == 1:
+    if is_constant(value, 1):
         return read
     return _operate(Binary.AND, UnaryOperation(bit.type, value.span, Unary.NEGATE, read), value)
 

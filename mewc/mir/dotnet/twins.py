@@ -32,9 +32,3 @@ def retargeted(end: Terminator, blocks: list[Block]) -> Terminator:
         new = Switch(end.span, end.subject, end.keys, [blocks[each.index] for each in end.targets], default, end.check)
     new.origin = end.origin
     return new
-
-
-def set_blocks(function: Function, blocks: list[Block]) -> None:
-    function.blocks = blocks
-    for index, block in enumerate(blocks):
-        block.index = index

@@ -8,7 +8,7 @@ from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.graph import Loop, stretches_of_loops
 from mewc.mir.builder import Builder, new_block
 from mewc.mir.dotnet.rounds import Kind, Refusal, Round, Term
-from mewc.mir.dotnet.twins import retargeted, set_blocks, twin_of
+from mewc.mir.dotnet.twins import retargeted, twin_of
 from mewc.mir.nodes import BinaryOperation, Block, Branch, Constant, Function, Local, Read
 from mewc.symbols.operators import Binary
 from mewc.symbols.types import I32
@@ -133,4 +133,4 @@ def _insert(twin: Function, preludes: dict[int, tuple[list[Block], list[Block]]]
     for block in twin.blocks:
         ordered.extend(preludes[block.index][0] if block.index in preludes else [])
         ordered.append(block)
-    set_blocks(twin, ordered)
+    twin.set_blocks(ordered)

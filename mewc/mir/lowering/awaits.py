@@ -15,8 +15,8 @@ import mewc.symbols.known_futures as futures
 from mewc.diagnostics.source import NO_SPAN
 from mewc.hir.dotnet.codes import STACK_ONLY
 from mewc.mir.analysis.cache import Analyses
-from mewc.mir.analysis.suspensions import held_address_obstacle, suspension_of
-from mewc.mir.builder import intrinsic, new_block
+from mewc.mir.analysis.suspensions import blocks_ending_in, held_address_obstacle
+from mewc.mir.builder import new_block, std_call
 from mewc.mir.lowering.state import Lowering
 from mewc.mir.nodes import Branch, Call, Check, Constant, Evaluate, Expression, Field, NewObject, Unreachable
 from mewc.mir.values import null_check, repeat
@@ -36,23 +36,22 @@ def lower_await(state: Lowering, node: hir.Await) -> Expression:
     types = (node.type,)
     catches = Constant(BOOL, span, state.try_depth > 0)
     if not state.is_async:
-        wait = world.known_function(futures.AWAIT_HERE)
-        return Call(node.type, span, wait, types, [operand, catches], null_check(operand))
+        return std_call(world, span, futures.AWAIT_HERE, [operand, catches], types, null_check(operand))
     future = builder.evaluate_once(operand)
-    is_done = Call(BOOL, span, world.known_function(futures.IS_DONE), types, [future], null_check(future))
+    is_done = std_call(world, span, futures.IS_DONE, [future], types, null_check(future))
     waits, resumed, cancelled, done = new_block("wait"), new_block("resume"), new_block("cancel"), new_block("next")
     builder.end(Branch(span, is_done, done, waits))
     builder.enter(waits)
     field = futures.FUTURE_JOB.of(type)
     job = Field(field.type, span, repeat(future, span), field, Check.PROVEN)
-    builder.emit(Evaluate(span, intrinsic(world, span, futures.SUSPEND, [job, catches])))
+    builder.emit(Evaluate(span, std_call(world, span, futures.SUSPEND, [job, catches])))
     state.function.suspends = True
     builder.continue_in(NO_SPAN, resumed)
-    builder.end(Branch(span, intrinsic(world, span, futures.IS_CANCELLED, []), cancelled, done))
+    builder.end(Branch(span, std_call(world, span, futures.IS_CANCELLED, []), cancelled, done))
     builder.enter(cancelled)
     scopes.leave_cancelled(state)
     builder.enter(done)
-    return Call(node.type, span, world.known_function(futures.OUTCOME), types, [repeat(future, span)], Check.PROVEN)
+    return std_call(world, span, futures.OUTCOME, [repeat(future, span)], types, Check.PROVEN)
 
 
 def lower_operands(state: Lowering, first: Expression, nodes: list[hir.Expression]) -> list[Expression]:
@@ -82,7 +81,7 @@ def _is_span_conversion(call: Call) -> bool:
 
 
 def end_cancelled(state: Lowering) -> None:
-    state.builder.emit(Evaluate(NO_SPAN, intrinsic(state.world, NO_SPAN, futures.END_CANCELLED, [])))
+    state.builder.emit(Evaluate(NO_SPAN, std_call(state.world, NO_SPAN, futures.END_CANCELLED, [])))
     state.builder.end(Unreachable(NO_SPAN))
 
 
@@ -97,7 +96,7 @@ def finished(state: Lowering, span: int, value: Expression | None) -> Expression
 def end_futures(state: Lowering, span: int, code: Expression) -> Expression:
     """Cancels what still waits when the top level ends, after its exit code has been worked out."""
     state.builder.pending.append(code)
-    state.builder.emit(Evaluate(span, intrinsic(state.world, span, futures.END_FUTURES, [])))
+    state.builder.emit(Evaluate(span, std_call(state.world, span, futures.END_FUTURES, [])))
     return state.builder.pop()
 
 
@@ -120,10 +119,7 @@ def report_held(state: Lowering) -> None:
     if not suspects:
         return
     analyses = Analyses(function)
-    for block in function.blocks:
-        wait = suspension_of(block.statements[-1]) if block.statements else None
-        if wait is None:
-            continue
+    for block, wait in blocks_ending_in(function, futures.SUSPEND):
         resumed = block.terminator.successors()[0].index
         for local in [each for each in suspects if resumed in analyses.liveness().live_blocks(each)]:
             if is_stack_only(local.type) or held_address_obstacle(analyses.uses(), local, set()):

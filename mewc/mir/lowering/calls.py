@@ -8,7 +8,7 @@ import mewc.hir.nodes as hir
 import mewc.mir.lowering.expressions as expressions
 import mewc.mir.lowering.functions as functions
 from mewc.diagnostics.source import NO_SPAN
-from mewc.mir.builder import new_block
+from mewc.mir.builder import new_block, std_call
 from mewc.mir.lowering.state import Lowering
 from mewc.mir.nodes import (
     Branch,
@@ -30,7 +30,7 @@ from mewc.symbols import known
 from mewc.symbols.known_futures import ONLY_ON_DOTNET
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.operators import Conversion
-from mewc.symbols.types import BOOL, NEVER, VOID, RefType, Type, TypeParameter
+from mewc.symbols.types import NEVER, VOID, RefType, Type, TypeParameter
 
 
 def lower_call(state: Lowering, node: hir.Call) -> Expression:
@@ -100,7 +100,7 @@ def _fix_unless_struct(state: Lowering, place: Expression) -> Expression:
     type = place.type
     span = place.span
     address = builder.variable(address_of(place), "receiver")
-    is_struct = Call(BOOL, span, state.world.known_function(known.IS_STRUCT), (type,), [], Check.NONE)
+    is_struct = std_call(state.world, span, known.IS_STRUCT, [], (type,))
     copies = new_block("copy")
     after = new_block("next")
     builder.end(Branch(span, is_struct, after, copies))

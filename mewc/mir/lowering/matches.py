@@ -9,7 +9,7 @@ import mewc.mir.lowering.branches as branches
 import mewc.mir.lowering.expressions as expressions
 from mewc.diagnostics.source import NO_SPAN
 from mewc.mir import codes
-from mewc.mir.builder import compare, integer, intrinsic, new_block
+from mewc.mir.builder import compare, integer, new_block, std_call
 from mewc.mir.lowering.coverage import Coverage, report_coverage, report_let
 from mewc.mir.lowering.decisions import Decision, DecisionTree, Gap, Leaf, Part, Split, TooComplex, decide, is_sound
 from mewc.mir.lowering.state import Destination, Lowering
@@ -30,9 +30,9 @@ from mewc.mir.nodes import (
     Switch,
     Unreachable,
 )
-from mewc.mir.values import is_union, repeat
+from mewc.mir.values import repeat
 from mewc.symbols import known
-from mewc.symbols.model import LibraryKind
+from mewc.symbols.model import LibraryKind, is_union
 from mewc.symbols.operators import Binary
 from mewc.symbols.tuples import tuple_parts
 from mewc.symbols.types import BOOL, CHAR, I32, NEVER, STRING, VOID, NamedType, Primitive
@@ -205,8 +205,7 @@ class _MatchWriter:
 
     def _remember(self, leaf: int) -> None:
         if self.resume is None:
-            self.resume = self.builder.local("", I32, self.span)
-            self.resume.is_mutable = True
+            self.resume = self.builder.function.add_variable(I32, self.span, "")
         self.builder.assign(self.span, self.resume, integer(self.span, leaf))
 
     def _write_test(self, split: Split, targets: list[Block]) -> None:
@@ -247,7 +246,7 @@ class _MatchWriter:
         keys = sorted(buckets)
         blocks = [new_block("bucket") for _ in keys]
         arguments = [self._value(split.part, span), integer(span, length), integer(span, bits)]
-        bucket = intrinsic(self.state.world, span, known.MATCH_BUCKET, arguments)
+        bucket = std_call(self.state.world, span, known.MATCH_BUCKET, arguments)
         self.builder.end(Switch(span, bucket, keys, blocks, targets[-1], Check.NONE))
         for key, block in zip(keys, blocks, strict=True):
             self.builder.enter(block)

@@ -13,12 +13,11 @@ from mewc.diagnostics.source import NO_SPAN
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.graph import Loop
 from mewc.mir.analysis.uses import Site, Use, Uses, Variable
-from mewc.mir.builder import compare, intrinsic, new_block
+from mewc.mir.builder import compare, new_block, std_call
 from mewc.mir.nodes import (
     Assign,
     BinaryOperation,
     Branch,
-    Call,
     Concat,
     Constant,
     Evaluate,
@@ -26,13 +25,12 @@ from mewc.mir.nodes import (
     Instruction,
     IsNull,
     Local,
-    NotNull,
     Read,
-    Rewriter,
     Statement,
     Terminator,
 )
 from mewc.mir.passes.splicer import Splicer
+from mewc.mir.values import call_of, expressions_in, is_constant, unchecked
 from mewc.symbols import known
 from mewc.symbols.operators import Binary
 from mewc.symbols.types import ANY, BOOL, STRING
@@ -71,7 +69,7 @@ class _Plan:
         if not appends:
             return
         loops = analyses.loops()
-        tests = _EmptinessTests(string.uses).found
+        tests = _emptiness_tests(string.uses)
         reads = [use.site for use in string.uses if use.node not in tests]
         resets = [site for site in string.definitions if site not in appends]
         disturbed: set[Loop] = set()
@@ -102,37 +100,25 @@ def _is_append(uses: Uses, site: Site) -> bool:
     if not isinstance(site.node, Assign) or not isinstance(value, Concat) or len(value.parts) < 2:
         return False
     own = [use for use in uses.uses_in(site) if use.local is site.defined]
-    tests = _EmptinessTests(own[1:]).found
+    tests = _emptiness_tests(own[1:])
     return bool(own) and own[0].node is value.parts[0] and all([use.node in tests for use in own[1:]])
 
 
-@final
-class _EmptinessTests(Rewriter):
-    """Finds the uses that are the `s` of `s.is_empty()`, or of comparing `s` with `""` or its length with 0."""
+def _emptiness_tests(uses: list[Use]) -> set[Expression]:
+    """Those of the uses that only ask whether the string is empty."""
+    nodes = dict.fromkeys([use.site.node for use in uses])
+    tested = {_tested_for_emptiness(each) for node in nodes for each in expressions_in(node)}
+    return {use.node for use in uses if use.node in tested}
 
-    def __init__(self, uses: list[Use]) -> None:
-        self.candidates = {use.node for use in uses}
-        self.found: set[Expression] = set()
-        for node in dict.fromkeys([use.site.node for use in uses]):
-            node.map_operands(self)
 
-    def visit(self, expression: Expression) -> Expression:
-        tested: Expression | None = None
-        if isinstance(expression, Call) and known.STRING_IS_EMPTY.matches(expression.function):
-            tested = expression.arguments[0]
-        elif isinstance(expression, BinaryOperation) and expression.type is BOOL:
-            left = expression.left
-            right = expression.right
-            if isinstance(right, Constant) and right.value == "":
-                tested = left
-            elif isinstance(right, Constant) and right.value == 0 and isinstance(left, Call):
-                tested = left.arguments[0] if known.STRING_LENGTH.matches(left.function) else None
-        if isinstance(tested, NotNull):
-            tested = tested.operand
-        if tested is not None and tested in self.candidates:
-            self.found.add(tested)
-        expression.map_operands(self)
-        return expression
+def _tested_for_emptiness(test: Expression) -> Expression | None:
+    """The `s` of `s.is_empty()`, or of comparing `s` with `""` or its length with 0."""
+    call = call_of(test, known.STRING_IS_EMPTY)
+    if isinstance(test, BinaryOperation) and test.type is BOOL:
+        if is_constant(test.right, ""):
+            return unchecked(test.left)
+        call = call_of(test.left, known.STRING_LENGTH) if is_constant(test.right, 0) else None
+    return None if call is None else unchecked(call.arguments[0])
 
 
 @final
@@ -169,7 +155,7 @@ class _Bufferer(Splicer):
         added = parts[0] if len(parts) == 1 and parts[0].type is STRING else Concat(span, parts)
         ready = new_block("append")
         self.builder.continue_if(IsNull(span, Read(span, buffer)), "begin_text", ready)
-        self.builder.assign(span, buffer, intrinsic(self.world, span, known.BUFFER_NEW, []))
+        self.builder.assign(span, buffer, std_call(self.world, span, known.BUFFER_NEW, []))
         self._add(span, buffer, Read(span, string))
         self.builder.continue_in(NO_SPAN, ready)
         self._add(span, buffer, added)
@@ -182,10 +168,10 @@ class _Bufferer(Splicer):
 
     def _update(self, span: int, string: Local, entry: known.KnownFunction) -> None:
         buffer = Read(span, self.buffers[string])
-        self.builder.assign(span, string, intrinsic(self.world, span, entry, [buffer]))
+        self.builder.assign(span, string, std_call(self.world, span, entry, [buffer]))
 
     def _add(self, span: int, buffer: Local, text: Expression) -> None:
-        call = intrinsic(self.world, span, known.BUFFER_APPEND, [Read(span, buffer), text])
+        call = std_call(self.world, span, known.BUFFER_APPEND, [Read(span, buffer), text])
         self.builder.emit(Evaluate(span, call))
 
     def _take_back(self, node: Instruction) -> None:

@@ -6,9 +6,10 @@ from typing import TYPE_CHECKING, Final, final
 
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Use, Uses, Variable
-from mewc.mir.builder import intrinsic
+from mewc.mir.builder import std_call
 from mewc.mir.nodes import Call, Evaluate, Expression, Field, Read
 from mewc.mir.passes.editing import Edits
+from mewc.mir.values import call_of
 from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.types import ANY
@@ -25,26 +26,28 @@ def makes_a_builder(uses: Uses) -> bool:
 
 def finish_builders(program: Program, analyses: Analyses) -> bool:
     edits = Edits(analyses.function)
-    for builder in analyses.uses().variables:
-        site = builder.only_definition() if known.BUILDER.matches(builder.local.type) else None
-        made = None if site is None else site.value()
-        if site is None or not isinstance(made, Call) or not known.BUILDER_NEW.matches(made.function):
-            continue
+    for builder, site, made in analyses.uses().results_of(known.BUILDER_NEW):
         endings = [use for use in builder.uses if _is_ending(analyses, builder, use)]
         if endings and _Lending(program).is_only_lent(builder):
-            edits.replace(site.node, made, intrinsic(program.world, made.span, known.BUILDER_BRIEF, []))
+            edits.replace(site.node, made, std_call(program.world, made.span, known.BUILDER_BRIEF, []))
             for use in endings:
                 call = use.user
                 assert isinstance(call, Call)
-                buffer = Field(ANY, call.span, use.node, known.BUILDER_BUFFER.of(builder.local.type), call.check)
-                edits.replace(use.site.node, call, intrinsic(program.world, call.span, known.BUFFER_FINISH, [buffer]))
+                finish = std_call(program.world, call.span, known.BUFFER_FINISH, [buffer_of(call)])
+                edits.replace(use.site.node, call, finish)
                 program.remark(call.span, "the builder is not used again, so its buffer is kept for another")
     return edits.apply()
 
 
+def buffer_of(call: Call) -> Field:
+    """Of the builder whose method is called."""
+    builder = call.arguments[0]
+    return Field(ANY, call.span, builder, known.BUILDER_BUFFER.of(builder.type), call.check)
+
+
 def _is_ending(analyses: Analyses, builder: Variable, use: Use) -> bool:
-    call, site = use.user, use.site
-    if not isinstance(call, Call) or not known.BUILDER_TO_STRING.matches(call.function):
+    site = use.site
+    if call_of(use.user, known.BUILDER_TO_STRING) is None:
         return False
     for other in builder.uses:
         if other is not use and other.site.block is site.block and other.site.index >= site.index:

@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, final
 
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Site, Use, Uses, Variable
-from mewc.mir.builder import intrinsic
-from mewc.mir.nodes import BinaryOperation, Branch, Call, Constant, Declare, Element, Expression, Length, Local, Read
+from mewc.mir.builder import std_call
+from mewc.mir.nodes import BinaryOperation, Branch, Declare, Element, Expression, Length, Local, Read
 from mewc.mir.passes.editing import Edits
+from mewc.mir.values import is_constant, is_read_of
 from mewc.symbols import known
 from mewc.symbols.operators import Binary
 from mewc.symbols.types import STRING
@@ -38,16 +39,11 @@ class _Walk:
 
 def walk_characters(program: Program, analyses: Analyses) -> bool:
     edits = Edits(analyses.function)
-    for array in analyses.uses().variables:
-        site = array.only_definition()
-        call = None if site is None else site.value()
-        if site is None or not isinstance(call, Call) or not known.CHARS.matches(call.function):
-            continue
+    for array, site, call in analyses.uses().results_of(known.CHARS):
         walks = _find_walks(analyses, array)
         if walks:
             text = analyses.function.add_local("", STRING, call.span, "text")
-            edits.insert(site.node, Declare(site.node.span, text, call.arguments[0]))
-            edits.remove(site.node)
+            edits.swap(site.node, Declare(site.node.span, text, call.arguments[0]))
             for walk in walks:
                 _rewrite(program, analyses, edits, walk, text)
             program.remark(call.span, "no array of characters is made: the loop reads the string")
@@ -84,26 +80,20 @@ def _find_walk(analyses: Analyses, length: Use) -> _Walk | None:
             continue
         if use.value is not tested or not analyses.dominators().dominates(branch.then.index, use.site.block.index):
             return None
-        if isinstance(user, Element) and _reads(user.array, length.local) and user not in analyses.uses().targets:
+        if isinstance(user, Element) and is_read_of(user.array, length.local) and user not in analyses.uses().targets:
             walk.fetches.append(use)
-        elif isinstance(user, BinaryOperation) and user.operator is Binary.ADD and _is(user.right, 1):
+        elif isinstance(user, BinaryOperation) and user.operator is Binary.ADD and is_constant(user.right, 1):
             walk.steps.append(use)
         else:
             return None
     steps = [use.user for use in walk.steps]
     others = [site for site in index.definitions if site.value() not in steps]
-    is_counter = len(others) + len(steps) == len(index.definitions) and all([_is(site.value(), 0) for site in others])
+    is_counter = len(others) + len(steps) == len(index.definitions) and all(
+        [is_constant(site.value(), 0) for site in others]
+    )
     made = analyses.uses().of(length.local).definitions[0].block.index
     outlasts_array = any([analyses.loops().repeats_without(made, site.block.index) for site in others])
     return walk if is_counter and not index.is_given and not outlasts_array else None
-
-
-def _reads(expression: Expression, local: Local) -> bool:
-    return isinstance(expression, Read) and expression.local is local
-
-
-def _is(expression: Expression, number: int) -> bool:
-    return isinstance(expression, Constant) and expression.value == number
 
 
 def _rewrite(program: Program, analyses: Analyses, edits: Edits, walk: _Walk, text: Local) -> None:
@@ -111,17 +101,17 @@ def _rewrite(program: Program, analyses: Analyses, edits: Edits, walk: _Walk, te
     world = program.world
 
     def character() -> Expression:
-        return intrinsic(world, span, known.TEXT_CHAR, [Read(span, text), Read(span, walk.index)])
+        return std_call(world, span, known.TEXT_CHAR, [Read(span, text), Read(span, walk.index)])
 
     assert walk.test.user is not None
-    edits.replace(walk.test.site.node, walk.test.user, intrinsic(world, span, known.TEXT_SIZE, [Read(span, text)]))
+    edits.replace(walk.test.site.node, walk.test.user, std_call(world, span, known.TEXT_SIZE, [Read(span, text)]))
     for fetch in walk.fetches:
         assert fetch.user is not None
         edits.replace(fetch.site.node, fetch.user, character())
     for step in walk.steps:
         assert isinstance(step.user, BinaryOperation)
         held = _holder(analyses, walk, step.site)
-        size = intrinsic(world, span, known.CHAR_SIZE, [character() if held is None else Read(span, held)])
+        size = std_call(world, span, known.CHAR_SIZE, [character() if held is None else Read(span, held)])
         edits.replace(step.site.node, step.user.right, size)
 
 

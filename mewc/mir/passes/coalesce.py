@@ -6,14 +6,14 @@ set a temporary that is then copied, they set the copy's target instead.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import TYPE_CHECKING, Final
 
 import mewc.mir.nodes as mir
 from mewc.diagnostics.source import span_end, span_start
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.effects import effects_before, effects_of
 from mewc.mir.analysis.uses import Site, Use, Uses, Variable
-from mewc.mir.nodes import Expression
+from mewc.mir.builder import assignment
 from mewc.mir.passes.editing import Edits
 
 if TYPE_CHECKING:
@@ -42,8 +42,7 @@ def coalesce(program: Program, analyses: Analyses) -> bool:
         while at > 0:
             user = sites[at]
             at -= 1
-            while at >= 0 and _forward(program, uses, sites[at], user):
-                edits.remove(sites[at].node)
+            while at >= 0 and _forward(program, uses, edits, sites[at], user):
                 at -= 1
     for variable in uses.variables:
         if len(variable.definitions) > 1 and _is_carrier(variable):
@@ -51,7 +50,7 @@ def coalesce(program: Program, analyses: Analyses) -> bool:
     return edits.apply()
 
 
-def _forward(program: Program, uses: Uses, site: Site, user: Site) -> bool:
+def _forward(program: Program, uses: Uses, edits: Edits, site: Site, user: Site) -> bool:
     """Moves a definition's value into `user`, which all the statements between them have moved into."""
     if site.defined is None or user.end_use - site.first_use > _MAX_USES:
         return False
@@ -68,7 +67,8 @@ def _forward(program: Program, uses: Uses, site: Site, user: Site) -> bool:
         moved = effects_of(program, uses, value)
         if first.conflicts_with(moved) or (is_elsewhere and moved.may_fail):  # A failure has to name its own line.
             return False
-    user.node.map_operands(_Substitution(use.node, value))
+    edits.replace_now(user.node, use.node, value)
+    edits.remove(site.node)
     return True
 
 
@@ -81,19 +81,6 @@ def _takes_any_value(use: Use) -> bool:
 
 def _overlap(a: int, b: int) -> bool:
     return span_start(a) < span_end(b) and span_start(b) < span_end(a)
-
-
-@final
-class _Substitution(mir.Rewriter):
-    def __init__(self, old: Expression, new: Expression) -> None:
-        self.old = old
-        self.new = new
-
-    def visit(self, expression: Expression) -> Expression:
-        if expression is self.old:
-            return self.new
-        expression.map_operands(self)
-        return expression
 
 
 def _merge(analyses: Analyses, edits: Edits, carrier: Variable) -> None:
@@ -111,7 +98,5 @@ def _merge(analyses: Analyses, edits: Edits, carrier: Variable) -> None:
     if len(analyses.graph().predecessors[join.index]) > len(carrier.definitions):
         return
     for site in carrier.definitions:
-        span = site.node.span
-        edits.insert(site.node, mir.Assign(span, mir.Read(span, target), site.value()))
-        edits.remove(site.node)
+        edits.swap(site.node, assignment(site.node.span, target, site.value()))
     edits.remove(copy.node)

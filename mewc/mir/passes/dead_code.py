@@ -43,8 +43,7 @@ def remove_dead_code(program: Program, analyses: Analyses, sites: list[Site]) ->
         if not marker.is_kept[site.index]:
             edits.remove(site.node)
         elif site.defined is not None and not marker.is_needed[site.index]:
-            edits.insert(site.node, Evaluate(site.node.span, site.value()))
-            edits.remove(site.node)
+            edits.swap(site.node, Evaluate(site.node.span, site.value()))
     if not edits.apply():
         return False
     function.locals = [variable.local for variable in uses.variables if marker.mentions(variable)]

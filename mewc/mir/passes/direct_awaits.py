@@ -29,7 +29,7 @@ from mewc.mir.nodes import (
 )
 from mewc.mir.passes.editing import Edits, simplify_graph
 from mewc.mir.passes.splicer import Splicer
-from mewc.symbols.known import KnownFunction
+from mewc.mir.values import call_of, is_read_of
 from mewc.symbols.model import FunctionKind
 from mewc.symbols.types import UNIT
 
@@ -58,23 +58,23 @@ def await_directly(program: Program, analyses: Analyses) -> bool:
         asked, job, outcome = variable.uses
         if not isinstance(call, Call) or not isinstance(test, Branch) or asked.site.index > start.index + 1:
             continue
-        if test.condition is not asked.user or not _is_call_of(outcome.user, futures.OUTCOME):
+        if test.condition is not asked.user or job.user is None or outcome.site.block is not test.then:
             continue
-        if job.user is None or outcome.user is None or outcome.site.block is not test.then:
+        taken = call_of(outcome.user, futures.OUTCOME)
+        if taken is None:
             continue
         if futures.DELAY.matches(call.function):
             call.function = program.world.known_function(futures.SLEEP)
             call.type = variable.local.type = job.user.type
             edits.replace(job.site.node, job.user, Read(call.span, variable.local))
-            edits.replace(outcome.site.node, outcome.user, Constant(UNIT, call.span, None))
+            edits.replace(outcome.site.node, taken, Constant(UNIT, call.span, None))
             start.block.terminator = Jump(test.span, test.otherwise)
             program.remark(call.span, "`delay` makes no future")
         elif _may_finish_at_once(program, uses, call):
-            value = function.add_local("", outcome.user.type, call.span, "value")
-            value.is_mutable = True
-            edits.replace(outcome.site.node, outcome.user, Read(call.span, value))
+            value = function.add_variable(taken.type, call.span, "value")
+            edits.replace(outcome.site.node, taken, Read(call.span, value))
             detour = detours[test.then] = new_block("outcome")
-            detour.statements = [Assign(outcome.user.span, Read(call.span, value), outcome.user)]
+            detour.statements = [Assign(taken.span, Read(call.span, value), taken)]
             meetings[call] = value, test.then
     has_changed = edits.apply()
     if detours or any([_waits_here_for(program, uses, call) is not None for call in uses.calls]):
@@ -83,10 +83,6 @@ def await_directly(program: Program, analyses: Analyses) -> bool:
     if has_changed:
         simplify_graph(function)
     return has_changed
-
-
-def _is_call_of(expression: Expression | None, entry: KnownFunction) -> bool:
-    return isinstance(expression, Call) and entry.matches(expression.function)
 
 
 def _may_finish_at_once(program: Program, uses: Uses, call: Call) -> bool:
@@ -114,11 +110,9 @@ def _add_detours(analyses: Analyses, detours: dict[Block, Block]) -> None:
         detour = detours.get(block)
         if detour is not None:
             detour.handler, detour.terminator = block.handler, Jump(NO_SPAN, block)
-            detour.index = len(blocks)
             blocks.append(detour)
-        block.index = len(blocks)
         blocks.append(block)
-    analyses.function.blocks = blocks
+    analyses.function.set_blocks(blocks)
     analyses.forget()
 
 
@@ -146,8 +140,7 @@ class _Starter(Splicer):
         call = _waits_here_for(self.program, self.uses, expression)
         if call is None:
             return expression
-        value, onwards = builder.local("", expression.type, call.span, "value"), new_block("next")
-        value.is_mutable = True
+        value, onwards = self.function.add_variable(expression.type, call.span, "value"), new_block("next")
         expression.arguments[0] = self._start(call, value, onwards)
         builder.assign(expression.span, value, expression)
         builder.continue_in(NO_SPAN, onwards)
@@ -165,9 +158,9 @@ class _Starter(Splicer):
             return Constant(call.type, call.span, None)
         for block in self.function.blocks[first:]:
             last = block.statements[-1] if block.statements else None
-            if isinstance(last, Assign) and isinstance(last.place, Read) and isinstance(future, Read):
+            if isinstance(last, Assign) and isinstance(future, Read) and is_read_of(last.place, future.local):
                 given = _finished_value(last.value)
-                if given is not None and last.place.local is future.local:
+                if given is not None:
                     last.place, last.value = Read(last.span, value), given
                     block.terminator = Jump(NO_SPAN, onwards)
                     onwards.is_reached = True

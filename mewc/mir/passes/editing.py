@@ -47,6 +47,15 @@ class Edits(Rewriter):
     def remove(self, statement: Instruction) -> None:
         self._removed.add(statement)
 
+    def swap(self, old: Instruction, new: Statement) -> None:
+        self.insert(old, new)
+        self.remove(old)
+
+    def replace_now(self, holder: Instruction, old: Expression, new: Expression) -> None:
+        """For a pass that has to see the result before it goes on."""
+        self._expressions[old] = new
+        holder.map_operands(self)
+
     def replace(self, holder: Instruction, old: Expression, new: Expression) -> None:
         """`old` is an operand of `holder` at any depth, or has moved from there to a statement inserted before it."""
         self._rewritten.add(holder)

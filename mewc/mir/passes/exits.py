@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Final
 
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Uses
-from mewc.mir.builder import new_block
-from mewc.mir.nodes import Assign, Block, Expression, Function, Jump, NewCase, Read, Return
+from mewc.mir.builder import assignment, new_block
+from mewc.mir.nodes import Block, Expression, Function, Jump, NewCase, Read, Return
 from mewc.symbols.model import CaseSymbol
 
 if TYPE_CHECKING:
@@ -38,14 +38,12 @@ def share_exits(program: Program, analyses: Analyses) -> bool:
 
 def _share(function: Function, sites: list[tuple[Block, NewCase]]) -> None:
     model = sites[-1][1]
-    exit = new_block(f"return_{model.case.name}")
-    exit.index = len(function.blocks)
-    function.blocks.append(exit)
+    exit = function.add_block(new_block(f"return_{model.case.name}"))
     payload = [function.add_local("", value.type, model.span, model.case.name) for value in model.values]
     for block, made in sites:
         span = block.terminator.span
         for local, value in zip(payload, made.values, strict=True):
-            block.statements.append(Assign(span, Read(span, local), value))
+            block.statements.append(assignment(span, local, value))
         block.terminator = Jump(span, exit)
     values: list[Expression] = [Read(model.span, local) for local in payload]
     exit.terminator = Return(model.span, NewCase(model.type, model.span, model.case, values))

@@ -10,12 +10,10 @@ from typing import final
 from mewc.diagnostics.source import NO_SPAN
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.suspensions import base_address
-from mewc.mir.builder import integer, new_block
+from mewc.mir.builder import assignment, choice, integer, new_block
 from mewc.mir.nodes import (
     AddressOf,
-    Assign,
     Block,
-    Check,
     Declare,
     Dereference,
     Element,
@@ -25,7 +23,6 @@ from mewc.mir.nodes import (
     Local,
     Read,
     Statement,
-    Switch,
 )
 from mewc.mir.values import enclosing_struct, repeat
 from mewc.symbols.types import I32, RefType
@@ -62,22 +59,19 @@ class _Renewer:
         for index in range(len(ways)):
             ways[index].terminator = Jump(NO_SPAN, after)
             self._follow(local, recipes[index], ways[index])
-        choice = Read(NO_SPAN, self.choices[local])
-        block.terminator = Switch(NO_SPAN, choice, list(range(1, len(ways))), ways[1:], ways[0], Check.NONE)
+        block.terminator = choice(self.choices[local], ways)
         return after
 
     def _follow(self, local: Local, recipe: Expression, block: Block) -> Block:
         base = base_address(recipe)
         if isinstance(base, Read):
             block = self.renew(base.local, block)
-        block.statements.append(Assign(NO_SPAN, Read(NO_SPAN, local), repeat(recipe, NO_SPAN)))
+        block.statements.append(assignment(NO_SPAN, local, repeat(recipe, NO_SPAN)))
         return block
 
     def _new_block(self, beside: Block) -> Block:
-        block = new_block("address")
-        block.index = len(self.function.blocks)
+        block = self.function.add_block(new_block("address"))
         block.handler = beside.handler
-        self.function.blocks.append(block)
         return block
 
     def _recipes(self, local: Local) -> list[Expression]:
@@ -92,7 +86,7 @@ class _Renewer:
                 before: list[Statement] = []
                 self._keep_operands(site.value(), before)
                 if len(sites) > 1:
-                    before.append(Assign(NO_SPAN, Read(NO_SPAN, self.choices[local]), integer(NO_SPAN, index)))
+                    before.append(assignment(NO_SPAN, self.choices[local], integer(NO_SPAN, index)))
                 assert isinstance(site.node, Statement)
                 at = site.block.statements.index(site.node)
                 site.block.statements[at:at] = before

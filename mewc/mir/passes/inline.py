@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Final, final
 from mewc.hir.bodies.generic_operators import instance_of
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Site, Uses
+from mewc.mir.builder import std_call
 from mewc.mir.nodes import (
     Call,
     Check,
@@ -29,9 +30,9 @@ from mewc.mir.passes.definitions import is_repeatable
 from mewc.mir.passes.dispatch import direct_call, runs_supplied_body
 from mewc.mir.passes.splicer import Splicer
 from mewc.mir.passes.stages import field_value, stage_kind
-from mewc.mir.values import is_interface, is_union, not_null, null_check, repeat
+from mewc.mir.values import not_null, null_check, repeat
 from mewc.symbols import known
-from mewc.symbols.model import FunctionKind, LibraryKind, is_class
+from mewc.symbols.model import FunctionKind, LibraryKind, is_class, is_interface, is_union
 from mewc.symbols.types import I32, FunctionType, NamedType, RefType, Type
 
 if TYPE_CHECKING:
@@ -164,8 +165,7 @@ class _Inliner(Splicer):
             return None
         if known.LIST.matches(type):
             return Field(I32, span, repeat(collection, span), known.LIST_SIZE.of(type), null_check(collection))
-        count = self.program.world.known_function(known.EXPECTED_RANGE_COUNT)
-        return Call(I32, span, count, (), [repeat(collection, span)], Check.NONE)
+        return std_call(self.program.world, span, known.EXPECTED_RANGE_COUNT, [repeat(collection, span)])
 
     def _is_built(self, value: Expression) -> bool:
         """Whether each path to here has just chosen the case of this union."""

@@ -12,6 +12,7 @@ from mewc.mir.analysis.uses import Uses
 from mewc.mir.nodes import Assign, Block, Branch, Expression, Jump, Local, Read, Switch
 from mewc.mir.passes.editing import simplify_graph
 from mewc.mir.passes.folding import chosen_target
+from mewc.mir.values import is_read_of
 
 if TYPE_CHECKING:
     from mewc.mir.program import Program
@@ -47,7 +48,7 @@ def thread_jumps(program: Program, analyses: Analyses) -> bool:
 def _last_given(block: Block, local: Local) -> Expression | None:
     """What a block leaves in a local, if it is sure to."""
     for statement in reversed(block.statements):
-        if isinstance(statement, Assign) and isinstance(statement.place, Read) and statement.place.local is local:
+        if isinstance(statement, Assign) and is_read_of(statement.place, local):
             return statement.value
         if local.is_mutable:
             return None  # The statement may change it through a closure or an address.

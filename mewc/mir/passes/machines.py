@@ -7,15 +7,15 @@ the frame: the locals that are live across some wait, the number of that wait, a
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import TYPE_CHECKING
 
 import mewc.symbols.known_futures as futures
 from mewc.diagnostics.source import NO_SPAN
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.effects import ANYTHING, effects_before
-from mewc.mir.analysis.suspensions import suspension_of
+from mewc.mir.analysis.suspensions import blocks_ending_in
 from mewc.mir.analysis.uses import Uses
-from mewc.mir.builder import integer, intrinsic, new_block
+from mewc.mir.builder import assignment, choice, integer, new_block, std_call, zero
 from mewc.mir.nodes import (
     Assign,
     Block,
@@ -35,17 +35,14 @@ from mewc.mir.nodes import (
     NewObject,
     Read,
     Return,
-    Rewriter,
-    Statement,
-    Switch,
 )
 from mewc.mir.passes.copier import copy_function
 from mewc.mir.passes.editing import simplify_graph
 from mewc.mir.passes.frame_slots import Life, can_share, share_slots
 from mewc.mir.passes.held_addresses import renew_addresses
-from mewc.symbols import known
+from mewc.mir.values import call_of
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable, Visibility
-from mewc.symbols.types import BOOL, I32, VOID, NamedType, Type, function_type
+from mewc.symbols.types import BOOL, I32, VOID, NamedType, function_type
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.world import World
@@ -68,7 +65,7 @@ def make_machine(program: Program, analyses: Analyses) -> bool:
         liveness = analyses.liveness()
         waits = {block.index for block in resumed}
         frame: list[Local] = []
-        late: list[Local] = []
+        late: list[Local] = []  # The frame is made in one place, which some paths reach without having set these.
         lives: list[Life] = []
         for local in function.locals:
             live = liveness.follow(local)  # Not kept: together they take the square of the function's size.
@@ -85,7 +82,8 @@ def make_machine(program: Program, analyses: Analyses) -> bool:
         resume = _make_resume(world, function, frame)
         age = _end_at_first_wait(world, function, frame, resume)
         for local in dict.fromkeys([slots.get(each, each) for each in late]):
-            _give_first_value(world, function, local)
+            local.is_mutable = True
+            function.blocks[0].statements.insert(0, Declare(NO_SPAN, local, zero(world, NO_SPAN, local.type)))
         program.remark(function.symbol.span, f"its frame holds {names}")
     _drop_endings(function)
     simplify_graph(function)
@@ -136,7 +134,7 @@ def _split_at_waits(function: Function) -> list[Block]:
         block.statements = []
         for statement in statements:
             blocks[-1].statements.append(statement)
-            if suspension_of(statement) is not None:
+            if isinstance(statement, Evaluate) and call_of(statement.expression, futures.SUSPEND) is not None:
                 for role in ("resume", "resume"):
                     following = new_block(role)
                     following.handler = block.handler
@@ -144,40 +142,8 @@ def _split_at_waits(function: Function) -> list[Block]:
                     blocks.append(following)
                 resumed.append(blocks[-2])
         blocks[-1].terminator = end
-    _set_blocks(function, blocks)
+    function.set_blocks(blocks)
     return resumed
-
-
-def _set_blocks(function: Function, blocks: list[Block]) -> None:
-    function.blocks = blocks
-    for index in range(len(blocks)):
-        blocks[index].index = index
-
-
-def _waits(function: Function) -> list[tuple[Block, Call]]:
-    found: list[tuple[Block, Call]] = []
-    for block in function.blocks:
-        wait = suspension_of(block.statements[-1]) if block.statements else None
-        if wait is not None:
-            found.append((block, wait))
-    return found
-
-
-def _give_first_value(world: World, function: Function, local: Local) -> None:
-    """The frame is made in one place, which some paths reach without having set this local."""
-    local.is_mutable = True
-    zero = Call(local.type, NO_SPAN, world.known_function(known.ZERO), (local.type,), [], Check.NONE)
-    function.blocks[0].statements.insert(0, Declare(NO_SPAN, local, zero))
-
-
-def _set(local: Local, value: Expression) -> Statement:
-    return Assign(NO_SPAN, Read(NO_SPAN, local), value)
-
-
-def _variable(function: Function, type: Type, hint: str) -> Local:
-    local = function.add_local("", type, function.span, hint)
-    local.is_mutable = True
-    return local
 
 
 def _make_resume(world: World, function: Function, frame: list[Local]) -> Function:
@@ -185,7 +151,7 @@ def _make_resume(world: World, function: Function, frame: list[Local]) -> Functi
     job = resume.add_local("", world.known_type(futures.JOB).own_type(), function.span, "job")
     resume.symbol = _resume_symbol(function.symbol, job)
     resume.parameters = [job]
-    point = _variable(resume, I32, "point")
+    point = resume.add_variable(I32, function.span, "point")
     future = resume.add_local("", function.symbol.result, function.span, "future")
     resume.captures = [resume.locals[local.index] for local in frame]
     for local in resume.captures:
@@ -197,23 +163,23 @@ def _make_resume(world: World, function: Function, frame: list[Local]) -> Functi
             block.statements.append(Evaluate(end.span, _finish(world, future, end.value)))
             end.value = None
     targets: list[Block] = []
-    for block, wait in _waits(resume):
-        arguments = [Read(wait.span, job), *wait.arguments]
-        call = Call(VOID, wait.span, world.known_function(futures.WAIT_FOR), (), arguments, Check.PROVEN)
-        block.statements[-1:] = [_set(point, integer(NO_SPAN, len(targets))), Evaluate(wait.span, call)]
+    for block, wait in blocks_ending_in(resume, futures.SUSPEND):
+        call = std_call(world, wait.span, futures.WAIT_FOR, [Read(wait.span, job), *wait.arguments], (), Check.PROVEN)
+        block.statements[-1:] = [assignment(NO_SPAN, point, integer(NO_SPAN, len(targets))), Evaluate(wait.span, call)]
         targets.append(block.terminator.successors()[0])
         block.terminator = Return(NO_SPAN, None)
     entry = new_block("entry")
-    entry.terminator = Jump(NO_SPAN, targets[0])
-    if len(targets) > 1:
-        keys = list(range(1, len(targets)))
-        entry.terminator = Switch(NO_SPAN, Read(NO_SPAN, point), keys, targets[1:], targets[0], Check.NONE)
-    _set_blocks(resume, [entry, *resume.blocks])
+    entry.terminator = choice(point, targets)
+    resume.set_blocks([entry, *resume.blocks])
     for block in _drop_endings(resume):
         block.terminator = Return(NO_SPAN, None)
-    _CancelTests(world, job).visit_function(resume)
     simplify_graph(resume)
-    resume.lambdas = list(dict.fromkeys(Uses(resume).lambdas))
+    uses = Uses(resume)
+    for call in uses.calls:
+        if futures.IS_CANCELLED.matches(call.function):  # These follow waits, so only the lambda has them.
+            call.function, call.check = world.known_function(futures.IS_CANCELLING), Check.PROVEN
+            call.arguments = [Read(call.span, job)]
+    resume.lambdas = list(dict.fromkeys(uses.lambdas))
     return resume
 
 
@@ -236,8 +202,7 @@ def _finish(world: World, future: Local, returned: Expression) -> Expression:
         value = returned.values[returned.fields.index(field)]
     else:
         value = Field(type.arguments[0], span, returned, field, Check.PROVEN)
-    finish = world.known_function(futures.FINISH)
-    return Call(VOID, span, finish, type.arguments, [Read(span, future), value], Check.PROVEN)
+    return std_call(world, span, futures.FINISH, [Read(span, future), value], type.arguments, Check.PROVEN)
 
 
 def _end_at_first_wait(world: World, function: Function, frame: list[Local], resume: Function) -> Declare:
@@ -245,56 +210,36 @@ def _end_at_first_wait(world: World, function: Function, frame: list[Local], res
     type = function.symbol.result
     span = function.symbol.span
     field = futures.FUTURE_JOB.of(type)
-    point = _variable(function, I32, "point")
-    awaited = _variable(function, field.type, "awaited")
-    catches = _variable(function, BOOL, "catches")
+    point = function.add_variable(I32, function.span, "point")
+    awaited = function.add_variable(field.type, function.span, "awaited")
+    catches = function.add_variable(BOOL, function.span, "catches")
     suspend = new_block("suspend")
-    waits = _waits(function)
-    for number in range(len(waits)):
-        block, wait = waits[number]
-        noted = [_set(awaited, wait.arguments[0]), _set(catches, wait.arguments[1])]
-        block.statements[-1:] = [*noted, _set(point, integer(NO_SPAN, number))]
+    for number, (block, wait) in enumerate(blocks_ending_in(function, futures.SUSPEND)):
+        noted = [assignment(NO_SPAN, awaited, wait.arguments[0]), assignment(NO_SPAN, catches, wait.arguments[1])]
+        block.statements[-1:] = [*noted, assignment(NO_SPAN, point, integer(NO_SPAN, number))]
         block.terminator = Jump(NO_SPAN, suspend)
-    next_age = intrinsic(world, span, futures.NEXT_AGE, [])
+    next_age = std_call(world, span, futures.NEXT_AGE, [])
     age = function.add_local("", next_age.type, span, "age")
     taking = Declare(NO_SPAN, age, next_age)
     function.blocks[0].statements.insert(0, taking)
     future = function.add_local("", type, span, "future")
     step = Closure(function_type((field.type,), VOID), span, resume, [*frame, point, future])
-    job = intrinsic(world, span, futures.START_JOB, [Read(span, age), step, Read(span, awaited), Read(span, catches)])
+    job = std_call(world, span, futures.START_JOB, [Read(span, age), step, Read(span, awaited), Read(span, catches)])
     value = futures.FUTURE_VALUE.of(type)
     assert isinstance(type, NamedType)
-    zero = Call(type.arguments[0], span, world.known_function(known.ZERO), type.arguments, [], Check.NONE)
+    blanks = [Constant(field.type, span, None), zero(world, span, type.arguments[0])]
     suspend.statements = [
-        Declare(NO_SPAN, future, NewObject(type, span, [field, value], [Constant(field.type, span, None), zero])),
+        Declare(NO_SPAN, future, NewObject(type, span, [field, value], blanks)),
         Assign(NO_SPAN, Field(field.type, span, Read(span, future), field, Check.PROVEN), job),
     ]
     suspend.terminator = Return(NO_SPAN, Read(span, future))
-    _set_blocks(function, [*function.blocks, suspend])
+    function.add_block(suspend)
     return taking
 
 
 def _drop_endings(function: Function) -> list[Block]:
     """Gives the blocks in which a cancelled future ended."""
-    found: list[Block] = []
-    for block in function.blocks:
-        last = block.statements[-1] if block.statements else None
-        call = last.expression if isinstance(last, Evaluate) else None
-        if isinstance(call, Call) and futures.END_CANCELLED.matches(call.function):
-            block.statements.pop()
-            found.append(block)
+    found = [block for block, _ in blocks_ending_in(function, futures.END_CANCELLED)]
+    for block in found:
+        block.statements.pop()
     return found
-
-
-@final
-class _CancelTests(Rewriter):
-    """Makes each ask the job. They follow waits, so only the lambda has them."""
-
-    def __init__(self, world: World, job: Local) -> None:
-        self.is_cancelling = world.known_function(futures.IS_CANCELLING)
-        self.job = job
-
-    def visit(self, expression: Expression) -> Expression:
-        if isinstance(expression, Call) and futures.IS_CANCELLED.matches(expression.function):
-            return Call(BOOL, expression.span, self.is_cancelling, (), [Read(expression.span, self.job)], Check.PROVEN)
-        return super().visit(expression)

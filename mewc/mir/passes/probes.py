@@ -10,14 +10,13 @@ from typing import TYPE_CHECKING, Final, final
 from mewc.diagnostics.source import NO_SPAN
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Uses
-from mewc.mir.builder import compare, integer
+from mewc.mir.builder import compare, integer, std_call
 from mewc.mir.nodes import Call, Check, Constant, Element, Expression, Field, Local, Read
 from mewc.mir.passes.splicer import Splicer
 from mewc.mir.values import repeat
 from mewc.symbols import known
 from mewc.symbols.known import KnownFunction
 from mewc.symbols.operators import Binary
-from mewc.symbols.types import I32, Type
 
 if TYPE_CHECKING:
     from mewc.mir.program import Program
@@ -33,10 +32,7 @@ def reads_and_writes_a_map(uses: Uses) -> bool:
 
 
 def _is_one_of(call: Call, entries: list[KnownFunction]) -> bool:
-    for entry in entries:
-        if entry.matches(call.function):
-            return True
-    return False
+    return any(entry.matches(call.function) for entry in entries)
 
 
 def _look(expression: Expression) -> str:
@@ -82,21 +78,20 @@ class _Sharer(Splicer):
         if slot is None or not isinstance(expression, Call):
             return expression
         call, span, is_again = expression, expression.span, slot in self.found
+        world, types = self.program.world, call.type_arguments
         guess: list[Expression] = [Read(span, slot)] if is_again else []
         if is_again:
             self.program.remark(span, "the key is first looked for in the slot where it was just found")
         if _is_one_of(call, _WRITES):
             arguments = [call.arguments[0], *guess, *call.arguments[1:]]
-            return self._call(known.SET_AGAIN, call.type, call, arguments, call.check) if is_again else call
+            return std_call(world, span, known.SET_AGAIN, arguments, types, call.check) if is_again else call
         self.found.add(slot)
         map = self.builder.evaluate_once(call.arguments[0])
         finder = known.SLOT_AGAIN if is_again else known.SLOT_OF
-        found = self.builder.temporary(self._call(finder, I32, call, [map, *guess, call.arguments[1]], call.check))
+        search = std_call(world, span, finder, [map, *guess, call.arguments[1]], types, call.check)
+        found = self.builder.temporary(search)
         self.builder.assign(span, slot, Read(span, found))
         if known.MAP_CONTAINS.matches(call.function):
             return compare(span, Binary.GREATER_EQUAL, Read(span, found), integer(span, 0))
         reader = known.OPTION_IN if known.MAP_GET.matches(call.function) else known.VALUE_IN
-        return self._call(reader, call.type, call, [repeat(map, span), Read(span, found)], Check.PROVEN)
-
-    def _call(self, entry: KnownFunction, type: Type, like: Call, arguments: list[Expression], check: Check) -> Call:
-        return Call(type, like.span, self.program.world.known_function(entry), like.type_arguments, arguments, check)
+        return std_call(world, span, reader, [repeat(map, span), Read(span, found)], types, Check.PROVEN)

@@ -15,7 +15,8 @@ from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Site
 from mewc.mir.nodes import Block, Check, Constant, Expression, Read
 from mewc.mir.passes.folding import chosen_target, fold
-from mewc.mir.values import can_change_in_place, is_never_null, is_union
+from mewc.mir.values import can_change_in_place, is_never_null
+from mewc.symbols.model import is_union
 from mewc.symbols.operators import Unary
 
 

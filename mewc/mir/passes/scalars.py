@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Final
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.ssa import Ssa, Value
 from mewc.mir.analysis.uses import Site, Uses, Variable
-from mewc.mir.nodes import Assign, Check, Declare, Expression, Field, Local, NewCase, NewObject, Payload, Read
+from mewc.mir.builder import assignment
+from mewc.mir.nodes import Check, Declare, Expression, Field, Local, NewCase, NewObject, Payload, Read
 from mewc.mir.passes.editing import Edits
 from mewc.mir.values import can_change_in_place
 from mewc.symbols.model import CaseSymbol, Declared, FieldSymbol
@@ -16,7 +17,7 @@ from mewc.symbols.types import NamedType
 if TYPE_CHECKING:
     from mewc.mir.program import Program
 
-MAX_FIELDS: Final = 16
+_MAX_FIELDS: Final = 16
 
 Parts = dict[tuple[Declared, int], Local]  # By field, or by case and position.
 
@@ -53,7 +54,7 @@ def _is_only_built_and_taken_apart(variable: Variable) -> bool:
     type = variable.local.type
     if not isinstance(type, NamedType) or variable.is_given or variable.is_in_memory or not variable.uses:
         return False
-    if type.symbol.host is not None or len(type.symbol.fields) > MAX_FIELDS:
+    if type.symbol.host is not None or len(type.symbol.fields) > _MAX_FIELDS:
         return False
     if len(variable.definitions) > 1 and type.is_nullable:
         return False  # The address of an old object's field may still be in use.
@@ -95,9 +96,9 @@ def _set_parts(edits: Edits, variable: Variable, site: Site, parts: Parts, is_at
         key: tuple[Declared, int] = (made.fields[index], 0) if isinstance(made, NewObject) else (made.case, index)
         if key not in parts:
             parts[key] = _new_part(edits, variable.local, key[0], value)
-        is_first = isinstance(site.node, Declare)
         part = parts[key]
-        edits.insert(site.node, Declare(span, part, value) if is_first else Assign(span, Read(span, part), value))
+        is_first = isinstance(site.node, Declare)
+        edits.insert(site.node, Declare(span, part, value) if is_first else assignment(span, part, value))
     edits.remove(site.node)
 
 

@@ -33,7 +33,7 @@ from mewc.mir.nodes import (
 from mewc.mir.passes.copier import Copier
 from mewc.mir.passes.definitions import Definitions, is_plain_upcast
 from mewc.mir.passes.folding import fold
-from mewc.mir.values import hint_for, is_invariant, is_never_null
+from mewc.mir.values import hint_for, is_invariant, is_never_null, is_read_of
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.types import Type, TypeParameter
 
@@ -233,9 +233,9 @@ class Splicer(Rewriter):
         uses = self.program.analyses(callee).uses()
         for index in range(len(arguments)):
             parameter = callee.parameters[index]
-            argument = (
-                self.evaluate_once(arguments[index]) if isinstance(arguments[index], Convert) else arguments[index]
-            )
+            argument = arguments[index]
+            if isinstance(argument, Convert):
+                argument = self.evaluate_once(argument)
             needs_local = parameter.is_mutable or uses.of(parameter).is_pointed_at or bool(callee.lambdas)
             if self._outlasts_call(argument) and not needs_local:
                 copier.values[parameter] = argument
@@ -278,15 +278,14 @@ class Splicer(Rewriter):
             if end.value is not None:
                 value = copier.expression(end.value)
                 if isinstance(value, (Call, Invoke)) and len(callee.blocks) > 1:
-                    result = self._tail_results[value] = result or builder.local(
-                        "", call.type, call.span, hint_for(call)
-                    )
+                    result = result or builder.local("", call.type, call.span, hint_for(call))
+                    self._tail_results[value] = result
                 value = self.visit(value)
             if block is callee.blocks[-1] and not after.is_reached:
                 break  # The only way out: the caller goes on right here.
             if end.value is not None:
                 result = result or builder.local("", call.type, call.span, hint_for(call))
-                if not (isinstance(value, Read) and value.local is result):
+                if not is_read_of(value, result):
                     builder.assign(copier.span(end.span), result, value)
             builder.jump(NO_SPAN, after)
         else:

@@ -44,8 +44,7 @@ class Pass:
         self,
         name: str,
         run: Callable[[Program, Analyses], bool],
-        gate: Callable[[Uses], bool] | None,
-        reason: str,
+        gate: Callable[[Uses], bool],
         *,
         adds_code: bool = False,
         leaves_copies: bool = False,
@@ -54,54 +53,52 @@ class Pass:
         self.name = name
         self.run = run
         self.gate = gate
-        self.reason = reason
         self.adds_code = adds_code
         self.leaves_copies = leaves_copies
         self.is_required = is_required
 
 
-SIMPLIFY: Final = Pass(
-    "simplify", simplify, may_simplify, "After the three that add code, with its copies and constants"
-)
+SIMPLIFY: Final = Pass("simplify", simplify, may_simplify)
 
 PASSES: Final = [
-    Pass("awaits", await_directly, awaits, "First, while each `await` is as it was lowered", adds_code=True),
-    Pass("probes", share_probes, reads_and_writes_a_map, "Before inline, which takes `get` apart", adds_code=True),
-    Pass("inline", inline, may_hide_values, "Early, since the others see only what is in the function", adds_code=True),
-    Pass("fuse", fuse, walks, "After inline, which brings a chain and the loop that walks it together", adds_code=True),
-    Pass("devirtualize", devirtualize, dispatches, "After fuse, for the walks that are left", adds_code=True),
+    # First, while each `await` is as it was lowered.
+    Pass("awaits", await_directly, awaits, adds_code=True),
+    # Before inline, which takes `get` apart.
+    Pass("probes", share_probes, reads_and_writes_a_map, adds_code=True),
+    # Early, since the others see only what is in the function.
+    Pass("inline", inline, may_hide_values, adds_code=True),
+    # After inline, which brings a chain and the loop that walks it together.
+    Pass("fuse", fuse, walks, adds_code=True),
+    # After fuse, for the walks that are left.
+    Pass("devirtualize", devirtualize, dispatches, adds_code=True),
+    # After those that add code, for the copies and constants that they leave.
     SIMPLIFY,
-    Pass("jump-threading", thread_jumps, tests_a_local, "After simplify, which empties the blocks that only test"),
-    Pass(
-        "scalars",
-        replace_aggregates,
-        takes_apart,
-        "After jump-threading, which removes tests of unions",
-        leaves_copies=True,
-    ),
-    Pass(
-        "unshare",
-        unshare,
-        has_cells,
-        "After scalars, since a closure may go with the object that held it",
-        leaves_copies=True,
-    ),
-    Pass("sink", sink_joins, joins_and_branches, "After scalars, which takes strings out of the cases that held them"),
-    Pass("characters", walk_characters, takes_characters, "After fuse and simplify, which show the array and index"),
-    Pass("slices", join_slices, skips_text, "After propagate, which leaves each rest of a string in one local"),
-    Pass("buffers", buffer_appends, reassigns_a_string, "After unshare, since a string in a cell is left alone"),
-    Pass("bounds", prove_bounds, indexes, "After simplify, so that an index and its test read the same value"),
-    Pass("coalesce", coalesce, has_temporaries, "Late, since the passes above look for values that have a local"),
-    Pass("builders", finish_builders, makes_a_builder, "After coalesce, which puts a chain of appends together again"),
-    Pass("writes", write_parts, writes_text, "After coalesce, which moves a string into the call that writes it"),
-    Pass("exits", share_exits, builds_cases, "Late, since its shared blocks would hide each case from the others"),
-    Pass(
-        "async",
-        make_machine,
-        may_suspend,
-        "Last, so that the others see loops whole, and the frame holds only what they leave",
-        adds_code=True,
-        is_required=True,
-    ),
+    # After simplify, which empties the blocks that only test.
+    Pass("jump-threading", thread_jumps, tests_a_local),
+    # After jump-threading, which removes tests of unions.
+    Pass("scalars", replace_aggregates, takes_apart, leaves_copies=True),
+    # After scalars, since a closure may go with the object that held it.
+    Pass("unshare", unshare, has_cells, leaves_copies=True),
+    # After scalars, which takes strings out of the cases that held them.
+    Pass("sink", sink_joins, joins_and_branches),
+    # After fuse and simplify, which show the array and index.
+    Pass("characters", walk_characters, takes_characters),
+    # After simplify, which leaves each rest of a string in one local.
+    Pass("slices", join_slices, skips_text),
+    # After unshare, since a string in a cell is left alone.
+    Pass("buffers", buffer_appends, reassigns_a_string),
+    # After simplify, so that an index and its test read the same value.
+    Pass("bounds", prove_bounds, indexes),
+    # Late, since the passes above look for values that have a local.
+    Pass("coalesce", coalesce, has_temporaries),
+    # After coalesce, which puts a chain of appends together again.
+    Pass("builders", finish_builders, makes_a_builder),
+    # After coalesce, which moves a string into the call that writes it.
+    Pass("writes", write_parts, writes_text),
+    # Late, since its shared blocks would hide each case from the others.
+    Pass("exits", share_exits, builds_cases),
+    # Last, so that the others see loops whole, and the frame holds only what they leave.
+    Pass("async", make_machine, may_suspend, adds_code=True, is_required=True),
 ]
+
 PASS_NAMES: Final = [entry.name for entry in PASSES]

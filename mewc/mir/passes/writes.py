@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.effects import effects_of
 from mewc.mir.analysis.uses import Uses
-from mewc.mir.builder import intrinsic
-from mewc.mir.nodes import Call, Concat, Constant, Evaluate, Expression, Field, Read
+from mewc.mir.builder import std_call
+from mewc.mir.nodes import Call, Concat, Constant, Evaluate, Expression, Instruction, Read
+from mewc.mir.passes.builders import buffer_of
 from mewc.mir.passes.editing import Edits
 from mewc.symbols import known
-from mewc.symbols.types import ANY, STRING
+from mewc.symbols.types import STRING
 
 if TYPE_CHECKING:
     from mewc.mir.program import Program
@@ -27,48 +28,48 @@ def write_parts(program: Program, analyses: Analyses) -> bool:
     for site in analyses.uses().sites:
         node = site.node
         call = node.expression if isinstance(node, Evaluate) else None
-        text = call.arguments[-1] if isinstance(call, Call) and call.arguments else None
-        if isinstance(call, Call) and isinstance(text, Call) and known.BUFFER_FINISH.matches(text.function):
-            handed_over = _hand_over(program, call, text.arguments[0])
-            if handed_over is not None:
-                edits.replace(node, call, handed_over)
-                program.remark(text.span, "the string is not built: its buffer is copied out")
-        if not isinstance(node, Evaluate) or not isinstance(call, Call) or not isinstance(text, Concat):
+        if not isinstance(call, Call) or not call.arguments:
             continue
-        if known.PRINTLN.matches(call.function):
-            _end_line(text)
-        if known.PRINTLN.matches(call.function) or known.PRINT.matches(call.function):
-            edits.replace(node, call, intrinsic(program.world, call.span, known.WRITE, [text]))
-        elif known.BUILDER_APPEND.matches(call.function):
-            edits.replace(node, call, _append(program, analyses.uses(), edits, node, call, text))
-        else:
-            continue
-        program.remark(text.span, "the string is not built: its parts are written one by one")
+        text = call.arguments[-1]
+        direct: Expression | None = None
+        if isinstance(text, Concat):
+            direct = _write_each(program, analyses.uses(), edits, node, call, text)
+        elif isinstance(text, Call) and known.BUFFER_FINISH.matches(text.function):
+            direct = _hand_over(program, call, text.arguments[0])
+        if direct is not None:
+            edits.replace(node, call, direct)
+            how = "its parts are written one by one" if isinstance(text, Concat) else "its buffer is copied out"
+            program.remark(text.span, f"the string is not built: {how}")
     return edits.apply()
 
 
 def _hand_over(program: Program, call: Call, buffer: Expression) -> Expression | None:
     """For a string with formats, whose parts are in a buffer already."""
     if known.PRINTLN.matches(call.function):
-        return intrinsic(program.world, call.span, known.WRITE_FINISHED_LINE, [buffer])
+        return std_call(program.world, call.span, known.WRITE_FINISHED_LINE, [buffer])
     if known.PRINT.matches(call.function):
-        return intrinsic(program.world, call.span, known.WRITE_FINISHED, [buffer])
+        return std_call(program.world, call.span, known.WRITE_FINISHED, [buffer])
     if not known.BUILDER_APPEND.matches(call.function) or not isinstance(buffer, Read):
         return None
-    builder = call.arguments[0]
-    own = Field(ANY, call.span, builder, known.BUILDER_BUFFER.of(builder.type), call.check)
-    return intrinsic(program.world, call.span, known.BUFFER_APPEND_FINISHED, [own, buffer])
+    return std_call(program.world, call.span, known.BUFFER_APPEND_FINISHED, [buffer_of(call), buffer])
 
 
-def _append(program: Program, uses: Uses, edits: Edits, node: Evaluate, call: Call, text: Concat) -> Expression:
-    builder = call.arguments[0]
-    buffer = Field(ANY, call.span, builder, known.BUILDER_BUFFER.of(builder.type), call.check)
+def _write_each(
+    program: Program, uses: Uses, edits: Edits, node: Instruction, call: Call, text: Concat
+) -> Expression | None:
+    if known.PRINTLN.matches(call.function):
+        _end_line(text)
+    if known.PRINTLN.matches(call.function) or known.PRINT.matches(call.function):
+        return std_call(program.world, call.span, known.WRITE, [text])
+    if not known.BUILDER_APPEND.matches(call.function):
+        return None
+    builder, buffer = call.arguments[0], buffer_of(call)
     # The builder would now be opened before the parts run, and they may clear it or fail.
     if effects_of(program, uses, buffer).conflicts_with(effects_of(program, uses, text)):
         if not isinstance(builder, Read) or uses.of(builder.local).is_in_memory:
             buffer.receiver = edits.evaluate(node, builder)
         text.parts = [part if isinstance(part, Constant) else edits.evaluate(node, part) for part in text.parts]
-    return intrinsic(program.world, call.span, known.BUFFER_APPEND, [buffer, text])
+    return std_call(program.world, call.span, known.BUFFER_APPEND, [buffer, text])
 
 
 def _end_line(text: Concat) -> None:
