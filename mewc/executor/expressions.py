@@ -47,11 +47,6 @@ class Translator:
     def check_null(self, span: int, check: mir.Check, code: str) -> None:
         self.check(span, check, f"{code} is None", "fail_null()")
 
-    def check_element(self, element: mir.Element, array: str, index: str) -> None:
-        self.check(
-            element.span, element.check, f"{array} is None or not 0<={index}<len({array})", f"fail_element({array})"
-        )
-
     def constant(self, type: Type, value: object) -> str:
         return self.machine.name(self.machine.types.zeroes[type]) if value is None else f"({value!r})"
 
@@ -68,12 +63,8 @@ class Translator:
     def _value(self, node: mir.Expression) -> str:
         source = self.source
         match node:
-            case mir.Read():
-                return (
-                    source.now(node.span, f"{name_of(node.local)}[0]")
-                    if node.local in self.cells
-                    else name_of(node.local)
-                )
+            case mir.Read() if node.local not in self.cells:
+                return name_of(node.local)
             case mir.Constant():
                 return self.constant(self.exact(node.type), node.value)
             case mir.BinaryOperation():
@@ -82,7 +73,7 @@ class Translator:
                 return calls.call(self, node)
             case mir.Field() if node.receiver.type.is_struct:
                 return f"{self.value(node.receiver)}[{node.field.index}]"
-            case mir.Field() | mir.Element() | mir.Dereference():
+            case mir.Read() | mir.Field() | mir.Element() | mir.Dereference():
                 container, key = self.address(node)
                 return source.now(node.span, f"{container}[{key}]")
             case mir.AddressOf():
@@ -162,8 +153,7 @@ class Translator:
     def unchecked_address(self, place: mir.Expression) -> tuple[str, str]:
         match place:
             case mir.Read():
-                if place.local not in self.cells:
-                    raise InternalError(f"{self.source.function_name} points at a local that has no cell")
+                assert place.local in self.cells
                 return name_of(place.local), "0"
             case mir.Field() if place.receiver.type.is_struct:
                 container, key = self.address(place.receiver)
@@ -179,6 +169,7 @@ class Translator:
 
     def check_place(self, place: mir.Expression, container: str, key: str) -> None:
         if isinstance(place, mir.Element):
-            self.check_element(place, container, key)
+            is_wrong = f"{container} is None or not 0<={key}<len({container})"
+            self.check(place.span, place.check, is_wrong, f"fail_element({container})")
         elif isinstance(place, mir.Field) and not place.receiver.type.is_struct:
             self.check_null(place.span, place.check, container)

@@ -26,12 +26,7 @@ from mewc.symbols.types import Type
 if TYPE_CHECKING:
     from mewc.executor.sockets import Sockets
 
-Form = Callable[[Function], SsaFunction]
-
-
-def as_written(function: Function) -> SsaFunction:
-    """Plain MIR runs as SSA form does, with no phis."""
-    return SsaFunction(function)
+Form = Callable[[Function], SsaFunction]  # Plain MIR runs as SSA form does, with no phis.
 
 
 class Machine:

@@ -7,16 +7,13 @@ from typing import TYPE_CHECKING
 import mewc.mir.nodes as mir
 from mewc.executor.numbers import converted, wrapped
 from mewc.executor.types import cast, has_type
-from mewc.symbols.operators import Binary, Conversion, Unary
+from mewc.symbols.operators import Binary, Conversion, Unary, is_bitwise, is_equality, is_ordering
 from mewc.symbols.types import F32, STRING, Primitive
 
 if TYPE_CHECKING:
     from mewc.executor.expressions import Translator
 
-_EQUALITY = (Binary.EQUAL, Binary.NOT_EQUAL)
-_ORDERING = (Binary.LESS, Binary.LESS_EQUAL, Binary.GREATER, Binary.GREATER_EQUAL)
 _DIVISION = (Binary.DIVIDE, Binary.REMAINDER)
-_BITS = (Binary.AND, Binary.OR, Binary.XOR)
 
 
 def binary(translator: Translator, node: mir.BinaryOperation) -> str:
@@ -29,9 +26,9 @@ def binary(translator: Translator, node: mir.BinaryOperation) -> str:
     plain = f"({left}{operator.value}{right})"  # Python spells them all as Mew does.
     if not isinstance(type, Primitive):
         return f"equal({left},{right})" if operator is Binary.EQUAL else f"(not equal({left},{right}))"
-    if operator in _ORDERING and type is STRING:
+    if is_ordering(operator) and type is STRING:
         return f"(order({left},{right}){operator.value}0)"
-    if operator in _EQUALITY or operator in _ORDERING or operator in _BITS:
+    if is_equality(operator) or is_ordering(operator) or is_bitwise(operator):
         return plain
     if type.is_float:
         if operator in _DIVISION:

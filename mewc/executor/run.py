@@ -12,10 +12,10 @@ from typing import BinaryIO
 from mewc.diagnostics.source import span_file_id
 from mewc.executor.failures import ClosedPipe, Exit, Failure
 from mewc.executor.files import IS_WINDOWS
-from mewc.executor.machine import Machine, as_written
+from mewc.executor.machine import Machine
 from mewc.executor.system import System
 from mewc.mir.program import Program
-from mewc.mir.ssa_form import write_out
+from mewc.mir.ssa_form import SsaFunction, write_out
 from mewc.symbols.model import FunctionSymbol, LibraryKind
 
 _MAX_FRAMES = 500_000  # Python's own. A call through an interface takes two.
@@ -37,7 +37,7 @@ def run(
     if stdin is None:
         stdin = sys.stdin.buffer if sys.stdin else io.BytesIO()
     system = System(arguments, stdin, stdout or sys.stdout.buffer, stderr or sys.stderr.buffer)
-    machine = Machine(program, system, write_out if ssa else as_written, library_folder)
+    machine = Machine(program, system, write_out if ssa else SsaFunction, library_folder)
     outer_limit = sys.getrecursionlimit()
     sys.setrecursionlimit(_MAX_FRAMES)
     try:

@@ -11,7 +11,7 @@ from mewc.executor.source import Source
 from mewc.executor.values import Box, Value
 from mewc.symbols import known
 from mewc.symbols.conformance import find_conformance, find_method
-from mewc.symbols.model import FunctionKind, FunctionSymbol
+from mewc.symbols.model import FunctionKind, FunctionSymbol, is_interface
 from mewc.symbols.tuples import tuple_parts
 from mewc.symbols.types import ANY, BOOL, CHAR, F32, F64, STRING, UNIT, ArrayType, NamedType, Primitive, Type
 
@@ -46,7 +46,7 @@ class ByType(dict[Type, Entry], Generic[Entry]):
 
 
 def is_boxed(type: Type) -> bool:
-    return type is ANY or (isinstance(type, NamedType) and type.symbol.is_interface)
+    return type is ANY or is_interface(type)
 
 
 def takes_address(method: FunctionSymbol) -> bool:

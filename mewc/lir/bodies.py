@@ -8,7 +8,6 @@ import mewc.lir.calls as calls
 import mewc.lir.expressions as expressions
 import mewc.lir.switches as switches
 import mewc.mir.nodes as mir
-from mewc.diagnostics.model import InternalError
 from mewc.lir.frame import Frame
 from mewc.lir.model import Instruction, Method, Op
 from mewc.lir.supplied import is_replaceable
@@ -85,11 +84,7 @@ def _plan_exit(frame: Frame) -> None:
     result = frame.code.method.symbol.result
     if frame.program.is_debug or not frame.unions.is_struct(result):
         return
-    returns = 0
-    for block in frame.body.blocks:
-        if isinstance(block.terminator, mir.Return):
-            returns += 1
-    if returns > _MAX_RETURNS:
+    if len([block for block in frame.body.blocks if isinstance(block.terminator, mir.Return)]) > _MAX_RETURNS:
         _make_exit(frame)
 
 
@@ -163,12 +158,11 @@ def _assign(frame: Frame, span: int, place: mir.Expression, value: mir.Expressio
         expressions.load(frame, place.index)
         expressions.load(frame, value)
         code.plain(Op.STORE_ELEMENT, place.span, place.type).is_checked = place.check is mir.Check.REQUIRED
-    elif isinstance(place, mir.Dereference):
+    else:
+        assert isinstance(place, mir.Dereference)
         expressions.load(frame, place.address)
         expressions.load(frame, value)
         code.plain(Op.STORE_INDIRECT, span, place.type)
-    else:
-        raise InternalError(f"{frame.host.full_name()} assigns to something that is no place")
 
 
 def _terminator(frame: Frame, node: mir.Terminator, following: int) -> None:

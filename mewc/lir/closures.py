@@ -16,11 +16,13 @@ from mewc.symbols.types import NamedType, Type, TypeParameter
 
 @final
 class Lambda:
-    def __init__(self, body: mir.Function, host: FunctionSymbol, symbol: FunctionSymbol) -> None:
+    def __init__(
+        self, body: mir.Function, host: FunctionSymbol, symbol: FunctionSymbol, captures: NamedType | None
+    ) -> None:
         self.body = body
         self.host = host  # The declared function around it.
         self.symbol = symbol
-        self.captures: NamedType | None = None
+        self.captures = captures
 
 
 @final
@@ -80,6 +82,4 @@ class Closures:
         symbol.span = body.symbol.span
         for local in body.parameters:
             add_parameter(symbol, local.name, local.type)
-        made = Lambda(body, host, symbol)
-        made.captures = captures
-        return made
+        return Lambda(body, host, symbol, captures)

@@ -5,13 +5,14 @@ from __future__ import annotations
 from typing import Final, final
 
 from mewc.diagnostics.model import Diagnostics
+from mewc.lir.cases import Values, load_payload, new_case
 from mewc.lir.code import Code
 from mewc.lir.codes import ENDLESS_COMPARISON
 from mewc.lir.made import add_parameter, make_function, make_member
 from mewc.lir.model import Method, Op
 from mewc.lir.unions import UnionLayout, Unions
 from mewc.symbols.model import CaseSymbol, FieldSymbol, FunctionSymbol, Library, Visibility
-from mewc.symbols.types import ANY, BOOL, I32, UNIT, NamedType, Type
+from mewc.symbols.types import BOOL, I32, UNIT, NamedType, Type
 
 _HASH_MULTIPLIER: Final = -1640531535  # 2^32 divided by the golden ratio, which spreads small parts far apart.
 _MAX_GROWTH: Final = 16  # How much deeper than a compared type the type arguments of its parts may nest.
@@ -19,53 +20,6 @@ _MAX_GROWTH: Final = 16  # How much deeper than a compared type the type argumen
 
 def is_compared_by_parts(type: Type) -> bool:
     return isinstance(type, NamedType) and type.symbol.host is None
-
-
-def new_case(code: Code, span: int, layout: UnionLayout, union: NamedType, case: CaseSymbol, values: Values) -> None:
-    payload = layout.payloads[case.index]
-    if layout.is_struct:
-        code.integer(span, case.index + 1)
-        given = 0
-        for index in range(1, len(layout.fields)):
-            field = layout.fields[index]
-            if given < len(payload) and payload[given] is field:
-                values.load(given)
-                if field.type is not case.payload[given]:
-                    op = Op.UPCAST if field.type is ANY else Op.CONVERT
-                    code.convert(op, span, union.specialize(case.payload[given]), field.type)
-                given += 1
-            else:
-                code.plain(Op.ZERO, span, union.specialize(field.type))
-        code.new_object(span, union, len(layout.fields), case)
-        return
-    case_class = layout.class_of(union, case.index)
-    if payload:
-        code.integer(span, case.index + 1)
-        for index in range(len(payload)):
-            values.load(index)
-        code.new_object(span, case_class, 1 + len(payload))
-    else:
-        code.plain(Op.SHARED, span, case_class)
-    code.convert(Op.UPCAST, span, case_class, union)
-
-
-def load_payload(code: Code, span: int, layout: UnionLayout, union: NamedType, case_index: int, index: int) -> None:
-    """From the union, or a struct union's address, on the stack."""
-    holder = union
-    if not layout.is_struct:
-        holder = layout.class_of(union, case_index)
-        code.convert(Op.CAST, span, union, holder)
-    field, declared = layout.payloads[case_index][index], layout.symbol.cases[case_index].payload[index]
-    code.load_field(span, holder, field)
-    if field.type is not declared:
-        code.convert(Op.CAST if field.type is ANY else Op.CONVERT, span, field.type, union.specialize(declared))
-
-
-class Values:
-    """The payload of a new case."""
-
-    def load(self, index: int) -> None:
-        raise NotImplementedError
 
 
 @final
@@ -92,9 +46,8 @@ class Derived:
         if self.symbol.receiver is not None:
             code.new_argument("self", self.type.reference() if self.is_struct else self.type)
         for parameter in self.symbol.parameters:
-            code.new_argument(
-                parameter.name, parameter.type.reference() if parameter.is_by_reference else parameter.type
-            )
+            type = parameter.type
+            code.new_argument(parameter.name, type.reference() if parameter.is_by_reference else type)
         self.write(code)
         return code.method
 

@@ -8,8 +8,7 @@ import mewc.lir.calls as calls
 import mewc.lir.operators as operators
 import mewc.lir.slices as slices
 import mewc.mir.nodes as mir
-from mewc.diagnostics.model import InternalError
-from mewc.lir.derived import Values, load_payload, new_case
+from mewc.lir.cases import Values, load_payload, new_case
 from mewc.lir.frame import Frame
 from mewc.lir.model import ConstantArray, Literal, Op
 from mewc.symbols.types import ArrayType, NamedType, Primitive, Type, TypeParameter
@@ -87,10 +86,9 @@ def _load_rare(frame: Frame, node: mir.Expression) -> None:
     elif isinstance(node, mir.IsType):
         operators.load_reference(frame, node.operand)
         code.plain(Op.IS_TYPE, node.span, node.tested)
-    elif isinstance(node, mir.Caught):
-        code.load_local(node.span, frame.caught_slot(node.type))
     else:
-        raise InternalError(f"{frame.host.full_name()} holds an expression that cannot be lowered")
+        assert isinstance(node, mir.Caught)
+        code.load_local(node.span, frame.caught_slot(node.type))
 
 
 def load_all(frame: Frame, nodes: list[mir.Expression]) -> None:
@@ -113,15 +111,15 @@ def load_parts(frame: Frame, text: mir.Expression) -> list[Type]:
 
 def load_container(frame: Frame, node: mir.Expression) -> None:
     """Loads what a field is read from: for a struct that lies in memory its address, which saves copying it."""
-    if not isinstance(node, mir.Read) and _is_in_memory(frame, node) and frame.unions.is_struct(node.type):
+    if not isinstance(node, mir.Read) and _is_in_memory(node) and frame.unions.is_struct(node.type):
         load_address(frame, node)
     else:
         load(frame, node)
 
 
-def _is_in_memory(frame: Frame, node: mir.Expression) -> bool:
+def _is_in_memory(node: mir.Expression) -> bool:
     if isinstance(node, mir.Field):
-        return not node.receiver.type.is_struct or _is_in_memory(frame, node.receiver)
+        return not node.receiver.type.is_struct or _is_in_memory(node.receiver)
     return isinstance(node, (mir.Element, mir.Dereference))
 
 
@@ -214,12 +212,10 @@ class _Operands(Values):
 
 
 def named(type: Type) -> NamedType:
-    if not isinstance(type, NamedType):
-        raise InternalError(f"'{type}' is no declared type")
+    assert isinstance(type, NamedType)
     return type
 
 
 def _element_of(type: Type) -> Type:
-    if not isinstance(type, ArrayType):
-        raise InternalError(f"'{type}' is no array")
+    assert isinstance(type, ArrayType)
     return type.element

@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING, final
 
 from mewc.hir.bodies.pending import Whole
 from mewc.hir.nodes import Literal
+from mewc.lir.cases import Values, new_case
 from mewc.lir.code import Code
-from mewc.lir.derived import Derived, Values, new_case
+from mewc.lir.derived import Derived
 from mewc.lir.made import add_parameter, make_member
 from mewc.lir.model import Op
 from mewc.lir.unions import Unions

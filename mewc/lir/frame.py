@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Final, final
 
 import mewc.mir.nodes as mir
-from mewc.diagnostics.model import InternalError
 from mewc.lir.closures import Closures
 from mewc.lir.code import Code
 from mewc.lir.model import Op
@@ -23,12 +22,19 @@ _CAPTURE: Final = 3
 
 @final
 class Frame:
-    def __init__(self, program: LoweredProgram, closures: Closures, body: mir.Function, symbol: FunctionSymbol) -> None:
+    def __init__(
+        self,
+        program: LoweredProgram,
+        closures: Closures,
+        body: mir.Function,
+        symbol: FunctionSymbol,
+        host: FunctionSymbol,
+    ) -> None:
         self.program = program
         self.unions = program.unions
         self.closures = closures
         self.body = body
-        self.host = symbol  # For a lambda, the declared function around it.
+        self.host = host  # For a lambda, the declared function around it.
         self.is_tuned_for_dotnet = False
         self.code = Code(symbol)
         self.labels: list[int] = []  # By block; negative for one that is only fallen into.
@@ -77,8 +83,7 @@ class Frame:
 
     def _capture(self, op: Op, span: int, local: mir.Local) -> None:
         captures = self._captures
-        if captures is None:
-            raise InternalError(f"'{local.name}' is captured by a function that is no closure")
+        assert captures is not None
         self.code.field(op, span, captures, captures.symbol.fields[self._numbers[local.index]])
 
     def _cell(self, op: Op, span: int, local: mir.Local) -> None:

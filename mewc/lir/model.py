@@ -146,6 +146,10 @@ class SlotAccess(Instruction):
         super().__init__(op, span, type)
         self.slot = slot  # Among the method's arguments, or its locals.
 
+    def is_of_local(self) -> bool:
+        op = self.op
+        return op is Op.LOAD_LOCAL or op is Op.STORE_LOCAL or op is Op.LOCAL_ADDRESS
+
 
 @final
 @mypyc_attr(acyclic=True)
@@ -294,8 +298,7 @@ class Method:
         self.has_side_entries = False  # A region starts by choosing a block, which hides what has been stored.
 
     def slots_of(self, access: SlotAccess) -> list[Slot]:
-        op = access.op
-        return self.locals if op is Op.LOAD_LOCAL or op is Op.STORE_LOCAL or op is Op.LOCAL_ADDRESS else self.arguments
+        return self.locals if access.is_of_local() else self.arguments
 
 
 def is_derived(function: FunctionSymbol) -> bool:

@@ -85,20 +85,20 @@ def _compare_parts(frame: Frame, node: mir.BinaryOperation) -> None:
             code.plain(Op.POP, node.span, UNIT)
         code.constant(node.span, BOOL, is_equal)
     elif is_decided_by_tags(frame.unions, node):
-        load_tag(frame, node.left)
-        load_tag(frame, node.right)
+        _load_tag(frame, node.left)
+        _load_tag(frame, node.right)
         code.plain(Op.EQUAL if is_equal else Op.NOT_EQUAL, node.span, I32)
     else:
         expressions.load(frame, node.left)
         expressions.load(frame, node.right)
-        equalities = frame.program.equalities(frame.host.library)
+        equalities = frame.program.usage(frame.host.library).equalities
         equality = equalities.function_for(expressions.named(node.left.type), node.span)
         code.call(Op.CALL, node.span, equality, (), BOOL)
         if not is_equal:
             code.plain(Op.NOT, node.span, BOOL)
 
 
-def load_tag(frame: Frame, union: mir.Expression) -> None:
+def _load_tag(frame: Frame, union: mir.Expression) -> None:
     if isinstance(union, mir.NewCase) and not union.values:
         frame.code.integer(union.span, union.case.index + 1)
     else:

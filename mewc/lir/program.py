@@ -8,9 +8,8 @@ import mewc.lir.bodies as bodies
 import mewc.lir.definitions as definitions
 import mewc.mir.program
 from mewc.hir.bodies.generic_operators import instance_of
-from mewc.lir.closures import Closures
 from mewc.lir.copies import Copies
-from mewc.lir.derived import Derived, Equalities
+from mewc.lir.derived import Derived
 from mewc.lir.frame import Frame
 from mewc.lir.model import Method, Module, Program, TypeDefinition
 from mewc.lir.slots import MAX_UNSHARED_LOCALS, share_slots
@@ -33,13 +32,12 @@ class LoweredProgram(Program):
         self.derived: dict[FunctionSymbol, Derived] = {}
         self.appenders: dict[TypeSymbol, FunctionSymbol] = {}  # They add a recursive union's text to a buffer.
         self._definitions: dict[TypeSymbol, TypeDefinition] = {}
-        self._closures: dict[Library, Closures] = {}
-        self._equalities: dict[Library, Equalities] = {}
         self._copies: Copies | None = None
         self._usages: dict[Library, Usage] = {}
 
     def module(self, library: Library) -> Module:
-        self.usage(library).scan()
+        usage = self.usage(library)
+        usage.scan()
         module = Module(library)
         for symbol in library.types:
             module.types.append(self.definition(symbol))
@@ -51,7 +49,7 @@ class LoweredProgram(Program):
                 module.functions.append(function)
             if is_replaceable(function):
                 module.types.append(self.definition(self.companions.companion(function)))
-        closures = self.closures(library)
+        closures = usage.closures
         for made in closures.lambdas:
             if made.captures is None:
                 module.functions.append(made.symbol)
@@ -59,7 +57,7 @@ class LoweredProgram(Program):
                 module.types.append(self.definition(made.captures.symbol))
         if closures.cell is not None:
             module.types.append(self.definition(closures.cell))
-        module.functions.extend(self.equalities(library).functions.values())
+        module.functions.extend(usage.equalities.functions.values())
         return module
 
     def definition(self, symbol: TypeSymbol) -> TypeDefinition:
@@ -81,17 +79,25 @@ class LoweredProgram(Program):
         return copies.redirect(copies.method(function) if is_copy else self.lower(function, True))
 
     def lower(self, function: FunctionSymbol, is_for_dotnet: bool) -> Method:
-        method = self._lower(function, is_for_dotnet)
+        derived = self.derived.get(function)
+        method = self._lower_body(function, is_for_dotnet) if derived is None else derived.method()
         if len(method.locals) > MAX_UNSHARED_LOCALS:
             share_slots(method, self.is_debug)
-        return self._verified(method)
-
-    def _verified(self, method: Method) -> Method:
         if self.verify:
             from mewc.lir.verifier import verify
 
             verify(self, method)
         return method
+
+    def _lower_body(self, function: FunctionSymbol, is_for_dotnet: bool) -> Method:
+        closures = self.usage(function.library).closures
+        made = closures.by_symbol[function] if function.kind is FunctionKind.LAMBDA else None
+        body, host = (self.mir.body(function), function) if made is None else (made.body, made.host)
+        frame = Frame(self, closures, self.mir.for_dotnet(body, host) if is_for_dotnet else body, function, host)
+        frame.is_tuned_for_dotnet = is_for_dotnet and not self.is_debug
+        if made is not None and made.captures is not None:
+            frame.receive_captures(made.captures)
+        return bodies.lower_body(frame)
 
     def instance(self, function: FunctionSymbol, types: tuple[Type, ...]) -> FunctionSymbol | None:
         return instance_of(self.mir.world, function, types) if known.is_generic_operator(function) else None
@@ -99,34 +105,8 @@ class LoweredProgram(Program):
     def std_function(self, entry: known.KnownFunction) -> FunctionSymbol:
         return self.mir.world.known_function(entry)
 
-    def _lower(self, function: FunctionSymbol, is_for_dotnet: bool) -> Method:
-        derived = self.derived.get(function)
-        if derived is not None:
-            return derived.method()
-        closures = self.closures(function.library)
-        made = closures.by_symbol[function] if function.kind is FunctionKind.LAMBDA else None
-        body, host = (self.mir.body(function), function) if made is None else (made.body, made.host)
-        frame = Frame(self, closures, self.mir.for_dotnet(body, host) if is_for_dotnet else body, function)
-        frame.host = host
-        frame.is_tuned_for_dotnet = is_for_dotnet and not self.is_debug
-        if made is not None and made.captures is not None:
-            frame.receive_captures(made.captures)
-        return bodies.lower_body(frame)
-
-    def closures(self, library: Library) -> Closures:
-        closures = self._closures.get(library)
-        if closures is None:
-            closures = self._closures[library] = Closures(library)
-        return closures
-
-    def equalities(self, library: Library) -> Equalities:
-        equalities = self._equalities.get(library)
-        if equalities is None:
-            equalities = self._equalities[library] = Equalities(self.unions, library, self.derived, self.diagnostics)
-        return equalities
-
     def usage(self, library: Library) -> Usage:
         usage = self._usages.get(library)
         if usage is None:
-            usage = self._usages[library] = Usage(self, library, library.kind is not LibraryKind.PROGRAM)
+            usage = self._usages[library] = Usage(self, library)
         return usage

@@ -12,9 +12,10 @@ import mewc.lir.expressions as expressions
 import mewc.mir.nodes as mir
 from mewc.lir.frame import Frame
 from mewc.lir.model import Op
+from mewc.mir.values import unchecked
 from mewc.symbols import known
 from mewc.symbols.known import KnownFunction
-from mewc.symbols.operators import Binary
+from mewc.symbols.operators import Binary, is_equality
 from mewc.symbols.types import BOOL, STRING, Type
 
 # Each function that gives a slice, with the one that gives its offsets from the same arguments.
@@ -45,7 +46,7 @@ def find(frame: Frame, node: mir.Expression) -> mir.Call | None:
     """The call that makes the slice, if `node` is one that need not be made."""
     if node.type is not STRING or not frame.is_tuned_for_dotnet:
         return None
-    call = node.operand if isinstance(node, mir.NotNull) else node
+    call = unchecked(node)
     return call if isinstance(call, mir.Call) and _counterpart(_MAKERS, call) is not None else None
 
 
@@ -81,7 +82,7 @@ def read(frame: Frame, call: mir.Call) -> bool:
 def compare(frame: Frame, node: mir.BinaryOperation) -> bool:
     """Lowers `==` or `!=`, if a slice is on its left."""
     slice = find(frame, node.left)
-    if slice is None or (node.operator is not Binary.EQUAL and node.operator is not Binary.NOT_EQUAL):
+    if slice is None or not is_equality(node.operator):
         return False
     load(frame, slice)
     expressions.load(frame, node.right)

@@ -21,7 +21,7 @@ def share_slots(method: Method, keeps_names: bool) -> None:
     lasts = [-1] * len(method.locals)
     is_pinned = [keeps_names and slot.name != "" for slot in method.locals]
     for index, instruction in enumerate(instructions):
-        if isinstance(instruction, SlotAccess) and _uses_local(instruction.op):
+        if isinstance(instruction, SlotAccess) and instruction.is_of_local():
             number = instruction.slot
             lasts[number] = index
             if firsts[number] < 0:
@@ -34,7 +34,7 @@ def share_slots(method: Method, keeps_names: bool) -> None:
     numbers = [-1] * len(method.locals)
     idle: dict[Type, list[int]] = {}
     for index, instruction in enumerate(instructions):
-        if isinstance(instruction, SlotAccess) and _uses_local(instruction.op):
+        if isinstance(instruction, SlotAccess) and instruction.is_of_local():
             old = instruction.slot
             free = idle.setdefault(instruction.type, [])
             if numbers[old] < 0 and free and not is_pinned[old]:
@@ -46,10 +46,6 @@ def share_slots(method: Method, keeps_names: bool) -> None:
             if index == lasts[old] and not is_pinned[old]:
                 free.append(numbers[old])
     method.locals = slots
-
-
-def _uses_local(op: Op) -> bool:
-    return op is Op.LOAD_LOCAL or op is Op.STORE_LOCAL or op is Op.LOCAL_ADDRESS
 
 
 def _pin_entered(method: Method, firsts: list[int], lasts: list[int], is_pinned: list[bool]) -> None:

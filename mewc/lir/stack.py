@@ -79,9 +79,8 @@ class Stack:
     def _is_struct(self, type: Type) -> bool:
         if not isinstance(type, NamedType):
             return False
-        return type.is_struct or (
-            type.symbol.is_union and self.program.definition(type.symbol).storage is Storage.STRUCT
-        )
+        symbol = type.symbol
+        return type.is_struct or (symbol.is_union and self.program.definition(symbol).storage is Storage.STRUCT)
 
     def _is_reference(self, type: Type) -> bool:
         return type.is_nullable or (isinstance(type, NamedType) and not self._is_struct(type))

@@ -7,9 +7,9 @@ companion, and the supplied function starts by asking whether its receiver does.
 
 from __future__ import annotations
 
+from itertools import takewhile
 from typing import final
 
-from mewc.diagnostics.model import InternalError
 from mewc.lir.code import Code
 from mewc.lir.made import make_member, make_type
 from mewc.lir.model import Implements, Op
@@ -55,8 +55,7 @@ class Companions:
         """The receiver goes on by address, so a struct's replacement works on the struct where it is stored."""
         companion = self.companion(supplied)
         address = code.method.arguments[0].type
-        if not isinstance(address, RefType):
-            raise InternalError(f"the supplied member {supplied.full_name()} takes no address")
+        assert isinstance(address, RefType)
         span = supplied.span
         own = code.new_label("supplied")
         code.load_argument(span, 0)
@@ -73,8 +72,7 @@ class Companions:
 
 def _make_companion(supplied: FunctionSymbol) -> TypeSymbol:
     owner = supplied.owner
-    if not isinstance(owner, NamedType):
-        raise InternalError(f"the supplied member {supplied.name} belongs to no interface")
+    assert isinstance(owner, NamedType)
     interface = owner.symbol
     name = f"{interface.name}${supplied.name}"
     overload = _overload_number(interface, supplied)
@@ -94,10 +92,5 @@ def _make_companion(supplied: FunctionSymbol) -> TypeSymbol:
 
 def _overload_number(interface: TypeSymbol, supplied: FunctionSymbol) -> int:
     """Counts the members of the same name that the same library declares earlier."""
-    number = 0
-    for member in interface.members.get(supplied.name, []):
-        if member is supplied:
-            break
-        if member.library is supplied.library:
-            number += 1
-    return number
+    earlier = takewhile(lambda member: member is not supplied, interface.members.get(supplied.name, []))
+    return len([member for member in earlier if member.library is supplied.library])

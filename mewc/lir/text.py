@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, final
 
+from mewc.lir.cases import load_payload
 from mewc.lir.code import Code
-from mewc.lir.derived import Derived, give, load_payload
+from mewc.lir.derived import Derived, give
 from mewc.lir.made import add_parameter, make_member
 from mewc.lir.model import Op
 from mewc.lir.unions import Unions

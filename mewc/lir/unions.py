@@ -16,7 +16,7 @@ from mewc.lir.made import add_field, make_type
 from mewc.symbols.model import CaseSymbol, FieldSymbol, LibraryKind, TypeKind, TypeSymbol
 from mewc.symbols.types import ANY, CHAR, I32, NamedType, Primitive, Type
 
-MAX_STRUCT_BYTES: Final = 32  # Past this, copying costs more than allocating saves.
+_MAX_STRUCT_BYTES: Final = 32  # Past this, copying costs more than allocating saves.
 _WORD: Final = 8
 _MOST_NAMED: Final = 2
 _FINISHED: Final = -1
@@ -84,7 +84,7 @@ class Unions:
                     index += 1
                 if index == len(fields):
                     size += self._size(type)
-                    if size > MAX_STRUCT_BYTES:
+                    if size > _MAX_STRUCT_BYTES:
                         return False
                     add_field(fields, own_type, "", type)
                 payload.append(fields[index])
@@ -118,7 +118,7 @@ class Unions:
         if size == 0:
             for field in self.layout(type.symbol).fields if type.symbol.is_union else type.symbol.fields:
                 size += self._size(type.specialize(field.type))
-                if size > MAX_STRUCT_BYTES:
+                if size > _MAX_STRUCT_BYTES:
                     break
             size = self._sizes[type] = max(size, 1)
         return size

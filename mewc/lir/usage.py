@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, final
 
 import mewc.lir.operators as operators
 import mewc.mir.nodes as mir
-from mewc.lir.derived import is_compared_by_parts, parts_of
-from mewc.symbols.model import FunctionSymbol, Library, TypeSymbol
+from mewc.lir.closures import Closures
+from mewc.lir.derived import Equalities, is_compared_by_parts, parts_of
+from mewc.symbols.model import FunctionSymbol, Library, LibraryKind, TypeSymbol
 from mewc.symbols.operators import Conversion
 from mewc.symbols.types import ArrayType, NamedType, Type
 
@@ -21,10 +22,11 @@ if TYPE_CHECKING:
 
 @final
 class Usage:
-    def __init__(self, program: LoweredProgram, library: Library, has_unknown_users: bool) -> None:
+    def __init__(self, program: LoweredProgram, library: Library) -> None:
         self.program = program
         self.library = library
-        self.has_unknown_users = has_unknown_users
+        self.closures = Closures(library)
+        self.equalities = Equalities(program.unions, library, program.derived, program.diagnostics)
         self.printed: set[Type] = set()
         self.keys: set[Type] = set()
         self._is_scanned = False
@@ -36,8 +38,8 @@ class Usage:
         return self._is_among(symbol, self.keys)
 
     def _is_among(self, symbol: TypeSymbol, marked: set[Type]) -> bool:
-        if self.has_unknown_users:
-            return True
+        if self.library.kind is not LibraryKind.PROGRAM:
+            return True  # Its users are not known.
         self.scan()
         return symbol.own_type() in marked
 
@@ -58,7 +60,7 @@ class _Scanner(mir.Rewriter):
     def scan(self, body: mir.Function) -> None:
         for local in body.locals:
             if local.is_shared:
-                self.usage.program.closures(self.usage.library).cell_of(local.type)
+                self.usage.closures.cell_of(local.type)
         self.visit_function(body)
 
     def visit(self, expression: mir.Expression) -> mir.Expression:
@@ -69,7 +71,7 @@ class _Scanner(mir.Rewriter):
             type = expression.left.type
             if isinstance(type, NamedType) and is_compared_by_parts(type):
                 if not operators.is_decided_by_tags(usage.program.unions, expression):
-                    usage.program.equalities(usage.library).function_for(type, expression.span)
+                    usage.equalities.function_for(type, expression.span)
         elif isinstance(expression, mir.Call):
             for argument in expression.type_arguments:
                 self._escape(argument)
@@ -79,7 +81,7 @@ class _Scanner(mir.Rewriter):
         elif isinstance(expression, mir.Text):
             _mark(expression.operand.type, usage.printed)
         elif isinstance(expression, mir.Closure):
-            usage.program.closures(usage.library).lambda_of(expression.function, self.host)
+            usage.closures.lambda_of(expression.function, self.host)
             self.scan(expression.function)
         expression.map_operands(self)
         return expression

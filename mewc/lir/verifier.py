@@ -87,7 +87,7 @@ def _check_stores(method: Method, positions: dict[int, int]) -> None:
             elif isinstance(instruction, SlotAccess):
                 if op is Op.STORE_LOCAL:
                     stored |= 1 << instruction.slot
-                elif (op is Op.LOAD_LOCAL or op is Op.LOCAL_ADDRESS) and not stored >> instruction.slot & 1:
+                elif instruction.is_of_local() and not stored >> instruction.slot & 1:
                     raise Misfit(f"instruction {index} uses local {instruction.slot} before it is stored")
             for label in jump_targets(instruction):
                 before = at_label.get(label, -1)
