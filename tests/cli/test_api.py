@@ -4,6 +4,9 @@ import gc
 import os
 import pickle
 import re
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -12,6 +15,7 @@ from harness.projects import ROOT
 from mewc.diagnostics.model import Diagnostic
 from mewc.diagnostics.rendering import render
 from mewc.diagnostics.source import SourceMap
+from mewc.driver.stack import on_large_stack
 
 
 def test_the_manuals_examples(project):
@@ -20,6 +24,17 @@ def test_the_manuals_examples(project):
     assert examples
     exec("\n".join(examples), {})
     assert gc.isenabled()
+
+
+def test_calls_from_many_threads_leave_the_size_of_new_stacks_as_it_was():
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1e-6)
+    try:
+        with ThreadPoolExecutor(8) as pool:
+            list(pool.map(on_large_stack, [int] * 200))
+    finally:
+        sys.setswitchinterval(interval)
+    assert threading.stack_size() == 0
 
 
 def test_errors_are_data(project):
