@@ -114,6 +114,8 @@ def test_wrong_usage_has_its_own_exit_code(project):
 
 def test_doctor(project):
     assert re.search(r"(?m)^\.NET +\d+\.", project.output("doctor"))
+    ended = project.write({"file": ""}).mew("doctor", env={"MEW_CACHE": project.folder / "file"})
+    assert (ended.returncode, ended.stderr) == (1, "") and re.search(r"(?m)^cache .* cannot be written", ended.stdout)
 
 
 def test_a_closed_pipe_ends_mew_quietly():

@@ -3,19 +3,20 @@
 import os
 import platform
 import sys
+from importlib.util import find_spec
 
 import mewc
 from mewc.cache import cache_folder
 from mewc.cli.arguments import Arguments
 from mewc.driver.options import TARGETS
-from mewc.syntax import parser
 from mewc.toolchain.dotnet import OLDEST_VERSION, REMEDY, installed_dotnet
 from mewc.toolchain.locations import PACKAGE_FOLDER, STD_FOLDER
 from mewc.toolchain.packages import is_offline
 
 
 def execute(arguments: Arguments) -> int:
-    is_compiled = not (parser.__file__ or "").endswith(".py")
+    parser = find_spec("mewc.syntax.parser")  # Importing it would need the cache.
+    is_compiled = parser and not str(parser.origin).endswith(".py")
     build = "compiled with mypyc" if is_compiled else "uncompiled, so several times slower than a wheel"
     cache = cache_folder()
     can_write = _can_write(cache)
@@ -31,8 +32,9 @@ def execute(arguments: Arguments) -> int:
         ("std", STD_FOLDER),
         ("cache", cache if can_write else f"{cache} cannot be written; name another folder in MEW_CACHE"),
         (".NET", runtime),
-        *[row for target in TARGETS.values() if target.module for row in target.back_end().describe()],
     ]
+    if can_write:  # The targets keep what they find out there.
+        rows += [row for target in TARGETS.values() if target.module for row in target.back_end().describe()]
     width = max(len(label) for label, _ in rows)
     for label, text in rows:
         print(f"{label:<{width}}  {text}")
