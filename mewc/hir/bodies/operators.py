@@ -66,9 +66,10 @@ def bind_unary(b: Binder, node: ast.Unary, expected: Type | None) -> hir.Express
         return literals.bind_float(b, inner, node.span, True)
     is_not = written is UnaryOperator.NOT
     operand = expressions.bind(b, inner, BOOL if is_not else _numeric_hint(expected))
-    if uses_host(operand.type):
+    if b.world.host.is_open and uses_host(conversions.natural_type(operand) or NULL):
         from mewc.hir.dotnet.operators import unary
 
+        operand = _settled(b, operand)
         declared = unary(b, node.span, written.value, operand)
         if declared is not None:
             return declared
@@ -172,6 +173,12 @@ def _beside(b: Binder, value: hir.Expression, other: Type, hint: Type | None) ->
     return conversions.with_default_type(b, value)
 
 
+def _settled(b: Binder, value: hir.Expression) -> hir.Expression:
+    """An `if` or a `match` of a .NET type takes that type first, so that the type's operators are found."""
+    is_from_host = isinstance(value, pending.Choice) and value.natural is not None and uses_host(value.natural)
+    return conversions.with_default_type(b, value) if is_from_host else value
+
+
 def _leads(value: hir.Expression) -> int:
     """Of two pending operands, the one with the greater lead gets its type first."""
     natural = conversions.natural_type(value)
@@ -189,12 +196,15 @@ def apply(
     right: hir.Expression,
     hint: Type | None,
 ) -> hir.Expression:
-    if b.world.host.is_open and (uses_host(left.type) or uses_host(right.type)):
-        from mewc.hir.dotnet.operators import binary
+    if b.world.host.is_open:
+        if not uses_host(left.type) and not uses_host(right.type):
+            left, right = _settled(b, left), _settled(b, right)
+        if uses_host(left.type) or uses_host(right.type):
+            from mewc.hir.dotnet.operators import binary
 
-        declared = binary(b, span, operator, operator_span, left, right)
-        if declared is not None:
-            return declared
+            declared = binary(b, span, operator, operator_span, left, right)
+            if declared is not None:
+                return declared
     is_comparison = is_equality(operator) or is_ordering(operator)
     if left.type is PENDING or right.type is PENDING:
         if isinstance(left, pending.Number) and isinstance(right, pending.Number) and not is_comparison:
