@@ -447,4 +447,5 @@ class Program:
         self.records: list[Layout] = []  # Those that have one, each after its base and the structs in it.
         self.numbered: list[Layout] = []  # By `number`, from 1 on.
         self.functions: list[Function] = []
+        self.function_values: dict[Layout, dict[Function, None]] = {}  # What a value of each type can call.
         self.entry: Function | None = None  # fn() -> i32, unless this is a library.

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from typing import final
+
 import mewc.closed.nodes as closed
 from mewc.closed.nodes import Expression, Function, Statement
 
 
 def survey(program: closed.Program) -> None:
     locating: list[list[Statement]] = []
+    program.function_values = {}
     callers: dict[Function, list[Function]] = {function: [] for function in program.functions}
     for function in program.functions:
         function.size, function.callees, function.has_loops = 0, {}, False
-        _scan(function, function.body, False, locating)
+        _Scanner(program, function, locating).statements(function.body, False)
         for callee in function.callees:
             callers[callee].append(function)
     changed = [function for function in program.functions if function.needs_location]
@@ -32,22 +35,32 @@ def _is_needless(statement: Statement) -> bool:
     return False
 
 
-def _scan(function: Function, statements: list[Statement], is_in_loop: bool, locating: list[list[Statement]]) -> None:
-    function.size += len(statements)
-    function.has_loops = function.has_loops or is_in_loop
-    if any([isinstance(statement, closed.SetLocation) for statement in statements]):
-        locating.append(statements)
-    for statement in statements:
-        if isinstance(statement, (closed.Check, closed.Fail)) and not statement.location:
-            function.needs_location = True
-        for operand in statement.operands:
-            _scan_calls(function, operand, is_in_loop)
-        for body in statement.bodies():
-            _scan(function, body, is_in_loop or isinstance(statement, closed.Loop), locating)
+@final
+class _Scanner:
+    def __init__(self, program: closed.Program, function: Function, locating: list[list[Statement]]) -> None:
+        self.program = program
+        self.function = function
+        self.locating = locating  # The bodies that have a SetLocation.
 
+    def statements(self, statements: list[Statement], is_in_loop: bool) -> None:
+        function = self.function
+        function.size += len(statements)
+        function.has_loops = function.has_loops or is_in_loop
+        if any([isinstance(statement, closed.SetLocation) for statement in statements]):
+            self.locating.append(statements)
+        for statement in statements:
+            if isinstance(statement, (closed.Check, closed.Fail)) and not statement.location:
+                function.needs_location = True
+            for operand in statement.operands:
+                self._expression(operand, is_in_loop)
+            for body in statement.bodies():
+                self.statements(body, is_in_loop or isinstance(statement, closed.Loop))
 
-def _scan_calls(function: Function, expression: Expression, is_in_loop: bool) -> None:
-    if isinstance(expression, closed.Call):
-        function.callees[expression.function] = is_in_loop or function.callees.get(expression.function, False)
-    for operand in expression.operands:
-        _scan_calls(function, operand, is_in_loop)
+    def _expression(self, node: Expression, is_in_loop: bool) -> None:
+        if isinstance(node, closed.Call):
+            callees = self.function.callees
+            callees[node.function] = is_in_loop or callees.get(node.function, False)
+        elif isinstance(node, closed.FunctionValue):
+            self.program.function_values.setdefault(node.layout, {})[node.function] = None
+        for operand in node.operands:
+            self._expression(operand, is_in_loop)

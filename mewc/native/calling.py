@@ -7,7 +7,7 @@ from typing import Final, final
 import mewc.closed.nodes as closed
 from mewc.closed.layouts import WORD, Layout, Shape
 from mewc.closed.names import Scope, identifier
-from mewc.native.declarations import Declarations, parameter_list
+from mewc.native.declarations import Declarations
 
 _LARGEST_IN_REGISTERS: Final = 2 * WORD
 _LARGEST_SPREAD: Final = 8 * WORD
@@ -52,21 +52,21 @@ def _parts(declarations: Declarations, layout: Layout) -> list[tuple[str, Layout
     ]
 
 
-def define_invokers(declarations: Declarations) -> None:
+def invoker(declarations: Declarations, layout: Layout) -> str:
     """Where the whole program makes few functions of a type, each is tested for and called by name."""
-    for layout, name in declarations.invokers.items():
-        result, inputs = layout.parts[-1], layout.parts[:-1]
+    name, is_new = declarations.name("Invoke", layout, layout.name)
+    if is_new:
+        program, result, inputs = declarations.program, layout.parts[-1], layout.parts[:-1]
         parameters = ["mew_function f"] + [declarations.declare(part, f"p{i}") for i, part in enumerate(inputs)]
         arguments = ", ".join(["f.captures"] + [f"p{i}" for i in range(len(inputs))])
         types = ", ".join(["void *"] + [declarations.spellings[part] for part in inputs])
-        targets = [] if declarations.program.is_debug else list(declarations.function_values.get(layout, {}))
+        targets = [] if program.is_debug else list(program.function_values.get(layout, {}))
         give = "" if result.shape is Shape.VOID else "return "
-        lines = [f"MEW_INLINE {declarations.declare(result, name)}({parameter_list(parameters)}) {{"]
-        opening = "    "
+        ways: list[str] = []
         for target in targets if len(targets) <= _MOST_TARGETS else []:
             test = f"f.code == (mew_code)fn_{target.name}"
             test = f"!MEW_RARELY(f.code != (mew_code)fn_{target.name})" if target is targets[-1] else test
-            lines.append(f"{opening}if ({test}) {give}fn_{target.name}({arguments});")
-            opening = "    else "
-        lines.append(f"{opening}{give}(({declarations.declare(result, '(*)')}({types}))f.code)({arguments});")
-        declarations.helpers.extend([*lines, "}", ""])
+            ways.append(f"if ({test}) {give}fn_{target.name}({arguments});")
+        ways.append(f"{give}(({declarations.declare(result, '(*)')}({types}))f.code)({arguments});")
+        declarations.add_inline(name, result, parameters, ways[:1] + ["else " + way for way in ways[1:]])
+    return name

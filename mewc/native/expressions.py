@@ -8,6 +8,7 @@ import mewc.closed.nodes as closed
 from mewc.closed.layouts import Shape
 from mewc.closed.nodes import Expression, Operator
 from mewc.closed.values import is_float
+from mewc.native.calling import invoker
 from mewc.native.declarations import Declarations, content, parameter_list
 from mewc.native.formats import FORMATTERS, formatting
 from mewc.native.literals import quoted, scalar_literal, string_literal
@@ -97,7 +98,6 @@ class Expressions:
         if isinstance(node, closed.RoutineCall):
             return self.call("mew_" + node.name, node.operands), POSTFIX
         if isinstance(node, closed.FunctionValue):
-            declarations.function_values.setdefault(node.layout, {})[node.function] = None
             return f"(mew_function){{(mew_code)fn_{node.function.name}, {self.text(node.captures)}}}", POSTFIX
         if isinstance(node, closed.ForeignCall):
             parameters = [declarations.spellings[operand.layout] for operand in node.operands]
@@ -179,7 +179,7 @@ class Expressions:
         if operator is Operator.LENGTH or operator is Operator.TYPE_NUMBER:
             return self.text(first, POSTFIX) + (".count" if operator is Operator.LENGTH else ".type")
         if operator is Operator.INVOKE:
-            return self.call(self.declarations.invoker(first.layout), operands)
+            return self.call(invoker(self.declarations, first.layout), operands)
         if operator is Operator.NEW_ARRAY:
             return f"MEW_NEW_ARRAY({spelling}, {self.text(first)}, {content(node.layout.parts[0].holds_pointers)})"
         if operator is Operator.COPY_ELEMENTS:

@@ -7,8 +7,7 @@ from typing import Final
 from mewc.closed.listing import Listing
 from mewc.closed.nodes import Program
 from mewc.diagnostics.source import NO_SPAN, SourceMap, span_start
-from mewc.native.calling import define_invokers
-from mewc.native.declarations import Declarations
+from mewc.native.declarations import Declarations, braced
 from mewc.native.literals import quoted
 from mewc.native.statements import FunctionPrinter
 
@@ -19,40 +18,39 @@ OPENING: Final = [
 
 
 def print_c(program: Program) -> Listing:
-    source, declarations = Listing(), Declarations(program)
-    prototypes: list[str] = []
-    made: list[str] = []  # They come before any `#line`, since they have no line in the source.
-    for function in program.functions:
-        printer = FunctionPrinter(declarations, function)
-        lines = printer.print()
-        prototypes.extend(printer.prototypes)
-        if function.symbol is None:
-            made.extend([*[text for text, _ in lines], ""])
-        else:
-            source.functions.append(
-                (function.symbol, _with_line_marks(program.sources, lines) if program.is_debug else lines)
-            )
-    define_invokers(declarations)
-    made += main_function(program)
+    listing, declarations = Listing(), Declarations(program)
+    printers = [FunctionPrinter(declarations, function) for function in program.functions]
+    printed = [(printer.function.symbol, printer.print()) for printer in printers]
+    listing.add(OPENING)
+    _add_section(listing, [text for _, text in declarations.types])
+    _add_section(listing, [text for _, text in declarations.objects + declarations.data])
+    _add_section(listing, [text for printer in printers for text in printer.prototypes])
+    _add_section(listing, [text for _, text in declarations.helpers])
+    # Those that the compiler has made come before any `#line`, since they have no line in the source.
+    for symbol, lines in printed:
+        if symbol is None:
+            listing.add_function(None, lines)
+    _add_section(listing, main_function(program))
+    for symbol, lines in printed:
+        if symbol is not None:
+            listing.add_function(symbol, _with_line_marks(program.sources, lines) if program.is_debug else lines)
+    return listing
 
-    for section in (OPENING, declarations.types, declarations.data, prototypes, declarations.helpers, made):
-        source.lines.extend([(line, NO_SPAN) for line in section])
-        if section and section[-1]:
-            source.lines.append(("", NO_SPAN))
-    for _, lines in source.functions:
-        source.lines.extend([*lines, ("", NO_SPAN)])
-    source.lines.pop()
-    return source
+
+def _add_section(listing: Listing, texts: list[str]) -> None:
+    """An empty line comes first, and stands around each text of several lines."""
+    follows_gap = True
+    for text in texts:
+        lines = text.split("\n")
+        listing.add(["", *lines] if follows_gap or len(lines) > 1 else lines)
+        follows_gap = len(lines) > 1
 
 
 def main_function(program: Program) -> list[str]:
     if program.entry is None:
         return []
-    return [
-        "int main(int count, char **arguments) {",
-        f"    mew_start(count, arguments, fn_{program.entry.name});",
-        "}",
-    ]
+    start = f"mew_start(count, arguments, fn_{program.entry.name});"
+    return [braced("int main(int count, char **arguments)", [start])]
 
 
 def _with_line_marks(sources: SourceMap, lines: list[tuple[str, int]]) -> list[tuple[str, int]]:

@@ -13,7 +13,6 @@ import mewc.closed.nodes as closed
 from mewc.closed.twins import find_twins
 from mewc.diagnostics.source import NO_SPAN
 from mewc.native.building import SHARED
-from mewc.native.calling import define_invokers
 from mewc.native.declarations import Declarations
 from mewc.native.generation import OPENING, main_function
 from mewc.native.statements import FunctionPrinter, is_inline
@@ -26,8 +25,6 @@ _HEAVIEST_PART: Final = 900
 _HEAVIEST_COPIED: Final = 40
 _HEAVIEST_COPIED_TWIN: Final = 12  # It could be shared instead.
 _WORD: Final = re.compile(r"\b(?:fn_|[A-Z])\w*")  # What can be declared at the top level: see names.py.
-_ITEM: Final = re.compile(r"\n(?=[^ }\n])")
-_DECLARED: Final = re.compile(r"(?:typedef struct|MEW_ARRAY\(|struct|#define) ?(\w+)|.*?(\w+)(?:\(|\[\] =| =)")
 _HIDDEN: Final = '__attribute__((visibility("hidden"))) '
 
 
@@ -54,23 +51,6 @@ class _Splitter:
     def add(self, name: str, text: str) -> None:
         self.count += 1
         self.items.setdefault(name, []).append(_Item(self.count, text))
-
-    def add_all(self, lines: list[str]) -> list[str]:
-        """Gives the definitions of the objects that must exist only once."""
-        single = []
-        for text in _ITEM.split("\n".join([line for line in lines if line])) if lines else []:
-            if text.startswith("enum {"):
-                for member in text.split("\n")[1:-1]:
-                    self.add(member.split()[0], f"enum {{{member} }};")
-                continue
-            declared = _DECLARED.match(text)
-            assert declared is not None, text
-            name = declared[1] or declared[2]
-            if name.startswith("Shared_"):
-                single.append(text.removeprefix("static "))
-                text = f"extern {_HIDDEN}{single[-1].partition(' =')[0]};"
-            self.add(name, text)
-        return single
 
     def file(self, definitions: list[str]) -> str:
         own = "\n\n".join(definitions)
@@ -122,9 +102,8 @@ def print_parts(program: closed.Program) -> dict[str, str]:
     declarations = Declarations(program)
     printers = {function: FunctionPrinter(declarations, function) for function in program.functions}
     texts = {function: "\n".join([line for line, _ in printer.print()]) for function, printer in printers.items()}
-    define_invokers(declarations)
     # A function value is compared by its code's address, so such a function has no copies and no twins.
-    pointed_at = {each for targets in declarations.function_values.values() for each in targets}
+    pointed_at = {each for targets in program.function_values.values() for each in targets}
     alike = find_twins(program)
     copying = _Copying(alike, pointed_at)
     for function in program.functions:
@@ -136,8 +115,12 @@ def print_parts(program: closed.Program) -> dict[str, str]:
     shared = dict.fromkeys(twins.values())
 
     splitter = _Splitter()
-    splitter.add_all(declarations.types)
-    single = splitter.add_all(declarations.data)
+    single: list[str] = []  # The definitions of what must exist only once.
+    for name, text in declarations.types + declarations.data:
+        splitter.add(name, text)
+    for name, text in declarations.objects:
+        single.append(_external(text))
+        splitter.add(name, f"extern {_HIDDEN}{single[-1].partition(' =')[0]};")
     for function, printer in printers.items():
         heading = printer.heading
         if function not in copied:
@@ -151,12 +134,13 @@ def print_parts(program: closed.Program) -> dict[str, str]:
                 single.append(_external(helper))
                 helper = f"{_HIDDEN}{single[-1].partition(' {')[0]};"
             splitter.add(f"fn_{function.name}", helper)
-    splitter.add_all(declarations.helpers)
+    for name, text in declarations.helpers:
+        splitter.add(name, text)
     for function in copied:
         splitter.add(printers[function].name, texts[function])
 
     own = [each for each in program.functions if each not in copied and each not in twins and each not in shared]
-    files = {"main.c": splitter.file([*single, "\n".join(main_function(program))])}
+    files = {"main.c": splitter.file([*single, *main_function(program)])}
     for prefix, functions in (("part", own), (SHARED, list(shared))):
         for number, group in enumerate(_groups(program, functions, copying.weights)):
             files[f"{prefix}{number}.c"] = splitter.file([texts[function] for function in group])

@@ -64,7 +64,7 @@ class FunctionPrinter:
 
     def _spread(self, spreading: Spreading, helper: str) -> None:
         declarations, function = self.declarations, self.function
-        name = self.name = declarations.spread_name(function)
+        name = self.name = declarations.name("Spread", function, function.name)[0]
         heading = declarations.declare(function.result, f"{name}({parameter_list(spreading.parameters)})")
         call = ("" if function.result.shape is Shape.VOID else "return ") + f"{name}({', '.join(spreading.arguments)})"
         self.heading = _specifiers(function) + heading

@@ -8,8 +8,11 @@ import mewc
 from harness.platforms import needs_posix
 from harness.projects import ROOT
 from harness.routes import ROUTES
+from harness.stages import compile_text
+from mewc.closed.closing import close
 from mewc.closed.names import Scope
 from mewc.native.names import variable_name
+from mewc.native.parts import print_parts
 
 NATIVE_ROUTES = ["native", "ubsan", "clang"]
 
@@ -65,6 +68,17 @@ def test_no_name_collides_with_c(project, route):
     project.write("\n".join([*source, 'println($"{total}");']))
     ended = run(project, route)
     assert (ended.stdout, ended.stderr) == (f"{1 + len(words) + len(C_WORDS)}\n", "")
+
+
+def test_a_type_may_be_named_as_the_printers_own_constants_are(tmp_path):
+    source = """
+        type Shared<T> { pub field value: T; }
+        let all = new Shared<i32>[args().count];
+        println($"{all[0].value}");
+    """
+    compilation = compile_text(tmp_path, source, debug=True)
+    parts = print_parts(close(compilation.lower(), compilation.library))
+    assert "\ntypedef struct Shared_i32_t Shared_i32_t;\n" in parts["part0.c"]
 
 
 def test_a_numbered_name_is_not_given_twice():
