@@ -200,7 +200,7 @@ def _access(body: Body, instruction: Instruction) -> bool:
     elif op is Op.LOAD_ELEMENT or op is Op.STORE_ELEMENT or op is Op.ELEMENT_ADDRESS:
         body.layout(instruction.type)
         if instruction.is_checked:
-            body.check(Failure.INDEX, stores + 1, stores)
+            body.check(Failure.INDEX, body.checked(stores + 1), body.checked(stores))
         stored, index = body.pop_many(stores), body.pop()
         _use(body, closed.Element(body.pop(), index), op is Op.ELEMENT_ADDRESS, stored)
     elif op is Op.LOAD_INDIRECT or op is Op.STORE_INDIRECT:
@@ -220,7 +220,7 @@ def _access(body: Body, instruction: Instruction) -> bool:
         body.push(body.reach.apply(I32, Operator.LENGTH, body.pop()))
     elif op is Op.NEW_ARRAY:
         if instruction.is_checked:
-            body.check(Failure.SIZE, 0)
+            body.check(Failure.SIZE, body.reach.test(Operator.LESS, body.checked(0), body.reach.constant(I32, 0)))
         body.peek(0)
         body.push(body.reach.apply(body.layout(instruction.type).type.array(), Operator.NEW_ARRAY, body.pop()))
     elif isinstance(instruction, lir.ConstantArray):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Final
+
 import mewc.closed.dispatch as dispatch
 import mewc.closed.nodes as closed
 import mewc.lir.model as lir
@@ -13,7 +15,10 @@ from mewc.closed.values import dereferenced, retyped
 from mewc.lir.model import Instruction, Op
 from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, FunctionSymbol
-from mewc.symbols.types import VOID, Type
+from mewc.symbols.types import STRING, VOID, Type
+
+# Only .NET gains from knowing that a buffer is finished. Here its text is taken as any other buffer's is.
+_ON_FINISHED: Final = {known.WRITE_FINISHED.name: known.WRITE, known.BUFFER_APPEND_FINISHED.name: known.BUFFER_APPEND}
 
 
 def translate(body: Body, instruction: Instruction) -> bool:
@@ -92,9 +97,14 @@ def invoke(body: Body, function: closed.Function, count: int) -> None:
 
 
 def _intrinsic(body: Body, symbol: FunctionSymbol, count: int, result: Type) -> None:
-    reach = body.reach
-    if symbol.name in known.NULL_CHECKED_INTRINSICS:
+    reach, name = body.reach, symbol.name
+    if name in known.NULL_CHECKED_INTRINSICS:
         body.check_null(0)
+    elif name == known.BUFFER_FINISH.name:
+        name = known.BUFFER_TEXT.name
+    elif name in _ON_FINISHED:
+        body.push(reach.routine(known.BUFFER_TEXT.name, STRING, [body.pop()], CALLS))
+        name = _ON_FINISHED[name].name
     arguments = body.pop_many(count)
     if known.FAIL.matches(symbol):
         body.leave(closed.Fail(arguments[0], body.location()))
@@ -102,5 +112,4 @@ def _intrinsic(body: Body, symbol: FunctionSymbol, count: int, result: Type) -> 
         reach.layouts.of(arguments[0].layout.parts[0].type)
         body.push(reach.apply(VOID, Operator.COPY_ELEMENTS, *arguments))
     else:
-        effect = PURE if symbol.name in known.PURE_INTRINSICS else CALLS
-        body.push(reach.routine(symbol.name, result, arguments, effect))
+        body.push(reach.routine(name, result, arguments, PURE if name in known.PURE_INTRINSICS else CALLS))

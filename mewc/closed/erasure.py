@@ -7,7 +7,7 @@ import mewc.closed.nodes as closed
 import mewc.lir.model as lir
 from mewc.closed.derived import made, return_if
 from mewc.closed.layouts import Layout, Shape
-from mewc.closed.nodes import CALLS, PURE, READS_MEMORY, Expression, Function, Operator
+from mewc.closed.nodes import PURE, READS_MEMORY, Expression, Function, Operator
 from mewc.closed.reach import Reach
 from mewc.closed.stack import Body
 from mewc.closed.values import dereferenced, negated, retyped
@@ -82,8 +82,7 @@ def _cast(body: Body, target: Layout, is_checked: bool) -> None:
         return
     body.push(_upcast(reach, body.pop(), body.layout(ANY)))
     if is_checked:
-        body.evaluate(CALLS)
-        value = body.peek(0)
+        value = body.checked(0)
         fits = _test(reach, value, target)
         if target.type.is_nullable:
             fits = reach.test(Operator.OR, fits, reach.test(Operator.IS_NULL, value))

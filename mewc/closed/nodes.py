@@ -15,7 +15,8 @@ from typing import Final, final
 
 from mewc.closed.layouts import Field, Layout, Shape
 from mewc.diagnostics.source import NO_SPAN, SourceMap
-from mewc.lir.model import Literal
+from mewc.lir.model import NULL_REASON, Literal
+from mewc.symbols.arithmetic import DIVISION_BY_ZERO, OVERFLOW
 from mewc.symbols.host import ForeignFunction
 from mewc.symbols.model import FunctionSymbol
 
@@ -264,18 +265,25 @@ class Evaluate(Statement):
 
 
 class Failure(Enum):
-    """Each comment gives a Check's operands, and when and how it fails."""
+    NULL = auto()  # Its Check takes a value, and fails if that is null.
+    INDEX = auto()  # It takes an array and an index. It fails as NULL, or else if the index is outside the array.
+    SIZE = auto()  # Each of the others takes a `bool`, and fails if that is true.
+    DIVISOR = auto()
+    OVERFLOW = auto()
 
-    NULL = auto()  # value. It is null: `A value was null`.
-    INDEX = auto()  # array, index. As NULL; or the index is outside it: `An index was out of range`.
-    SIZE = auto()  # count. It is below 0: `An array size was negative`.
-    DIVISOR = auto()  # unsigned divisor. It is 0: `Division by zero`.
-    DIVISION = auto()  # signed dividend, divisor. As DIVISOR; or the least value by -1: `Arithmetic overflow`.
+
+REASONS: Final = {
+    Failure.NULL: NULL_REASON,
+    Failure.INDEX: "An index was out of range",
+    Failure.SIZE: "An array size was negative",
+    Failure.DIVISOR: DIVISION_BY_ZERO,
+    Failure.OVERFLOW: OVERFLOW,
+}
 
 
 @final
 class Check(Statement):
-    """Its operands are paths."""
+    """Its operands may be evaluated twice."""
 
     def __init__(self, failure: Failure, operands: list[Expression], location: str) -> None:
         super().__init__(operands)

@@ -66,10 +66,15 @@ def _check_division(body: Body) -> None:
     type = divisor.layout.type
     is_safe = isinstance(divisor, Constant) and isinstance(divisor.value, int) and divisor.value > 0
     if isinstance(type, Primitive) and type.is_integer and not is_safe:
+        body.check(Failure.DIVISOR, _equals(body, 0, 0))
         if type.is_signed:
-            body.check(Failure.DIVISION, 1, 0)
-        else:
-            body.check(Failure.DIVISOR, 0)
+            overflows = body.reach.test(Operator.AND, _equals(body, 0, -1), _equals(body, 1, type.minimum))
+            body.check(Failure.OVERFLOW, overflows)
+
+
+def _equals(body: Body, depth: int, number: int) -> Expression:
+    value = body.checked(depth)
+    return body.reach.test(Operator.EQUAL, value, Constant(value.layout, number))
 
 
 def _compare(reach: Reach, operator: Operator, operands: list[Expression]) -> Expression:

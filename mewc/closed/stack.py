@@ -137,13 +137,17 @@ class Body:
     def location(self) -> str:
         return "" if self.users_span == NO_SPAN else self.reach.program.sources.place_of(self.users_span)
 
-    def check(self, failure: closed.Failure, *depths: int) -> None:
+    def checked(self, depth: int) -> Expression:
+        """As `peek`, for a check, before which all the calls that wait are made."""
         self.evaluate(CALLS)
-        self.add(closed.Check(failure, [self.peek(depth) for depth in depths], self.location()))
+        return self.peek(depth)
+
+    def check(self, failure: closed.Failure, *operands: Expression) -> None:
+        self.add(closed.Check(failure, list(operands), self.location()))
 
     def check_null(self, depth: int) -> None:
         if self.stack[-1 - depth].layout.has_null():
-            self.check(closed.Failure.NULL, depth)
+            self.check(closed.Failure.NULL, self.checked(depth))
 
     def set_location(self, callee: closed.Function | None) -> None:
         """Before a call, with its arguments still on the stack. `survey.py` drops those that prove needless."""

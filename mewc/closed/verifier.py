@@ -60,7 +60,7 @@ class _Verifier:
             self._fit(node.values, node.array.layout.parts * len(node.values))
             self.require(all([is_static(value) for value in node.values]), "it fills an array with what is no data")
         elif isinstance(node, closed.Check):
-            self.require(all([operand.is_path for operand in operands]), "it checks what is no path")
+            self.require(all([operand.effect < CALLS for operand in operands]), "a check makes a call")
         elif isinstance(node, closed.Return):
             self._fit(operands, [] if self.function.result.shape is Shape.VOID else [self.function.result])
         elif isinstance(node, closed.Jump):

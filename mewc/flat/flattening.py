@@ -10,7 +10,7 @@ import mewc.flat.runtime as runtime
 from mewc.closed.layouts import Shape
 from mewc.closed.nodes import Expression, Failure, Statement
 from mewc.flat.builder import NULL, Builder, load, opposite, plus, test
-from mewc.flat.nodes import I32, I64, POINTER, Binary, Constant, Label, Local, Slot, Value
+from mewc.flat.nodes import I32, POINTER, Binary, Label, Local, Slot, Value
 from mewc.flat.symbols import Symbols
 from mewc.flat.values import Values, is_call, region_of
 
@@ -201,15 +201,8 @@ class _Flattener:
         elif failure is Failure.INDEX:  # A null array has no elements, so one comparison finds both faults.
             outside = test(flat.ABOVE_EQUAL, self.values.word(operands[1]), self.values.word(operands[0], 1))
             self._fail_if(outside, "mew_fail_index", [first], check)
-        elif failure is Failure.SIZE:
-            self._fail_if(test(flat.LESS, first, Constant(I32, 0)), "mew_fail_size", [], check)
         else:
-            divisor, kind = self.values.word(operands[-1]), first.kind
-            self._fail_if(test(flat.EQUAL, divisor, Constant(kind, 0)), "mew_fail_division", [Constant(I32, 1)], check)
-            if failure is Failure.DIVISION:
-                is_least = test(flat.EQUAL, first, Constant(kind, -1 << (63 if kind == I64 else 31)))
-                overflows = Binary(flat.AND, I32, test(flat.EQUAL, divisor, Constant(kind, -1)), is_least)
-                self._fail_if(overflows, "mew_fail_division", [Constant(I32, 0)], check)
+            self._fail_if(first, "mew_fail_because", [self.builder.symbols.text(closed.REASONS[failure])], check)
 
     def _if(self, node: closed.If) -> None:
         builder, condition = self.builder, self.values.word(node.condition)

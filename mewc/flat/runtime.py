@@ -18,21 +18,14 @@ _SMALL_GRANULES: Final = 24
 _BYTE: Final = Piece(0, I32, 1)
 _SIZE: Final = Piece(0, I64, WORD)
 _FIRST_WIDE: Final = Constant(I32, 0x80)
-_MATHEMATICS: Final = {
+# Only these routines may be macros in the headers, since a macro has no copy to call.
+MACROS: Final = {
     "math_sqrt": flat.SQUARE_ROOT,
     "math_abs": flat.ABSOLUTE,
     "math_round": flat.ROUND,
     "math_floor": flat.FLOOR,
     "math_ceil": flat.CEILING,
 }
-
-_TAKE_BUFFER_TEXT: Final = {
-    "buffer_text": "",
-    "buffer_finish": "",
-    "buffer_append_finished": "buffer_append",
-    "write_finished": "write",
-}
-MACROS: Final = {*_MATHEMATICS, *_TAKE_BUFFER_TEXT}  # Only these routines may be macros, which have no copy to call.
 
 
 def _per_thread(builder: Builder, name: str, offset: int = 0) -> Load:
@@ -104,12 +97,11 @@ def routine(builder: Builder, name: str, arguments: list[list[Value]], result: l
         return [_text_char(builder, indexed(arguments[0][0], arguments[1][0], 1))]
     if name == "char_size":
         return [_char_size(builder, builder.held(arguments[0][0]))]
-    if name in _MATHEMATICS:
-        return [Unary(_MATHEMATICS[name], F64, arguments[0][0])]
-    if name in _TAKE_BUFFER_TEXT:
-        text = _buffer_text(builder.held(arguments[-1][0]))
-        taker = _TAKE_BUFFER_TEXT[name]
-        return routine(builder, taker, arguments[:-1] + [text], result) if taker else text
+    if name in MACROS:
+        return [Unary(MACROS[name], F64, arguments[0][0])]
+    if name == "buffer_text":
+        buffer = builder.held(arguments[0][0])
+        return [load(ADDRESS, buffer, "buffer"), load(_SIZE, plus(buffer, WORD), "size")]
     if builder.inlines:
         if name == "text_equal":
             return [_text_equal(builder, arguments[0], arguments[1])]
@@ -156,10 +148,6 @@ def _text_equal(builder: Builder, left: list[Value], right: list[Value]) -> Valu
         builder.assign(result, narrowed(builder.call("mew_same_bytes", [a, b, b_size], I32), _BYTE))
     builder.place(done)
     return result
-
-
-def _buffer_text(buffer: Value) -> list[Value]:
-    return [load(ADDRESS, buffer, "buffer"), load(_SIZE, plus(buffer, WORD), "size")]
 
 
 def _append_char(builder: Builder, buffer: list[Value], char: Value) -> None:

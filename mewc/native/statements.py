@@ -157,7 +157,7 @@ class FunctionPrinter:
         if isinstance(node, closed.Store):
             return f"{expressions.text(node.place)} = {expressions.value(node.value)}"
         if isinstance(node, closed.Check):
-            return f"MEW_CHECK_{node.failure.name}({self._checked(node)}, {_location(node.location)})"
+            return self._check(node)
         if isinstance(node, closed.Return):
             return "return " + expressions.value(node.operands[0]) if node.operands else "return"
         if isinstance(node, closed.Evaluate):
@@ -176,12 +176,15 @@ class FunctionPrinter:
             return f"MEW_MOVE_ITEMS(&{array}.items[{node.start}], {table}, sizeof {table})"
         return "MEW_UNREACHABLE"
 
-    def _checked(self, check: closed.Check) -> str:
+    def _check(self, check: closed.Check) -> str:
+        location = _location(check.location)
         if check.failure is Failure.NULL:
-            return self.expressions.pointer(check.operands[0])
-        least = [f"INT{check.operands[0].layout.size * 8}_MIN"] if check.failure is Failure.DIVISION else []
+            return f"MEW_CHECK_NULL({self.expressions.pointer(check.operands[0])}, {location})"
         texts = [self.expressions.text(operand) for operand in check.operands]
-        return ", ".join([f"({text})" if "{" in text else text for text in texts] + least)
+        if check.failure is Failure.INDEX:
+            array, index = [f"({text})" if "{" in text else text for text in texts]  # Its commas would part arguments.
+            return f"MEW_CHECK_INDEX({array}, {index}, {location})"
+        return f"if ({texts[0]}) mew_fail_because({quoted(closed.REASONS[check.failure])}, {location})"
 
 
 def _is_bare_exit(node: Statement) -> bool:

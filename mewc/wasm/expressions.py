@@ -26,6 +26,8 @@ _KEEP_VALUES: Final = frozenset(
     "ambient set_ambient text_note text_keep_note thread_queue set_thread_queue process_value".split()
 )
 _ONLY_CALL: Final = ("contain", "catch_failure")  # A failure always ends the program.
+# The parts that are added to a buffer with no text in between.
+_APPENDERS: Final = {"char": "buffer_append_char", "i32": "append_i32", "i64": "append_i64", "u64": "append_u64"}
 _OTHER_TARGETS: Final = "Use --target dotnet or --target native."
 _LAST_ON_SCALARS: Final = Operator.FLOAT_BITS.value
 
@@ -317,17 +319,17 @@ class Expressions:
     def _join(self, operator: Operator, operands: list[Expression]) -> None:
         code, call = self.code, self.context.call
         atoms = [self.atoms(operand)[0] for operand in operands]  # A part may print, or add to the buffer.
-        for number, operand in enumerate(operands):
-            kind = str(operand.layout.type)
-            if operator is Operator.APPEND:
-                if number > 0:
-                    code.extend([atoms[0], atoms[number], call("append_" + kind)])
+        buffer = atoms[:1] if operator is Operator.APPEND else []
+        for number in range(len(buffer), len(operands)):
+            part, kind = operands[number], str(operands[number].layout.type)
+            code.extend([*buffer, atoms[number]])
+            if buffer and kind in _APPENDERS:
+                code.append(call(_APPENDERS[kind]))
                 continue
-            code.append(atoms[number])
-            if kind != "string" or not (isinstance(operand, closed.Constant) and operand.value is not None):
+            if kind != "string" or not (buffer or (isinstance(part, closed.Constant) and part.value is not None)):
                 code.append(call("text_of_" + kind))
-            if operator is Operator.WRITE:
-                code.append(call("write"))
+            if operator is not Operator.CONCAT:
+                code.append(call("buffer_append" if buffer else "write"))
             elif number > 0:
                 code.append(call("concat"))
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Final
 
-from mewc.closed.layouts import Shape
+from mewc.closed.layouts import Layout, Shape
 from mewc.closed.nodes import Program, Role
 from mewc.diagnostics.model import Diagnostics
 from mewc.diagnostics.source import NO_SPAN
@@ -26,6 +26,9 @@ def generate(program: Program, diagnostics: Diagnostics) -> Context:
     if parts := [each for each in program.functions if each.role is Role.PART]:  # Only in the explorer.
         context.origin = parts[0].span
         context.refuse(codes.TOO_LARGE_FOR_WEBASSEMBLY, "A function was cut into parts for another target", "")
+        return context
+    if huge := _huge_struct(program):
+        context.refuse(codes.TOO_LARGE_FOR_WEBASSEMBLY, f"`{huge}` has over {_MOST_LOCALS} fields", _SLOTS_HINT)
         return context
     if program.entry is None:
         for each in program.functions:
@@ -49,6 +52,17 @@ def generate(program: Program, diagnostics: Diagnostics) -> Context:
     module.globals.append(Global("$.locations", "externref", False, [locations]))
     module.exports.append(("global", "$.locations"))
     return context
+
+
+def _huge_struct(program: Program) -> str:
+    """The first that can be nowhere, if any. It may have too many slots even to list them."""
+    counts: dict[Layout, int] = {}
+    for layout in program.records:
+        if layout.shape is Shape.STRUCT:
+            counts[layout] = sum([counts.get(field.layout, 1) for field in layout.inside().fields]) or 1
+            if counts[layout] > _MOST_LOCALS:
+                return str(layout.type)
+    return ""
 
 
 def _check_size(context: Context, function: Function) -> None:

@@ -234,35 +234,24 @@ class FunctionPrinter:
                 code.extend([subject, f"i32.const {key}", "i32.eq", "br_if " + label])
             code.append("br " + default)
 
-    def _fail_if(self, reason: str, check: closed.Check) -> None:
-        self.code.extend(
-            [RARELY_IF, self.context.location(check.location), self.context.call(reason), "unreachable", "end"]
-        )
+    def _fail_if(self, failure: Failure, location: str) -> None:
+        context = self.context
+        reason = "global.get " + context.module.text(closed.REASONS[failure])
+        self.code.extend([RARELY_IF, reason, context.location(location), context.call("fail"), "unreachable", "end"])
 
     def _check(self, node: closed.Check) -> None:
-        code, values, failure, first = self.code, self.values, node.failure, node.operands[0]
-        if failure is Failure.NULL or failure is Failure.INDEX:
+        values, failure, first = self.values, node.failure, node.operands[0]
+        if failure is Failure.NULL:
             values.is_null(first)
-            self._fail_if("fail_null", node)
-            if failure is Failure.INDEX:
-                values.push(node.operands[1])
-                values.length(first)
-                code.extend(["i32.lt_u", "i32.eqz"])  # As hosts word their own check, which they can then drop.
-                self._fail_if("fail_index", node)
-        elif failure is Failure.SIZE:
-            values.push(first)
-            code.extend(["i32.const 0", "i32.lt_s"])
-            self._fail_if("fail_size", node)
+        elif failure is Failure.INDEX:
+            values.is_null(first)
+            self._fail_if(Failure.NULL, node.location)
+            values.push(node.operands[1])
+            values.length(first)
+            self.code.extend(["i32.lt_u", "i32.eqz"])  # As hosts word their own check, which they can then drop.
         else:
-            divisor, type = values.atoms(node.operands[-1])[0], self.context.slots.of(first.layout)[0].type
-            code.extend([divisor, type + ".eqz"])
-            self._fail_if("fail_divisor", node)
-            if failure is Failure.DIVISION:
-                code.extend([divisor, type + ".const -1", type + ".eq", "if"])
-                values.push(first)
-                code.extend([f"{type}.const {-(1 << first.layout.size * 8 - 1)}", type + ".eq"])
-                self._fail_if("fail_overflow", node)
-                code.append("end")
+            values.push(first)
+        self._fail_if(failure, node.location)
 
     def _fill(self, node: closed.Fill) -> None:
         code, values, data = self.code, self.values, self.context.module.data

@@ -44,7 +44,7 @@ static _Noreturn void end_report(const char *place) {
     _exit(1);
 }
 
-static _Noreturn void fail(const char *reason, const char *place) {
+void mew_fail_because(const char *reason, const char *place) {
     mew_fail_with((mew_string){reason, strlen(reason)}, place);
 }
 
@@ -55,13 +55,12 @@ void mew_fail_with(mew_string reason, const char *place) {
 }
 
 void mew_fail(mew_string reason) { mew_fail_with(reason, MEW_CALLER); }
-void mew_fail_null(const char *place) { fail("A value was null", place); }
-void mew_fail_size(const char *place) { fail("An array size was negative", place); }
+void mew_fail_null(const char *place) { mew_fail_because("A value was null", place); }
 
 /* Only a debug build records the place of every call, so only there is the last one the right one. */
 static _Noreturn void fail_anywhere(const char *reason) {
     if (!mew_frames) mew_place = NULL;
-    fail(reason, MEW_CALLER);
+    mew_fail_because(reason, MEW_CALLER);
 }
 
 void mew_fail_out_of_memory(void) { fail_anywhere("Out of memory"); }
@@ -69,9 +68,5 @@ void mew_fail_stack_overflow(void) { fail_anywhere("Stack overflow"); }
 
 void mew_fail_index(const void *items, const char *place) {
     if (!items) mew_fail_null(place);
-    fail("An index was out of range", place);
-}
-
-void mew_fail_division(bool is_by_zero, const char *place) {
-    fail(is_by_zero ? "Division by zero" : "Arithmetic overflow", place);
+    mew_fail_because("An index was out of range", place);
 }

@@ -90,6 +90,7 @@ char *mew_put_f32(char *to, float number);
 char *mew_put_f64(char *to, double number);
 
 /* utf8.c */
+enum { MEW_REPLACEMENT = 0xFFFD };
 char *mew_put_char(char *to, mew_char c);
 /* A string of its own with each invalid part replaced. */
 mew_string mew_decode(const char *bytes, size_t size);
@@ -139,6 +140,10 @@ MEW_INLINE char *mew_put_text(char *to, mew_string text) {
     }
     return to + size;
 }
+
+MEW_INLINE mew_string mew_text_or_empty(mew_string text) { return text.bytes ? text : MEW_TEXT(""); }
+
+MEW_INLINE int32_t mew_hash_bits(uint64_t bits) { return (int32_t)((bits * 0x9E3779B97F4A7C15u) >> 32); }
 
 MEW_INLINE char *mew_allocate_text(size_t size) {
     if (size > INT32_MAX) mew_fail_out_of_memory();

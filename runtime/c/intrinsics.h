@@ -1,5 +1,5 @@
 /* The functions that std/intrinsics.mew declares and describes, each under its name there after mew_. The compiler
-   itself supplies the generic ones, and the checks for null. Part of mew.h. */
+   itself supplies the generic ones, those on a finished buffer, and the checks for null. Part of mew.h. */
 
 /* Strings. Offsets count bytes. */
 
@@ -68,10 +68,6 @@ MEW_INLINE mew_string mew_buffer_text(mew_any buffer) {
     const mew_buffer *self = buffer.object;
     return (mew_string){self->bytes, self->size};
 }
-
-#define mew_buffer_finish mew_buffer_text
-#define mew_buffer_append_finished(buffer, ...) mew_buffer_append(buffer, mew_buffer_text(__VA_ARGS__))
-#define mew_write_finished(...) mew_write(mew_buffer_text(__VA_ARGS__))
 
 /* The program and its standard streams */
 

@@ -69,22 +69,15 @@ extern MEW_PER_THREAD const char *mew_place;
 #define MEW_CALLER NULL
 
 MEW_FAILURE void mew_fail_with(mew_string reason, const char *place);
+MEW_FAILURE void mew_fail_because(const char *reason, const char *place);
 MEW_FAILURE void mew_fail_null(const char *place);
 MEW_FAILURE void mew_fail_index(const void *items, const char *place);
-MEW_FAILURE void mew_fail_size(const char *place);
-MEW_FAILURE void mew_fail_division(bool is_by_zero, const char *place);
 
 #define MEW_CHECK_NULL(pointer, place) \
     if (!(pointer)) mew_fail_null(place)
 /* A null array has no elements, so one comparison finds both faults. */
 #define MEW_CHECK_INDEX(array, index, place) \
     if ((uint32_t)(index) >= (uint32_t)(array).count) mew_fail_index((array).items, place)
-#define MEW_CHECK_SIZE(size, place) \
-    if ((size) < 0) mew_fail_size(place)
-#define MEW_CHECK_DIVISOR(divisor, place) \
-    if ((divisor) == 0) mew_fail_division(true, place)
-#define MEW_CHECK_DIVISION(dividend, divisor, least, place) \
-    if ((divisor) == 0 || ((divisor) == -1 && (dividend) == (least))) mew_fail_division((divisor) == 0, place)
 
 /* A debug build keeps a list of the running functions, each with the place that called it. */
 typedef struct mew_frame {
@@ -158,8 +151,6 @@ MEW_SATURATING(mew_to_u16, uint16_t, 0, UINT16_MAX)
 MEW_SATURATING(mew_to_u32, uint32_t, 0, UINT32_MAX)
 MEW_SATURATING(mew_to_u64, uint64_t, 0, UINT64_MAX)
 
-enum { MEW_REPLACEMENT = 0xFFFD };
-
 #define MEW_NAN __builtin_nan("")
 #define MEW_INFINITY __builtin_inf()
 #define MEW_FMOD __builtin_fmod
@@ -175,8 +166,6 @@ void mew_append(mew_any buffer, const char *format, ...);
 mew_string mew_join(mew_string left, mew_string right);
 mew_string mew_chars_to_string(mew_chars chars);
 
-MEW_INLINE mew_string mew_text_or_empty(mew_string text) { return text.bytes ? text : MEW_TEXT(""); }
-
 bool mew_same_bytes(const char *a, const char *b, size_t size) __attribute__((pure));
 
 MEW_INLINE bool mew_text_equal(mew_string a, mew_string b) {
@@ -190,7 +179,6 @@ MEW_INLINE bool mew_text_equal(mew_string a, mew_string b) {
 
 int32_t mew_hash_text(mew_string text) __attribute__((pure));
 
-MEW_INLINE int32_t mew_hash_bits(uint64_t bits) { return (int32_t)((bits * 0x9E3779B97F4A7C15u) >> 32); }
 MEW_INLINE uint64_t mew_function_identity(mew_function f) { return (uintptr_t)f.code ^ (uintptr_t)f.captures; }
 MEW_INLINE bool mew_same_function(mew_function a, mew_function b) {
     return a.code == b.code && a.captures == b.captures;

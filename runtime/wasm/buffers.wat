@@ -56,18 +56,7 @@
   (call $.from_units (struct.get $.buffer $units (local.get $buffer)) (i32.const 0)
     (struct.get $.buffer $size (local.get $buffer))))
 
-(func $.buffer_finish (param $buffer anyref) (result externref) (call $.buffer_text (local.get $buffer)))
-
-(func $.buffer_append_finished (param $buffer anyref) (param $any anyref) (local $other (ref null $.buffer))
-  (local $size i32)
-  (local.set $other (ref.cast (ref null $.buffer) (local.get $any)))
-  (local.set $size (struct.get $.buffer $size (local.get $other)))
-  (array.copy $.units $.units (call $.extend (local.get $buffer) (local.get $size))
-    (struct.get $.buffer $units (local.get $other)) (i32.const 0) (local.get $size)))
-
-(func $.write_finished (param $buffer anyref) (call $.write (call $.buffer_text (local.get $buffer))))
-
-;; For each type that can be a part of a text.
+;; Integers.
 
 (func $.append_u64 (param $buffer anyref) (param $number i64) (local $rest i64) (local $count i32)
   (local $units (ref null $.units)) (local $start i32)
@@ -92,16 +81,6 @@
 
 (func $.append_i32 (param $buffer anyref) (param $value i32)
   (call $.append_i64 (local.get $buffer) (i64.extend_i32_s (local.get $value))))
-(func $.append_string (param $buffer anyref) (param $value externref)
-  (call $.buffer_append (local.get $buffer) (local.get $value)))
-(func $.append_char (param $buffer anyref) (param $value i32)
-  (call $.buffer_append_char (local.get $buffer) (local.get $value)))
-(func $.append_bool (param $buffer anyref) (param $value i32)
-  (call $.buffer_append (local.get $buffer) (call $.text_of_bool (local.get $value))))
-(func $.append_f32 (param $buffer anyref) (param $value f32)
-  (call $.buffer_append (local.get $buffer) (call $.text_of_f32 (local.get $value))))
-(func $.append_f64 (param $buffer anyref) (param $value f64)
-  (call $.buffer_append (local.get $buffer) (call $.text_of_f64 (local.get $value))))
 
 (global $.scratch (mut (ref $.buffer)) (struct.new $.buffer (array.new_default $.units (i32.const 64)) (i32.const 0)))
 

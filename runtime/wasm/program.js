@@ -101,11 +101,6 @@ function failure(reason, location) {
 
 function fail(reason, location) { throw failure(reason, location); }
 
-function fail_check(kind, location) {
-  const reasons = ["A value was null", "An index was out of range", "An array size was negative", "Division by zero"];
-  fail(reasons[kind] ?? "Arithmetic overflow", location);
-}
-
 function terminate(code) { throw new Ending(code); }
 
 // Hosts tell of their limits only in words.

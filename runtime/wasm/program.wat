@@ -1,7 +1,6 @@
 ;; Failures, and what else a program asks of its host. mewc/wasm/runtime.py says how these files are read.
 
 (import "host" "fail" (func $.fail (param $reason externref) (param $location i32)))
-(import "host" "fail_check" (func $.fail_check (param $kind i32) (param $location i32)))
 (import "host" "push_frame" (func $.push_frame (param $name i32) (param $location i32)))
 (import "host" "pop_frame" (func $.pop_frame (result i32)))
 (import "host" "identity" (func $.identity (param $object anyref) (result i32)))
@@ -10,12 +9,6 @@
 
 ;; The number of the last location that was set. Number 0 stands for this one.
 (global $.location (mut i32) (i32.const 0))
-
-(func $.fail_null (param $at i32) (call $.fail_check (i32.const 0) (local.get $at)))
-(func $.fail_index (param $at i32) (call $.fail_check (i32.const 1) (local.get $at)))
-(func $.fail_size (param $at i32) (call $.fail_check (i32.const 2) (local.get $at)))
-(func $.fail_divisor (param $at i32) (call $.fail_check (i32.const 3) (local.get $at)))
-(func $.fail_overflow (param $at i32) (call $.fail_check (i32.const 4) (local.get $at)))
 
 ;; Around each of the user's functions in a debug build.
 (func $.enter (param $name i32) (call $.push_frame (local.get $name) (global.get $.location)))

@@ -78,7 +78,7 @@ def test_a_type_may_be_named_as_the_printers_own_constants_are(tmp_path):
     """
     compilation = compile_text(tmp_path, source, debug=True)
     parts = print_parts(close(compilation.lower(), compilation.library))
-    assert "\ntypedef struct Shared_i32_t Shared_i32_t;\n" in parts["part0.c"]
+    assert "\ntypedef struct Shared_i32_t Shared_i32_t;\n" in "".join(parts.values())
 
 
 def test_a_numbered_name_is_not_given_twice():
@@ -170,7 +170,7 @@ def test_constant_elements_become_a_table(project):
 def test_every_intrinsic_is_supplied():
     declared = set(re.findall(r"external fn (\w+)\(", (ROOT / "std/intrinsics.mew").read_text()))
     supplied = set(re.findall(r"mew_(\w+)", (ROOT / "runtime/c/intrinsics.h").read_text()))
-    assert declared and declared <= supplied
+    assert declared - supplied == {"buffer_finish", "buffer_append_finished", "write_finished"}  # See closed/calls.py.
 
 
 def test_structs_are_spread_and_rare_functions_are_called_by_name(project):

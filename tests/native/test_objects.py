@@ -102,7 +102,7 @@ def test_the_gnu_assembler_makes_the_same_instructions_of_our_text(project, samp
 def test_only_the_known_routines_are_macros():
     """Any other would have no copy for an object to call. Make it a MEW_INLINE function."""
     headers = "".join(Path(SOURCES, name).read_text() for name in ("mew.h", "intrinsics.h"))
-    assert set(re.findall(r"#define mew_(\w+)", headers)) <= MACROS
+    assert set(re.findall(r"#define mew_(\w+)", headers)) <= MACROS.keys()
 
 
 TANK = """\

@@ -38,6 +38,15 @@ def test_the_text_assembles_to_the_same_module(sample, tmp_path):
     assert ours == theirs
 
 
+def test_a_struct_of_a_billion_numbers_is_refused_before_they_are_listed(project):
+    project.write(f"""
+        [struct] type Four<T> {{ pub field a: T; pub field b: T; pub field c: T; pub field d: T; }}
+        let values = new {"Four<" * 15}u8{">" * 15}[args().count];
+        println($"{{values[0]{".a" * 15}}}");
+    """)
+    assert "MEW3681" in project.mew("check", "--target", "wasm", "--debug").stderr
+
+
 def test_hello_is_under_10_kb_with_its_loader(project):
     project.write('println("hello");')
     assert project.output("run", "--target", "wasm", "--output", "out") == "hello\n"
