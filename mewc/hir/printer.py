@@ -189,15 +189,15 @@ class _Printer:
             self.write("<old value>")
         elif isinstance(node, hir.Invalid):
             self.listed("<error>(", node.parts, ")")
-        elif not self.operation(node) and not self.construction(node):
-            self.control(node)
+        else:
+            self.operation(node)
 
     def callee(self, function: FunctionSymbol, types: tuple[Type, ...], receiver: hir.Expression | None) -> None:
         if receiver is not None:
             self.operand(receiver, ".")
         self.write(function.full_name() + angled([*types]))
 
-    def operation(self, node: hir.Expression) -> bool:
+    def operation(self, node: hir.Expression) -> None:
         if isinstance(node, hir.UnaryOperation):
             self.write(node.operator.value)
             self.operand(node.operand, "")
@@ -215,10 +215,9 @@ class _Printer:
             self.expression(node.target)
             self.around(" = ", node.value, "")
         else:
-            return False
-        return True
+            self.construction(node)
 
-    def construction(self, node: hir.Expression) -> bool:
+    def construction(self, node: hir.Expression) -> None:
         if isinstance(node, hir.NewObject) and tuple_parts(node.type):
             self.listed("(", node.values, ")")
         elif isinstance(node, hir.NewObject):
@@ -238,8 +237,7 @@ class _Printer:
             self.operand(node.first, "..=")
             self.operand(node.last, "")
         else:
-            return False
-        return True
+            self.control(node)
 
     def control(self, node: hir.Expression) -> None:
         if isinstance(node, hir.Lambda):

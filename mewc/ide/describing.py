@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from mewc.diagnostics.phrases import quoted
 from mewc.hir.declarations.defaults import WrittenDefault
 from mewc.hir.nodes import Literal
 from mewc.hir.tasks.graph import TaskSymbol
@@ -22,7 +23,6 @@ from mewc.symbols.model import (
     Variable,
 )
 from mewc.symbols.types import CHAR, UNIT, VOID, ArrayType, FunctionType, NamedType, Type, TypeParameter
-from mewc.syntax.printer import quoted
 
 _TYPE_KEYWORDS = {TypeKind.STRUCT: "[struct] type", TypeKind.UNION: "union", TypeKind.INTERFACE: "interface"}
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import unicodedata
 from typing import Final, final
 
 from mewc.syntax.nodes import Expression
@@ -43,6 +44,7 @@ _MACROS: Final = {
     **{name: f'Write `{name}($"{{value}}")`.' for name in ["print", "println", "eprint", "eprintln", "panic"]},
 }
 
+CURLY_QUOTES: Final = "“”„‘’"
 _ITEM_BOUNDARIES: Final = [Kind.SEMICOLON, Kind.LEFT_BRACE, Kind.RIGHT_BRACE, Kind.PUB]
 
 
@@ -59,7 +61,7 @@ class _Place:
         self.first = index  # where its statement or member starts
         while self.first > 0 and tokens.kinds[self.first - 1] not in _ITEM_BOUNDARIES:
             self.first -= 1
-        self.after_value = ends_with_value(stack)
+        self.after_value = _ends_with_value(stack)
         self.first_kind = tokens.kinds[self.first]
 
     def kind_back(self, count: int) -> int:
@@ -75,7 +77,7 @@ class _Place:
         return self.tokens.text[self.tokens.start(first) : self.tokens.end(last)]
 
 
-def ends_with_value(stack: Stack) -> bool:
+def _ends_with_value(stack: Stack) -> bool:
     """The parser may have finished the expression before it found that the next token does not fit."""
     return (
         isinstance(stack.slots[stack.top].value, Expression)
@@ -226,3 +228,20 @@ def _about_expressions(place: _Place) -> str:
     if kind == Kind.FAT_ARROW and place.after_value:
         return "Write a lambda as `|x| value`."
     return ""
+
+
+def describe_stray(character: str) -> tuple[str, str]:
+    """The title and the hint for a character that starts no token."""
+    name = unicodedata.name(character, "").lower().replace("no-break", "non-breaking")
+    code_point = f"U+{ord(character):04X}" + (f", {name}" if name else "")
+    if character in CURLY_QUOTES:
+        straight = "'" if character in "‘’" else '"'
+        return f"`{character}` is a curly quote", f"Write a straight `{straight}` instead."
+    if character.isspace():
+        return f"Unexpected special space ({code_point})", "Replace it with an ordinary space."
+    if not character.isprintable():
+        return f"Unexpected invisible character ({code_point})", "Delete it."
+    if character == "$":
+        return "Unexpected character `$`", 'An interpolated string starts with `$"`.'
+    shown = f"`{character}`" if character.isascii() else f"`{character}` ({code_point})"
+    return f"Unexpected character {shown}", "Write `-` instead." if character in "–—−" else ""

@@ -418,28 +418,13 @@ class _Lexer:
         return self.skip_line(start)
 
     def stray(self, start: int) -> int:
-        import unicodedata
+        from mewc.syntax.hints import CURLY_QUOTES, describe_stray
 
-        character = self.text[start]
-        name = unicodedata.name(character, "").lower().replace("no-break", "non-breaking")
-        code_point = f"U+{ord(character):04X}" + (f", {name}" if name else "")
-        if character in "“”„‘’":
-            match = re.compile(_CURLY_TEXT).match(self.text, start)
-            assert match is not None
-            straight = "'" if character in "‘’" else '"'
-            title = f"`{character}` is a curly quote"
-            self.garble(codes.UNEXPECTED_CHARACTER, start, start + 1, title, f"Write a straight `{straight}` instead.")
-            self.tokens.add(Kind.STRING, start, match.end(), ErrorExpression(self.file.span(start, match.end())))
-            return match.end()
-        if character.isspace():
-            title, hint = f"Unexpected special space ({code_point})", "Replace it with an ordinary space."
-        elif not character.isprintable():
-            title, hint = f"Unexpected invisible character ({code_point})", "Delete it."
-        elif character.isascii():
-            title = f"Unexpected character `{character}`"
-            hint = 'An interpolated string starts with `$"`.' if character == "$" else ""
-        else:
-            title = f"Unexpected character `{character}` ({code_point})"
-            hint = "Write `-` instead." if character in "–—−" else ""
+        title, hint = describe_stray(self.text[start])
         self.garble(codes.UNEXPECTED_CHARACTER, start, start + 1, title, hint)
-        return self.trivia(start, start + 1)
+        if self.text[start] not in CURLY_QUOTES:
+            return self.trivia(start, start + 1)
+        match = re.compile(_CURLY_TEXT).match(self.text, start)
+        assert match is not None
+        self.tokens.add(Kind.STRING, start, match.end(), ErrorExpression(self.file.span(start, match.end())))
+        return match.end()

@@ -5,7 +5,7 @@ from __future__ import annotations
 from enum import Enum
 from typing import Final
 
-from mewc.diagnostics.phrases import quoted as quoted
+from mewc.diagnostics.phrases import quoted
 from mewc.syntax.declarations import MODIFIER_NAMES, Declaration, NamespaceName
 from mewc.syntax.expressions import BoolLiteral, CharLiteral, FloatLiteral, IntegerLiteral, StringLiteral
 from mewc.syntax.nodes import Node, TypeSyntax

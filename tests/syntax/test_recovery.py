@@ -31,6 +31,7 @@ from mewc.diagnostics.source import span_start
         ("match x { 'a'^.. => 1 }", "`n if n >= 'a'`"),
         ("def ^f(a: i32) { return a; }", "`fn`"),
         ("type P { ^x: i32, y: i32 }", "`field name: T;`"),
+        ("let r = try ^{ f() };", "`try call()`"),
         ("i++^;", "`+= 1`"),
         ("f(text[1..^]);", "both its ends"),
         ("f(text[^..3]);", "both its ends"),

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 import mewc.hir.bodies.assignments as assignments
 import mewc.hir.bodies.cases as cases
-import mewc.hir.bodies.constants as constants
 import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
 import mewc.hir.bodies.limits as limits
@@ -27,7 +26,6 @@ from mewc.hir.bodies.uses import CALL, PATH, TARGET, VALUE
 from mewc.symbols import known
 from mewc.symbols.model import (
     CaseSymbol,
-    ConstantSymbol,
     FieldSymbol,
     FunctionSymbol,
     LibraryKind,
@@ -160,12 +158,10 @@ def use_member(
     if isinstance(symbol, FieldSymbol):
         assert receiver is not None
         return limits.checked(b, hir.Field(member.specialize(symbol.type), span, receiver, symbol))
-    if isinstance(symbol, ConstantSymbol):
-        return constants.read(b, symbol, span)
     assert isinstance(symbol, PropertySymbol)
     if len(found) > 1 and is_interface(symbol.owner):
-        error = b.error(codes.AMBIGUOUS_CALL, name_span, f"More than one interface gives the property `{symbol.name}`")
-        error.hint = "Convert the value to the interface that you mean, with `as`."
+        title = f"More than one interface gives the property `{symbol.name}`"
+        b.error(codes.AMBIGUOUS_CALL, name_span, title, "Convert the value to the interface that you mean, with `as`.")
         return hir.Invalid(span, [])
     type = member.specialize(symbol.type)
     accessor = symbol.setter if use == TARGET else symbol.getter

@@ -113,13 +113,17 @@ def has_signature(interface: NamedType, wanted: FunctionSymbol, method: Function
 
 
 def _has_accessors(interface: NamedType, wanted: PropertySymbol, candidate: Declared) -> bool:
-    type = interface.specialize(wanted.type)
-    if isinstance(candidate, FieldSymbol):
-        return _agree(type, candidate.type) and (wanted.setter is None or candidate.is_mutable)
-    if not isinstance(candidate, PropertySymbol) or not _agree(type, candidate.type):
+    if not isinstance(candidate, (FieldSymbol, PropertySymbol)):
         return False
-    can_get = wanted.getter is None or candidate.getter is not None
-    return can_get and (wanted.setter is None or candidate.setter is not None)
+    can_get = wanted.getter is None or has_accessor(candidate, False)
+    can_set = wanted.setter is None or has_accessor(candidate, True)
+    return can_get and can_set and _agree(interface.specialize(wanted.type), candidate.type)
+
+
+def has_accessor(member: FieldSymbol | PropertySymbol, is_setter: bool) -> bool:
+    if isinstance(member, FieldSymbol):
+        return member.is_mutable or not is_setter
+    return (member.setter if is_setter else member.getter) is not None
 
 
 def _connect(world: World, impl: Impl, conformance: Conformance, wanted: Declared, found: Declared) -> None:

@@ -137,8 +137,6 @@ def _enter_declarations(world: World, scope: Scope, declarations: list[syntax.De
             _publish(world, file, symbol)
         elif isinstance(declaration, BuildDeclaration):
             _enter_task(world, scope, declaration)
-        elif not isinstance(declaration, syntax.ImplDeclaration):
-            type_bodies.report_misplaced(world, declaration, "at the top level")
 
 
 def _enter_task(world: World, scope: Scope, declaration: BuildDeclaration) -> None:

@@ -75,11 +75,7 @@ def _find(world: World, impl: Impl, interface: NamedType, wanted: FunctionSymbol
                 return member
         elif isinstance(member, (FieldSymbol, PropertySymbol)) and member.name == property:
             type = interface.specialize(wanted.parameters[0].type if is_setter else wanted.result)
-            if isinstance(member, FieldSymbol):
-                has_it = member.is_mutable or not is_setter
-            else:
-                has_it = (member.setter if is_setter else member.getter) is not None
-            if has_it and (member.type is type or member.type.has_error):
+            if conformances.has_accessor(member, is_setter) and (member.type is type or member.type.has_error):
                 return conformances.accessor(world, impl, member, is_setter)
     return None
 

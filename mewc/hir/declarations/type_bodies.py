@@ -60,20 +60,18 @@ def declare_member(
     elif isinstance(declaration, syntax.PropertyDeclaration):
         member = _declare_property(world, scope, declaration, kind)
     else:
-        report_misplaced(world, declaration, place)
+        _report_misplaced(world, declaration, place)
         return None
     if interface is not None:
         world.implementing[member] = interface
     return member if _publish(world, member) else None
 
 
-def report_misplaced(world: World, declaration: syntax.Declaration, place: str) -> None:
+def _report_misplaced(world: World, declaration: syntax.Declaration, place: str) -> None:
     if isinstance(declaration, syntax.AssociatedTypeDeclaration):
         what, hint = "An associated type", "It belongs in an interface, or in an `impl` of one."
-    elif isinstance(declaration, syntax.FieldDeclaration):
-        what, hint = "A field", f"Only a `type` stores fields. A property is `field {declaration.name}: T {{ get… }}`."
     else:
-        what, hint = "This declaration", ""
+        what, hint = "A field", f"Only a `type` stores fields. A property is `field {declaration.name}: T {{ get… }}`."
     world.diagnostics.error(codes.MISPLACED_MEMBER, declaration.name_span, f"{what} cannot stand {place}", hint)
 
 
