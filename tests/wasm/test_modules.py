@@ -44,7 +44,7 @@ def test_a_struct_of_a_billion_numbers_is_refused_before_they_are_listed(project
         let values = new {"Four<" * 15}u8{">" * 15}[args().count];
         println($"{{values[0]{".a" * 15}}}");
     """)
-    assert "MEW3681" in project.mew("check", "--target", "wasm", "--debug").stderr
+    assert "MEW3681" in project.mew("compile", "--target", "wasm", "--debug").stderr
 
 
 def test_hello_is_under_10_kb_with_its_loader(project):
