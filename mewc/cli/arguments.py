@@ -10,6 +10,12 @@ import mewc
 from mewc.driver.options import STAGES, TARGETS, Options
 from mewc.driver.paths import BUILD_FILE, runnable_file, starting_file
 
+TYPE_CHECKING = False  # An unchanged `mew run` has no time to import `typing`.
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+_WRONG_USAGE = 2
+
 
 class Arguments(Options):
     command = "run"
@@ -17,6 +23,7 @@ class Arguments(Options):
     paths: tuple[str, ...] | list[str] = ()
     stage = ""
     name = ""
+    topic: str | None = None  # The command that `help` is about.
     code: str | None = None
     function: str | None = None
     after: str | None = None
@@ -40,10 +47,6 @@ class Parameter:
         self.value = value
         self.choices = choices
         self.count = count  # For an operand: 1, ? or *.
-
-
-class _WrongUsage(Exception):
-    pass
 
 
 PARAMETERS = {
@@ -107,7 +110,7 @@ def parameters_of(command: str) -> dict[str, Parameter]:
 
 
 def read_arguments(words: list[str]) -> Arguments:
-    """Exits after `--help`, `--version` or wrong usage."""
+    """Exits after `--version` or wrong usage."""
     arguments = Arguments()
     if words and _is_script(words[0]):
         arguments.path = words[0]
@@ -127,28 +130,31 @@ def read_arguments(words: list[str]) -> Arguments:
         print(f"mew {mewc.__version__}")
         sys.exit(0)
     if first == "help" or "-h" in words or "--help" in words:
-        from mewc.cli.usage import show_help
+        arguments.command = "help"
+        arguments.topic = _command_named(words[1]) if first == "help" and words[1:] else command
+        return arguments
+    if not command and first.isalpha() and not os.path.exists(first) and not os.path.exists(first + ".mew"):
+        import difflib
 
-        show_help(_command_named(words[1]) if first == "help" and words[1:] else command)
-    if not command and not os.path.exists(first):
-        from mewc.cli.usage import refuse_if_meant_as_command
-
-        refuse_if_meant_as_command(first)
-    try:
-        operands = _read_options(words[1:] if command else words, arguments)
-        if not command and operands and _command_named(operands[0]) and not os.path.exists(operands[0]):
-            raise _WrongUsage(f"the command comes first: `mew {operands[0]} {first} ...`")
-        _read_operands(operands, arguments)
-        if problem := _misuse(arguments):
-            raise _WrongUsage(problem)
-    except _WrongUsage as error:
-        from mewc.cli.usage import refuse
-
-        refuse(arguments.command, str(error))
+        near = difflib.get_close_matches(first, [*COMMANDS, *ALIASES], 1)
+        guess = f"; did you mean `mew {near[0]}`?" if near else ""
+        _refuse("", f"`{first}` is not a command, a file or a folder{guess}")
+    operands = _read_options(words[1:] if command else words, arguments)
+    if not command and operands and _command_named(operands[0]) and not os.path.exists(operands[0]):
+        _refuse("run", f"the command comes first: `mew {operands[0]} {first} ...`")
+    _read_operands(operands, arguments)
+    if problem := _misuse(arguments):
+        _refuse(arguments.command, problem)
     is_run = arguments.command in ("run", "test")
     if is_run and TARGETS[arguments.target].module and os.environ.get("MEW_BACKTRACE") == "1":
         arguments.debug = True  # Only then does an executable keep a list of its frames.
     return arguments
+
+
+def _refuse(command: str, message: str) -> "NoReturn":
+    program = f"mew {command}".rstrip()
+    print(f"{program}: {message}\nSee `{program} --help`.", file=sys.stderr)
+    sys.exit(_WRONG_USAGE)
 
 
 def _command_named(word: str) -> str | None:
@@ -172,15 +178,15 @@ def _read_options(words: list[str], arguments: Arguments) -> list[str]:
         if word[:2] in SHORT_OPTIONS:
             name, is_attached, value = SHORT_OPTIONS[word[:2]], word[2:], word[2:].removeprefix("=")
         if name not in parameters:
-            raise _unexpected(word, arguments)
+            _refuse_word(word, arguments)
         if not parameters[name].value:
             if is_attached:
-                raise _WrongUsage(f"{name} takes no value")
+                _refuse(arguments.command, f"{name} takes no value")
             _store(name, True, arguments)
         elif is_attached or not _is_option(value := next(rest, "--")):
             _store(name, value, arguments)
         else:
-            raise _WrongUsage(f"{name} needs a value: {name} {parameters[name].value}")
+            _refuse(arguments.command, f"{name} needs a value: {name} {parameters[name].value}")
     return operands
 
 
@@ -194,21 +200,22 @@ def _read_operands(operands: list[str], arguments: Arguments) -> None:
         elif operands:
             _store(name, operands.pop(0), arguments)
         elif parameter.count == "1":
-            raise _WrongUsage(f"{parameter.value} is required: {', '.join(parameter.choices) or parameter.help}")
+            meaning = ", ".join(parameter.choices) or parameter.help
+            _refuse(arguments.command, f"{parameter.value} is required: {meaning}")
     if operands:
-        raise _unexpected(operands[0], arguments)
+        _refuse_word(operands[0], arguments)
 
 
 def _store(name: str, value: object, arguments: Arguments) -> None:
     field = _FIELDS.get(name) or name.lstrip("-")
     if (choices := PARAMETERS[name].choices) and value not in choices:
-        raise _WrongUsage(f"`{value}` is not a {field}; choose from {', '.join(choices)}")
+        _refuse(arguments.command, f"`{value}` is not a {field}; choose from {', '.join(choices)}")
     setattr(arguments, field, value)
 
 
-def _unexpected(word: str, arguments: Arguments) -> _WrongUsage:
+def _refuse_word(word: str, arguments: Arguments) -> None:
     advice = "; put the program's own arguments after `--`" if arguments.command == "run" else ""
-    return _WrongUsage(f"unexpected `{word}`{advice}")
+    _refuse(arguments.command, f"unexpected `{word}`{advice}")
 
 
 def _misuse(arguments: Arguments) -> str:

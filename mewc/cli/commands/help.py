@@ -1,15 +1,10 @@
-"""Help, and the answer to a command line that is wrong."""
+"""`mew help` and `--help`."""
 
-import difflib
-import os
 import shutil
-import sys
 import textwrap
-from typing import NoReturn
 
-from mewc.cli.arguments import ALIASES, COMMANDS, SHORT_OPTIONS, Parameter, parameters_of
+from mewc.cli.arguments import COMMANDS, SHORT_OPTIONS, Arguments, Parameter, parameters_of
 
-_WRONG_USAGE = 2
 _EXAMPLES = """\
 examples:
   mew new hello && mew hello             start a program and run it
@@ -22,13 +17,18 @@ examples:
 _LABEL_WIDTH = 24
 
 
-def show_help(command: str | None) -> NoReturn:
-    if command is None:
+def execute(arguments: Arguments) -> int:
+    if arguments.topic:
+        _describe(arguments.topic)
+    else:
         print("usage: mew [COMMAND] [PATH] [OPTIONS] [-- ARGS]\n\nThe compiler for the Mew language.\n\ncommands:")
         print("".join(f"  {name:<9} {summary}\n" for name, (summary, _) in COMMANDS.items()), end="")
         print(f"  {'build':<9} run the tasks of the build.mew in the current folder; without one, compile\n")
         print(_EXAMPLES)
-        sys.exit(0)
+    return 0
+
+
+def _describe(command: str) -> None:
     summary, parameters = COMMANDS[command][0], parameters_of(command)
     operands = "".join(f" {_operand(parameter)}" for name, parameter in parameters.items() if name[0] != "-")
     print(f"usage: mew {command}{operands} [OPTIONS]\n\n{summary[0].upper()}{summary[1:]}.\n")
@@ -39,7 +39,6 @@ def show_help(command: str | None) -> NoReturn:
     _print_row("-h, --help", "show this help")
     if command == "run":
         print("\nWords after `--` are the program's arguments. The exit code is the program's.")
-    sys.exit(0)
 
 
 def _operand(parameter: Parameter) -> str:
@@ -48,24 +47,5 @@ def _operand(parameter: Parameter) -> str:
 
 def _print_row(label: str, text: str) -> None:
     width = max(shutil.get_terminal_size().columns - 2, 2 * _LABEL_WIDTH)
-    print(
-        textwrap.fill(
-            text, width, initial_indent=f"  {label} ".ljust(_LABEL_WIDTH), subsequent_indent=" " * _LABEL_WIDTH
-        )
-    )
-
-
-def refuse(command: str | None, message: str) -> NoReturn:
-    program = f"mew {command}" if command else "mew"
-    print(f"{program}: {message}\nSee `{program} --help`.", file=sys.stderr)
-    sys.exit(_WRONG_USAGE)
-
-
-def refuse_if_meant_as_command(word: str) -> None:
-    """For a first word that names no command and no file."""
-    if word.isalpha() and not os.path.exists(word + ".mew"):
-        near = difflib.get_close_matches(word, [*COMMANDS, *ALIASES], 1)
-        refuse(
-            None,
-            f"`{word}` is not a command, a file or a folder" + (f"; did you mean `mew {near[0]}`?" if near else ""),
-        )
+    first, later = f"  {label} ".ljust(_LABEL_WIDTH), " " * _LABEL_WIDTH
+    print(textwrap.fill(text, width, initial_indent=first, subsequent_indent=later))
