@@ -90,7 +90,7 @@ class Compilation:
     def lower(self) -> lir.Program:
         from mewc.lir.program import LoweredProgram
 
-        return LoweredProgram(self.mir, self.options.verify)
+        return LoweredProgram(self.mir)
 
     def findings(self) -> list[Diagnostic]:
         """The diagnostics, but for warnings about `std` and for what only follows from a syntax error."""

@@ -23,8 +23,8 @@ from mewc.symbols.types import Type
 
 @final
 class LoweredProgram(Program):
-    def __init__(self, mir: mewc.mir.program.Program, verify: bool = False) -> None:
-        super().__init__(mir.world.sources, mir.world.diagnostics, not mir.optimize, verify or mir.verify)
+    def __init__(self, mir: mewc.mir.program.Program) -> None:
+        super().__init__(mir.world.sources, mir.world.diagnostics, not mir.optimize, mir.verify)
         self.mir = mir
         self.function_type_spans = mir.world.function_type_spans
         self.unions = Unions(mir.optimize and mir.world.is_dotnet)

@@ -1,4 +1,4 @@
-"""What can be told about an expression by looking at it."""
+"""What can be told about an expression by looking at it, and the nodes that are made from such a look."""
 
 from __future__ import annotations
 

@@ -87,7 +87,7 @@ def _deliver_block(state: Lowering, node: hir.BlockExpression, destination: Dest
         deliver(state, value, destination, value.span if node.statements else span)
         scopes.close_scopes(state, outer, None)
     else:
-        carrier = scopes.new_carrier(state, destination.local.type, value.span, "value")
+        carrier = state.function.add_variable(destination.local.type, value.span, "value")
         deliver(state, value, Destination(carrier, False), value.span)
         scopes.close_scopes(state, outer, carrier)
         _put(state, Read(value.span, carrier), destination, NO_SPAN)

@@ -9,22 +9,9 @@ import mewc.mir.lowering.expressions as expressions
 import mewc.mir.lowering.scopes as scopes
 import mewc.mir.lowering.statements as statements
 from mewc.diagnostics.source import NO_SPAN
-from mewc.mir.builder import compare, integer, new_block
+from mewc.mir.builder import compare, integer, new_block, std_call
 from mewc.mir.lowering.state import Loop, Lowering
-from mewc.mir.nodes import (
-    Block,
-    Call,
-    Check,
-    Constant,
-    Declare,
-    Element,
-    Expression,
-    Field,
-    Invalid,
-    Length,
-    Local,
-    Read,
-)
+from mewc.mir.nodes import Block, Check, Constant, Declare, Element, Expression, Field, Invalid, Length, Local, Read
 from mewc.mir.values import is_invariant, null_check, repeat
 from mewc.symbols import known
 from mewc.symbols.model import LibraryKind, Variable
@@ -51,7 +38,7 @@ def lower_for(state: Lowering, node: hir.For) -> None:
     type = collection.type
     if type.has_error or type is NEVER or node.variable.type.has_error:
         branches.discard(state, collection, collection.span)
-        _lower_rounds(state, node, Invalid(BOOL, collection.span), Invalid(node.variable.type, collection.span))
+        _lower_rounds(state, node, Invalid(BOOL, collection.span), Invalid(node.variable.type, collection.span), None)
     elif isinstance(type, ArrayType):
         _lower_array(state, node)
     elif isinstance(collection, hir.InclusiveRange):
@@ -113,37 +100,25 @@ def _lower_array(state: Lowering, node: hir.For) -> None:
     span = node.collection.span
     array = builder.evaluate_once(expressions.lower(state, node.collection))
     index = builder.variable(integer(span, 0), "index")
-    head = new_block("loop")
-    step = new_block("step")
-    done = new_block("done")
-    builder.continue_in(NO_SPAN, head)
-    length = Length(span, array, null_check(array))
-    builder.continue_if(compare(span, Binary.LESS, Read(span, index), length), "body", done)
+    more = compare(span, Binary.LESS, Read(span, index), Length(span, array, null_check(array)))
     element = Element(node.variable.type, span, repeat(array, span), Read(span, index), Check.PROVEN)
-    builder.declare(node.variable.span, state.local(node.variable), element)
-    _lower_body(state, node.body, step, done)
-    builder.enter(step)
-    builder.add_to(span, index, 1)
-    builder.jump(span, head)
-    builder.enter(done)
+    _lower_rounds(state, node, more, element, index)
 
 
 def _lower_walk(state: Lowering, node: hir.For) -> None:
     world = state.world
     span = node.collection.span
-    item = node.variable.type
-    arguments = (item,)
+    types = (node.variable.type,)
     iter = world.known_function(known.ITER)
-    source = calls.lower_receiver(state, iter, arguments, node.collection)
-    walk_type = world.known_type(known.ENUMERATOR).instantiate(arguments)
-    walk = state.builder.temporary(Call(walk_type, span, iter, arguments, [source], calls.receiver_check(iter, source)))
+    source = calls.lower_receiver(state, iter, types, node.collection)
+    start = std_call(world, span, known.ITER, [source], types, calls.receiver_check(iter, source))
+    walk = state.builder.temporary(start)
     outer = state.scope
     if world.is_dotnet and _may_draw_from_dotnet(state, node.collection.type):
-        _defer_ending(state, walk, arguments, span)
-    next = world.known_function(known.NEXT)
-    current = world.known_function(known.CURRENT)
-    more = Call(BOOL, span, next, arguments, [Read(span, walk)], Check.REQUIRED)
-    _lower_rounds(state, node, more, Call(item, span, current, arguments, [Read(span, walk)], Check.PROVEN))
+        _defer_ending(state, walk, types, span)
+    more = std_call(world, span, known.NEXT, [Read(span, walk)], types, Check.REQUIRED)
+    item = std_call(world, span, known.CURRENT, [Read(span, walk)], types, Check.PROVEN)
+    _lower_rounds(state, node, more, item, None)
     scopes.close_scopes(state, outer, None)
 
 
@@ -164,14 +139,19 @@ def _defer_ending(state: Lowering, walk: Local, arguments: tuple[Type, ...], spa
     scopes.open_scope(state, hir.Defer(span, hir.Block(span, [hir.Evaluate(span, end)])), is_own)
 
 
-def _lower_rounds(state: Lowering, node: hir.For, more: Expression, item: Expression) -> None:
+def _lower_rounds(state: Lowering, node: hir.For, more: Expression, item: Expression, index: Local | None) -> None:
     builder = state.builder
     head = new_block("loop")
+    step = head if index is None else new_block("step")
     done = new_block("done")
     builder.continue_in(NO_SPAN, head)
     builder.continue_if(more, "body", done)
     builder.declare(node.variable.span, state.local(node.variable), item)
-    _lower_body(state, node.body, head, done)
+    _lower_body(state, node.body, step, done)
+    if index is not None:
+        builder.enter(step)
+        builder.add_to(more.span, index, 1)
+        builder.jump(more.span, head)
     builder.enter(done)
 
 

@@ -15,12 +15,11 @@ import mewc.mir.lowering.branches as branches
 import mewc.mir.lowering.expressions as expressions
 import mewc.mir.lowering.statements as statements
 from mewc.diagnostics.source import NO_SPAN
-from mewc.mir.builder import integer, new_block
+from mewc.mir.builder import integer, new_block, zero
 from mewc.mir.lowering.state import Lowering, Scope
 from mewc.mir.nodes import (
     Assign,
     Block,
-    Call,
     Caught,
     Check,
     Constant,
@@ -32,9 +31,10 @@ from mewc.mir.nodes import (
     Return,
     Switch,
 )
+from mewc.mir.values import is_read_of
 from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, LibraryKind
-from mewc.symbols.types import ANY, I32, NEVER, UNIT, VOID, NamedType, Type
+from mewc.symbols.types import ANY, I32, NEVER, UNIT, VOID, NamedType
 
 if TYPE_CHECKING:
     from mewc.hir.declarations.world import World
@@ -100,17 +100,10 @@ def leave_function(state: Lowering, span: int, value: Expression | None) -> None
         return
     if value is not None:
         if state.result is None:
-            state.result = new_carrier(state, state.gives, span, "result")
-        if not (isinstance(value, Read) and value.local is state.result):
+            state.result = state.function.add_variable(state.gives, span, "result")
+        if not is_read_of(value, state.result):
             state.builder.assign(span, state.result, value)
     _leave_scope(state, span, _RETURN)
-
-
-def new_carrier(state: Lowering, type: Type, span: int, hint: str) -> Local:
-    """A local for a value that waits while deferred code runs."""
-    local = state.builder.local("", type, span, hint)
-    local.is_mutable = True
-    return local
 
 
 def _leave_scope(state: Lowering, span: int, way: int) -> None:
@@ -122,7 +115,7 @@ def _leave_scope(state: Lowering, span: int, way: int) -> None:
 
 
 def close_scopes(state: Lowering, outer: Scope | None, value: Local | None) -> None:
-    """At the end of a block, which may have left its `value` in a carrier."""
+    """At the end of a block, which may have left its `value` in a carrier, a local in which it waits."""
     left_at = state.left_at
     while state.scope is not None and state.scope is not outer:
         _close(state, state.scope, value)
@@ -140,7 +133,7 @@ def _close(state: Lowering, scope: Scope, value: Local | None) -> None:
         # Something is catching already, so this failure can join the other ways out. A third copy would double the
         # code for each `defer` that stands in deferred code.
         builder.enter(handler)
-        error = new_carrier(state, ANY, span, "exception")
+        error = state.function.add_variable(ANY, span, "exception")
         builder.assign(span, error, Read(span, builder.temporary(Caught(ANY, span))))
         _leave_scope(state, NO_SPAN, _FAILURE)
     state.scope = scope.outer
@@ -175,17 +168,13 @@ def _choose_way(
     state: Lowering, scope: Scope, ways: list[int], targets: list[Block], carriers: list[Local | None]
 ) -> None:
     span = scope.deferred.span
-    chosen = new_carrier(state, I32, span, "way")
+    chosen = state.function.add_variable(I32, span, "way")
     for block, way in scope.exits:
         block.statements.append(Assign(NO_SPAN, Read(span, chosen), integer(span, way)))
     for carrier in carriers:  # Only one way sets it and reads it, which the graph alone does not show.
         if carrier is not None:
-            scope.before.statements.append(Assign(NO_SPAN, Read(span, carrier), _zero(state.world, carrier.type, span)))
+            scope.before.statements.append(Assign(NO_SPAN, Read(span, carrier), zero(state.world, span, carrier.type)))
     state.builder.end(Switch(NO_SPAN, Read(span, chosen), ways[1:], targets[1:], targets[0], Check.NONE))
-
-
-def _zero(world: World, type: Type, span: int) -> Expression:
-    return Call(type, span, world.known_function(known.ZERO), (type,), [], Check.NONE)
 
 
 def _go_on(state: Lowering, way: int, error: Local | None) -> None:

@@ -130,9 +130,9 @@ class _Starter(Splicer):
         if isinstance(expression, Closure):  # The other passes expect what is captured to be constant or in a cell.
             captured = expression.captured
             for index in range(len(captured)):
-                if self._depth > 0 and captured[index].is_mutable and not captured[index].is_shared:
+                if self.depth > 0 and captured[index].is_mutable and not captured[index].is_shared:
                     captured[index] = builder.temporary(Read(expression.span, captured[index]))
-        if not isinstance(expression, Call) or self._depth > 0 or not self.may_grow():
+        if not isinstance(expression, Call) or self.depth > 0 or not self.may_grow():
             return expression
         if expression in self.meetings:
             value, onwards = self.meetings[expression]
@@ -150,7 +150,7 @@ class _Starter(Splicer):
         """Gives the future, on the ways that still make one."""
         builder = self.builder
         first = max(builder.block.index, 0)
-        future = self.inline_if_within(call, _IN_LOOP if self._is_in_loop else _ELSEWHERE)
+        future = self.inline_if_within(call, _IN_LOOP if self.is_in_loop else _ELSEWHERE)
         given = _finished_value(future)
         if given is not None:
             builder.assign(future.span, value, given)

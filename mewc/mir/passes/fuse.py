@@ -13,8 +13,10 @@ from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.effects import effects_before
 from mewc.mir.analysis.uses import Site, Use, Uses, Variable
 from mewc.mir.nodes import Block, Branch, Call, Declare, Evaluate, Expression, Jump, Local, Read, Statement, Terminator
+from mewc.mir.passes.sources import Stage
 from mewc.mir.passes.splicer import Splicer
-from mewc.mir.passes.stages import Stage, known_stage
+from mewc.mir.passes.stages import known_stage
+from mewc.mir.values import call_of
 from mewc.symbols import known
 
 if TYPE_CHECKING:
@@ -29,27 +31,21 @@ def walks(uses: Uses) -> bool:
 
 def fuse(program: Program, analyses: Analyses) -> bool:
     exits: dict[Local, Block | None] = {}
-    for variable in analyses.uses().variables:
-        site = variable.only_definition()
-        if site is not None and isinstance(site.node, Declare) and _calls(site.value(), known.ITER):
-            test = _only_test(program, analyses, variable)
-            if test is not None and isinstance(test.node, Branch):
-                # The inner walks of outer loops would be out of reach where the walk is ended.
-                is_ended = any([_calls(use.user, known.END_WALK) for use in variable.uses])
-                may_nest = not is_ended and _leads_straight_to(site, test)
-                exits[variable.local] = test.node.otherwise if may_nest else None
+    for variable, site, _ in analyses.uses().results_of(known.ITER):
+        test = _only_test(program, analyses, variable) if isinstance(site.node, Declare) else None
+        if test is not None and isinstance(test.node, Branch):
+            # The inner walks of outer loops would be out of reach where the walk is ended.
+            is_ended = any([call_of(use.user, known.END_WALK) is not None for use in variable.uses])
+            may_nest = not is_ended and _leads_straight_to(site, test)
+            exits[variable.local] = test.node.otherwise if may_nest else None
     return bool(exits) and _Fuser(program, analyses, exits).run()
-
-
-def _calls(expression: Expression | None, entry: known.KnownFunction) -> bool:
-    return isinstance(expression, Call) and entry.matches(expression.function)
 
 
 def _only_test(program: Program, analyses: Analyses, walk: Variable) -> Site | None:
     """The branch on `next()`, if the enumerator is used as `for` uses one. A Stage is right for no other use."""
-    uses = [use for use in walk.uses if not _calls(use.user, known.END_WALK)]
-    tests = [use for use in uses if not _calls(use.user, known.CURRENT)]
-    if len(tests) != 1 or not _calls(tests[0].user, known.NEXT):
+    uses = [use for use in walk.uses if call_of(use.user, known.END_WALK) is None]
+    tests = [use for use in uses if call_of(use.user, known.CURRENT) is None]
+    if len(tests) != 1 or call_of(tests[0].user, known.NEXT) is None:
         return None
     test = tests[0].site
     branch = test.node

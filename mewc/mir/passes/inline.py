@@ -28,8 +28,9 @@ from mewc.mir.nodes import (
 )
 from mewc.mir.passes.definitions import is_repeatable
 from mewc.mir.passes.dispatch import direct_call, runs_supplied_body
+from mewc.mir.passes.sources import field_value
 from mewc.mir.passes.splicer import Splicer
-from mewc.mir.passes.stages import field_value, stage_kind
+from mewc.mir.passes.stages import is_known_sequence
 from mewc.mir.values import not_null, null_check, repeat
 from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, LibraryKind, is_class, is_interface, is_union
@@ -88,7 +89,7 @@ class _Inliner(Splicer):
             return not_null(expression.operand)
         if isinstance(expression, Field) and isinstance(expression.receiver, NewObject):
             expression.receiver = self.builder.evaluate_once(expression.receiver)  # For `scalars`.
-        elif isinstance(expression, NewObject) and stage_kind(expression) is not None:
+        elif isinstance(expression, NewObject) and is_known_sequence(expression):
             expression.values = [self.evaluate_once(value) for value in expression.values]  # For `fuse`.
         return super().replace(expression)
 
@@ -174,7 +175,7 @@ class _Inliner(Splicer):
 
 
 def _is_fusable(made: Expression) -> bool:
-    return stage_kind(made) is not None or _is_walked_directly(made.type)
+    return is_known_sequence(made) or _is_walked_directly(made.type)
 
 
 def _is_walked_directly(type: Type) -> bool:

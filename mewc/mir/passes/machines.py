@@ -38,7 +38,7 @@ from mewc.mir.nodes import (
 )
 from mewc.mir.passes.copier import copy_function
 from mewc.mir.passes.editing import simplify_graph
-from mewc.mir.passes.frame_slots import Life, can_share, share_slots
+from mewc.mir.passes.frames import choose_frame
 from mewc.mir.passes.held_addresses import renew_addresses
 from mewc.mir.values import call_of
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable, Visibility
@@ -62,29 +62,12 @@ def make_machine(program: Program, analyses: Analyses) -> bool:
         analyses.forget()
         renew_addresses(analyses, resumed)
         analyses.forget()
-        liveness = analyses.liveness()
-        waits = {block.index for block in resumed}
-        frame: list[Local] = []
-        late: list[Local] = []  # The frame is made in one place, which some paths reach without having set these.
-        lives: list[Life] = []
-        for local in function.locals:
-            live = liveness.follow(local)  # Not kept: together they take the square of the function's size.
-            if not waits.isdisjoint(live):
-                frame.append(local)
-                variable = analyses.uses().of(local)
-                if not variable.is_given and (0 in live or not waits <= live):
-                    late.append(local)
-                    if can_share(variable, not program.optimize):
-                        lives.append(Life(variable, live))
-        names = ", ".join([f"`{local.name}`" for local in frame if local.name]) or "no variable"
-        slots = share_slots(function, lives)
-        frame = list(dict.fromkeys([slots.get(local, local) for local in frame]))
+        frame, late = choose_frame(program, analyses, resumed)
         resume = _make_resume(world, function, frame)
         age = _end_at_first_wait(world, function, frame, resume)
-        for local in dict.fromkeys([slots.get(each, each) for each in late]):
+        for local in late:  # The frame is made in one place, which some paths reach without having set these.
             local.is_mutable = True
             function.blocks[0].statements.insert(0, Declare(NO_SPAN, local, zero(world, NO_SPAN, local.type)))
-        program.remark(function.symbol.span, f"its frame holds {names}")
     _drop_endings(function)
     simplify_graph(function)
     if age is not None and program.optimize:

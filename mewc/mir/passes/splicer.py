@@ -60,7 +60,7 @@ class Splicer(Rewriter):
         self.has_changed = False
         self.results: set[Local] = set()  # Locals in which the returns of an inlined function meet.
         self._loops = analyses.loops() if analyses.graph().has_cycles else None
-        self._is_in_loop = False
+        self.is_in_loop = False
         self._originals = self.function.blocks
         self._handlers = [block.handler for block in self._originals]
         for block in self._originals:
@@ -71,7 +71,7 @@ class Splicer(Rewriter):
         self._pusher = _Pusher()
         self._inlined_lambdas: set[Function] = set()
         self._tail_results: dict[Expression, Local] = {}  # For a call that is returned: where the outer result goes.
-        self._depth = 0
+        self.depth = 0  # Of inlining.
         self._growth = 0
 
     def run(self) -> bool:
@@ -79,7 +79,7 @@ class Splicer(Rewriter):
         builder = self.builder
         self._pusher.splicer = self
         for index, block in enumerate(self._originals):
-            self._is_in_loop = self._loops is not None and self._loops.innermost[index] is not None
+            self.is_in_loop = self._loops is not None and self._loops.innermost[index] is not None
             if index > 0:
                 builder.handler = self._handlers[index]
                 builder.enter(block)
@@ -159,7 +159,7 @@ class Splicer(Rewriter):
 
     def may_grow(self) -> bool:
         """Whether it is worth making the code at hand larger for a small gain."""
-        runs_once = self.function.symbol.kind is FunctionKind.ENTRY and not self._is_in_loop
+        runs_once = self.function.symbol.kind is FunctionKind.ENTRY and not self.is_in_loop
         return not runs_once and len(self.function.locals) < _CROWDED
 
     def takes_machines(self) -> bool:
@@ -175,7 +175,7 @@ class Splicer(Rewriter):
             return "it has a handler"
         if uses.size > limit:
             return f"it has {uses.size} nodes, and the limit here is {limit}"
-        if self._depth >= _MAX_DEPTH or (self._depth > 0 and self._growth + uses.size > _MAX_GROWTH):
+        if self.depth >= _MAX_DEPTH or (self.depth > 0 and self._growth + uses.size > _MAX_GROWTH):
             return "too much has been inlined into this call already"
         if any([call.function is callee.symbol for call in uses.calls]):
             return "it calls itself"
@@ -205,7 +205,7 @@ class Splicer(Rewriter):
 
     def _lambda_obstacle(self, callee: Function) -> str:
         analyses = self.program.analyses(callee)
-        if analyses.graph().has_cycles and not self._is_in_loop:
+        if analyses.graph().has_cycles and not self.is_in_loop:
             return "one call costs nothing beside its loop, which the JIT compiles better on its own"
         for capture in callee.captures:
             if not capture.is_shared and capture.is_mutable and analyses.uses().of(capture).is_pointed_at:
@@ -253,11 +253,11 @@ class Splicer(Rewriter):
         analyses = self.program.analyses(callee)
         uses = analyses.uses()
         self.has_changed = True
-        self._growth = uses.size + (self._growth if self._depth > 0 else 0)
-        self._depth += 1
+        self._growth = uses.size + (self._growth if self.depth > 0 else 0)
+        self.depth += 1
         outer_origin = builder.origin
-        was_in_loop = self._is_in_loop
-        self._is_in_loop = was_in_loop or analyses.graph().has_cycles
+        was_in_loop = self.is_in_loop
+        self.is_in_loop = was_in_loop or analyses.graph().has_cycles
         value: Expression = Constant(call.type, call.span, None)  # Stays so if there is no result, or no return.
         result = self._tail_results.pop(call, None)
         after = new_block("returned")
@@ -293,8 +293,8 @@ class Splicer(Rewriter):
             if result is not None:
                 self.results.add(result)
                 value = Read(call.span, result)
-        self._depth -= 1
-        self._is_in_loop = was_in_loop
+        self.depth -= 1
+        self.is_in_loop = was_in_loop
         builder.origin = outer_origin
         return value
 
