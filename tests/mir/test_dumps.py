@@ -148,3 +148,8 @@ def test_an_array_chained_to_a_list_needs_no_enumerator(project):
     assert "is_in_other" in text
     assert "Enumerator" not in text
     assert "new " not in text
+
+
+def test_a_finished_builder_is_written_without_a_string_whatever_else_the_function_does(project):
+    source = "use std.text; fn example(s: string) { let b = Builder::new(); b.append(s); println(b.to_string()); }"
+    assert "write_finished_line" in code_of(project, source)

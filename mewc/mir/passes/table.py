@@ -92,7 +92,7 @@ PASSES: Final = [
     # Late, since the passes above look for values that have a local.
     Pass("coalesce", coalesce, has_temporaries),
     # After coalesce, which puts a chain of appends together again.
-    Pass("builders", finish_builders, makes_a_builder),
+    Pass("builders", finish_builders, makes_a_builder, adds_code=True),
     # After coalesce, which moves a string into the call that writes it.
     Pass("writes", write_parts, writes_text),
     # Late, since its shared blocks would hide each case from the others.
