@@ -27,6 +27,7 @@ def test_the_manuals_examples(project):
 
 
 def test_calls_from_many_threads_leave_the_size_of_new_stacks_as_it_was():
+    threading.stack_size(0)
     interval = sys.getswitchinterval()
     sys.setswitchinterval(1e-6)
     try:
