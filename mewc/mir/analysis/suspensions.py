@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Uses
 from mewc.mir.nodes import AddressOf, Block, Call, Dereference, Evaluate, Expression, Function, Local, Read
 from mewc.mir.values import call_of, enclosing_struct
@@ -17,6 +18,16 @@ def blocks_ending_in(function: Function, entry: KnownFunction) -> list[tuple[Blo
         call = call_of(last.expression, entry) if isinstance(last, Evaluate) else None
         if call is not None:
             found.append((block, call))
+    return found
+
+
+def live_at(analyses: Analyses, locals: list[Local], blocks: list[Block]) -> dict[int, list[Local]]:
+    """Which of the locals are live at the start of each block, by its index."""
+    found: dict[int, list[Local]] = {block.index: [] for block in blocks}
+    for local in locals:
+        for index in analyses.liveness().follow(local):
+            if index in found:
+                found[index].append(local)
     return found
 
 

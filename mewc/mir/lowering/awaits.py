@@ -15,10 +15,10 @@ import mewc.symbols.known_futures as futures
 from mewc.diagnostics.source import NO_SPAN
 from mewc.hir.dotnet.codes import STACK_ONLY
 from mewc.mir.analysis.cache import Analyses
-from mewc.mir.analysis.suspensions import blocks_ending_in, held_address_obstacle
+from mewc.mir.analysis.suspensions import blocks_ending_in, held_address_obstacle, live_at
 from mewc.mir.builder import new_block, std_call
 from mewc.mir.lowering.state import Lowering
-from mewc.mir.nodes import Branch, Call, Check, Constant, Evaluate, Expression, Field, NewObject, Unreachable
+from mewc.mir.nodes import Branch, Call, Check, Constant, Evaluate, Expression, Field, Local, NewObject, Unreachable
 from mewc.mir.values import null_check, repeat
 from mewc.symbols.host import is_stack_only
 from mewc.symbols.model import Variable
@@ -119,11 +119,13 @@ def report_held(state: Lowering) -> None:
     if not suspects:
         return
     analyses = Analyses(function)
-    for block, wait in blocks_ending_in(function, futures.SUSPEND):
-        resumed = block.terminator.successors()[0].index
-        for local in [each for each in suspects if resumed in analyses.liveness().live_blocks(each)]:
+    waits = {block.terminator.successors()[0]: wait for block, wait in blocks_ending_in(function, futures.SUSPEND)}
+    held = live_at(analyses, suspects, list(waits))
+    judged: set[Local] = set()
+    for resumed, wait in waits.items():
+        for local in [each for each in held[resumed.index] if each not in judged]:
+            judged.add(local)
             if is_stack_only(local.type) or held_address_obstacle(analyses.uses(), local, set()):
-                suspects.remove(local)
                 what = f"`{local.type}`" if is_stack_only(local.type) else "This place"
                 title = f"{what} lives on the stack only, so it cannot be held over an `await`"
                 hint = "Await first and keep the value in a variable, or make this again after the `await`."

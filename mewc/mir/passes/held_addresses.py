@@ -9,7 +9,7 @@ from typing import final
 
 from mewc.diagnostics.source import NO_SPAN
 from mewc.mir.analysis.cache import Analyses
-from mewc.mir.analysis.suspensions import base_address
+from mewc.mir.analysis.suspensions import base_address, live_at
 from mewc.mir.builder import assignment, choice, integer, new_block
 from mewc.mir.nodes import (
     AddressOf,
@@ -30,13 +30,12 @@ from mewc.symbols.types import I32, RefType
 
 def renew_addresses(analyses: Analyses, resumed: list[Block]) -> None:
     """`resumed` are the empty blocks where the waits end."""
-    function = analyses.function
-    addresses = [local for local in function.locals if isinstance(local.type, RefType)]
-    held = [[each for each in addresses if block.index in analyses.liveness().live_blocks(each)] for block in resumed]
+    addresses = [local for local in analyses.function.locals if isinstance(local.type, RefType)]
+    held = live_at(analyses, addresses, resumed)
     renewer = _Renewer(analyses)
-    for index in range(len(resumed)):
-        last = resumed[index]
-        for local in held[index]:
+    for block in resumed:
+        last = block
+        for local in held[block.index]:
             last = renewer.renew(local, last)
 
 
