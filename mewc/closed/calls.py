@@ -17,7 +17,8 @@ from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.types import STRING, VOID, Type
 
-# Only .NET gains from knowing that a buffer is finished. Here its text is taken as any other buffer's is.
+# Only .NET reuses the storage of buffers, so here it is of no matter that one lasts or is finished.
+_ORDINARY: Final = {known.BUFFER_NEW_LASTING.name: known.BUFFER_NEW, known.BUFFER_FINISH.name: known.BUFFER_TEXT}
 _ON_FINISHED: Final = {known.WRITE_FINISHED.name: known.WRITE, known.BUFFER_APPEND_FINISHED.name: known.BUFFER_APPEND}
 
 
@@ -100,8 +101,8 @@ def _intrinsic(body: Body, symbol: FunctionSymbol, count: int, result: Type) -> 
     reach, name = body.reach, symbol.name
     if name in known.NULL_CHECKED_INTRINSICS:
         body.check_null(0)
-    elif name == known.BUFFER_FINISH.name:
-        name = known.BUFFER_TEXT.name
+    elif name in _ORDINARY:
+        name = _ORDINARY[name].name
     elif name in _ON_FINISHED:
         body.push(reach.routine(known.BUFFER_TEXT.name, STRING, [body.pop()], CALLS))
         name = _ON_FINISHED[name].name

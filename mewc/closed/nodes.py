@@ -134,7 +134,7 @@ class Operator(Enum):
     LESS_EQUAL = auto()
     GREATER = auto()
     GREATER_EQUAL = auto()
-    NEGATE = auto()
+    NEGATE = auto()  # These two are on the types that ADD is.
     COMPLEMENT = auto()
     NOT = auto()
     CONVERT = auto()  # Between numbers, with `char` as a u32. Integers wrap; a float saturates, and NaN gives 0.

@@ -276,6 +276,7 @@ BUILDER_APPEND_PART: Final = KnownFunction(BUILDER, "append_part")
 
 WRITE: Final = KnownFunction(_INTRINSICS, "write")
 BUFFER_NEW: Final = KnownFunction(_INTRINSICS, "buffer_new")
+BUFFER_NEW_LASTING: Final = KnownFunction(_INTRINSICS, "buffer_new_lasting")
 BUFFER_APPEND: Final = KnownFunction(_INTRINSICS, "buffer_append")
 BUFFER_TEXT: Final = KnownFunction(_INTRINSICS, "buffer_text")
 BUFFER_FINISH: Final = KnownFunction(_INTRINSICS, "buffer_finish")

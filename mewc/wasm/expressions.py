@@ -28,7 +28,7 @@ _KEEP_VALUES: Final = frozenset(
 _ONLY_CALL: Final = ("contain", "catch_failure")  # A failure always ends the program.
 # The parts that are added to a buffer with no text in between.
 _APPENDERS: Final = {"char": "buffer_append_char", "i32": "append_i32", "i64": "append_i64", "u64": "append_u64"}
-_OTHER_TARGETS: Final = "Use --target dotnet or --target native."
+_NO_C: Final = "A WebAssembly program cannot call C"
 _LAST_ON_SCALARS: Final = Operator.FLOAT_BITS.value
 
 
@@ -149,7 +149,10 @@ class Expressions:
         elif isinstance(node, (closed.Variable, closed.Member, closed.Element, closed.Dereference)):
             self.place(node).read(code)
         else:
-            context.refuse(codes.NOT_IN_WEBASSEMBLY, "A WebAssembly program cannot call C", _OTHER_TARGETS)
+            self._refuse(_NO_C)
+
+    def _refuse(self, title: str) -> None:
+        self.context.refuse(codes.NOT_IN_WEBASSEMBLY, title, "Use --target dotnet or --target native.")
 
     def _push_all(self, nodes: list[Expression]) -> None:
         for node in nodes:
@@ -220,8 +223,7 @@ class Expressions:
         if name in _INSTRUCTIONS:
             self.code.append(_INSTRUCTIONS[name])
         elif not runtime.has(name):
-            title = f"This needs `{name}`, which a WebAssembly host does not have"
-            self.context.refuse(codes.NOT_IN_WEBASSEMBLY, title, _OTHER_TARGETS)
+            self._refuse(f"This needs `{name}`, which a WebAssembly host does not have")
         elif node.layout.shape is Shape.ERASED and name not in _KEEP_VALUES:
             self.code.extend(["call " + runtime.routine(name, parameters, results[:1]), "i32.const 0"])
         else:
@@ -274,7 +276,7 @@ class Expressions:
         elif operator is Operator.CONCAT or operator is Operator.WRITE or operator is Operator.APPEND:
             self._join(operator, operands)
         else:
-            self.context.refuse(codes.NOT_IN_WEBASSEMBLY, "A WebAssembly program cannot call C", _OTHER_TARGETS)
+            self._refuse(_NO_C)
 
     def _retype(self, value: Expression, layout: Layout) -> None:
         if layout.shape is Shape.ERASED:

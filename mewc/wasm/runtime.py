@@ -69,7 +69,7 @@ class Runtime:
             text = self._wat["." + name]
             for needed in _WAT_NAME.findall(text):
                 self.use(needed[1:])
-            if imported := define(self._module, text):
+            if (imported := define(self._module, text)) is not None:
                 self._use_js(("string_" if imported[0] == _STRING_BUILTINS else "") + imported[1])
         return "$." + name
 

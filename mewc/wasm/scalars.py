@@ -70,16 +70,10 @@ def arithmetic(operator: Operator, slot: Slot) -> list[str]:
     if operator is Operator.NEGATE and _is_float(slot):
         return [type + ".neg"]
     if operator is Operator.NEGATE or operator is Operator.COMPLEMENT:
-        return [type + ".const -1", type + (".mul" if operator is Operator.NEGATE else ".xor"), *_narrowed(slot)]
+        return [type + ".const -1", type + (".mul" if operator is Operator.NEGATE else ".xor")]
     name = f"{type}.{_NAMES[operator][0 if _is_float(slot) else 1].replace('?', _sign(slot))}"
     is_wide_shift = type == "i64" and (operator is Operator.SHIFT_LEFT or operator is Operator.SHIFT_RIGHT)
     return ["i64.extend_i32_u", name] if is_wide_shift else [name]
-
-
-def _narrowed(slot: Slot) -> list[str]:
-    if slot.storage == slot.type:
-        return []
-    return [f"i32.extend{_bits(slot)}_s"] if slot.is_signed else [f"i32.const {(1 << _bits(slot)) - 1}", "i32.and"]
 
 
 def conversion(source: Slot, target: Slot) -> list[str]:
@@ -96,4 +90,7 @@ def conversion(source: Slot, target: Slot) -> list[str]:
         return [*code, f"{target.type}.trunc_sat_{source.type}_{_sign(target)}"]
     if target.type == "i64":
         return [] if source.type == "i64" else ["i64.extend_i32_" + _sign(source)]
-    return (["i32.wrap_i64"] if source.type == "i64" else []) + _narrowed(target)
+    wrap, bits = ["i32.wrap_i64"] if source.type == "i64" else [], _bits(target)
+    if bits == 32:
+        return wrap
+    return wrap + ([f"i32.extend{bits}_s"] if target.is_signed else [f"i32.const {(1 << bits) - 1}", "i32.and"])

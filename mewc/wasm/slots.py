@@ -71,9 +71,8 @@ class Slots:
             slots: list[Slot] = []
             for field in [] if layout.record is None else layout.record.fields:
                 self._starts[field] = len(slots)
-                slots += [
-                    Slot(f".{field.name}{each.path}", each.storage, each.is_signed) for each in self.of(field.layout)
-                ]
+                for each in self.of(field.layout):
+                    slots.append(Slot(f".{field.name}{each.path}", each.storage, each.is_signed))
             return slots or [Slot("", "i8")]
         if shape is Shape.STRING:
             return [Slot("", "externref")]

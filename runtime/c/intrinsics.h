@@ -1,5 +1,5 @@
 /* The functions that std/intrinsics.mew declares and describes, each under its name there after mew_. The compiler
-   itself supplies the generic ones, those on a finished buffer, and the checks for null. Part of mew.h. */
+   itself supplies the generic ones, those for a lasting or finished buffer, and the checks for null. Part of mew.h. */
 
 /* Strings. Offsets count bytes. */
 
@@ -49,7 +49,6 @@ typedef struct {
 } mew_buffer;
 
 mew_any mew_buffer_new(void);
-MEW_INLINE mew_any mew_buffer_new_lasting(void) { return mew_buffer_new(); }
 void mew_buffer_append(mew_any buffer, mew_string text);
 void mew_buffer_append_any_char(mew_any buffer, mew_char c);
 

@@ -4,8 +4,6 @@
 
 (func $.buffer_new (result anyref) (struct.new $.buffer (array.new_default $.units (i32.const 32)) (i32.const 0)))
 
-(func $.buffer_new_lasting (result anyref) (call $.buffer_new))
-
 (func $.grow (param $buffer (ref null $.buffer)) (param $least i32) (local $units (ref null $.units))
   (local.set $units (array.new_default $.units
     (i32.add (local.get $least) (struct.get $.buffer $size (local.get $buffer)))))

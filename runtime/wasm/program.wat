@@ -4,6 +4,7 @@
 (import "host" "push_frame" (func $.push_frame (param $name i32) (param $location i32)))
 (import "host" "pop_frame" (func $.pop_frame (result i32)))
 (import "host" "identity" (func $.identity (param $object anyref) (result i32)))
+(import "host" "remainder" (func $.remainder_f32 (param $a f32) (param $b f32) (result f32)))
 (import "host" "remainder" (func $.remainder_f64 (param $a f64) (param $b f64) (result f64)))
 (import "host" "write" (func $.write (param $text externref)))
 
@@ -20,9 +21,6 @@
 (func $.new_identity (result i32)
   (global.set $.last_identity (i32.add (global.get $.last_identity) (i32.const 2)))
   (global.get $.last_identity))
-
-(func $.remainder_f32 (param $a f32) (param $b f32) (result f32)
-  (f32.demote_f64 (call $.remainder_f64 (f64.promote_f32 (local.get $a)) (f64.promote_f32 (local.get $b)))))
 
 (global $.ambient_object (mut anyref) (ref.null none))
 (global $.ambient_type (mut i32) (i32.const 0))

@@ -170,7 +170,8 @@ def test_constant_elements_become_a_table(project):
 def test_every_intrinsic_is_supplied():
     declared = set(re.findall(r"external fn (\w+)\(", (ROOT / "std/intrinsics.mew").read_text()))
     supplied = set(re.findall(r"mew_(\w+)", (ROOT / "runtime/c/intrinsics.h").read_text()))
-    assert declared - supplied == {"buffer_finish", "buffer_append_finished", "write_finished"}  # See closed/calls.py.
+    replaced = {"buffer_new_lasting", "buffer_finish", "buffer_append_finished", "write_finished"}
+    assert declared - supplied == replaced  # See closed/calls.py.
 
 
 def test_structs_are_spread_and_rare_functions_are_called_by_name(project):
