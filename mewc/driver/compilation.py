@@ -13,7 +13,7 @@ from mewc.hir.declarations.declare import declare_library
 from mewc.hir.declarations.world import World
 from mewc.interop.importer import Importer
 from mewc.lir import model as lir
-from mewc.mir import program as mir
+from mewc.mir.pipeline import Pipeline
 from mewc.symbols.model import FunctionSymbol, Library, LibraryKind
 
 
@@ -42,7 +42,7 @@ class Compilation:
         self.world = World(self.sources, self.diagnostics, host, options.target == "dotnet")
         if record_references:
             self.world.references = []
-        self.mir = mir.Program(self.world, not options.debug, options.verify)
+        self.mir = Pipeline(self.world, not options.debug, options.verify)
         if options.timings:
             self.mir.seconds = self.timings.seconds
         is_built_in = self.unit.kind in (LibraryKind.STD, LibraryKind.RUNTIME)

@@ -6,7 +6,6 @@ from typing import final
 
 import mewc.lir.bodies as bodies
 import mewc.lir.definitions as definitions
-import mewc.mir.program
 from mewc.hir.bodies.generic_operators import instance_of
 from mewc.lir.copies import Copies
 from mewc.lir.derived import Derived
@@ -16,6 +15,7 @@ from mewc.lir.slots import MAX_UNSHARED_LOCALS, share_slots
 from mewc.lir.supplied import Companions, is_replaceable
 from mewc.lir.unions import Unions
 from mewc.lir.usage import Usage
+from mewc.mir.pipeline import Pipeline
 from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Library, LibraryKind, TypeSymbol
 from mewc.symbols.types import Type
@@ -23,7 +23,7 @@ from mewc.symbols.types import Type
 
 @final
 class LoweredProgram(Program):
-    def __init__(self, mir: mewc.mir.program.Program) -> None:
+    def __init__(self, mir: Pipeline) -> None:
         super().__init__(mir.world.sources, mir.world.diagnostics, not mir.optimize, mir.verify)
         self.mir = mir
         self.function_type_spans = mir.world.function_type_spans

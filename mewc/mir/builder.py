@@ -7,9 +7,10 @@ into temporaries. An expression that needs no statement therefore costs no tempo
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mewc.diagnostics.source import NO_SPAN
+from mewc.hir.declarations.world import World
 from mewc.mir.nodes import (
     AddressOf,
     Assign,
@@ -38,9 +39,6 @@ from mewc.mir.values import address_of, dereference, hint_for, is_invariant
 from mewc.symbols.known import ZERO, KnownFunction
 from mewc.symbols.operators import Binary
 from mewc.symbols.types import BOOL, I32, Type
-
-if TYPE_CHECKING:
-    from mewc.hir.declarations.world import World
 
 _UNFINISHED: Final = Unreachable(0)
 

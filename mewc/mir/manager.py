@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mewc.diagnostics.model import InternalError
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.dotnet.table import DOTNET_PASSES
 from mewc.mir.nodes import Function
 from mewc.mir.passes.table import PASSES, SIMPLIFY, Pass
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
+from mewc.mir.program import Program
 
 LOWER: Final = "lower"  # The stage before the first pass.
 _MAX_ROUNDS: Final = 3

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import final
 
 import mewc.mir.nodes as mir
 from mewc.diagnostics.source import NO_SPAN, SourceMap, span_file_id, span_start
 from mewc.mir.analysis.uses import Site, Uses
 from mewc.mir.nodes import Check, Expression
+from mewc.mir.pipeline import Pipeline
 from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.operators import Conversion
 from mewc.symbols.origins import source_line
 
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
 
-
-def remarks_on(program: Program, symbol: FunctionSymbol) -> list[tuple[int, str]]:
+def remarks_on(program: Pipeline, symbol: FunctionSymbol) -> list[tuple[int, str]]:
     """Each with its span, in the order of the source. `program.remarks` must have been set before the passes ran."""
     assert program.remarks is not None
     pending = [program.body(symbol)]
@@ -32,7 +30,7 @@ def remarks_on(program: Program, symbol: FunctionSymbol) -> list[tuple[int, str]
     return sorted(placed, key=lambda remark: (span_file_id(remark[0]), span_start(remark[0])))
 
 
-def format_remarks(program: Program, symbol: FunctionSymbol, sources: SourceMap) -> str:
+def format_remarks(program: Pipeline, symbol: FunctionSymbol, sources: SourceMap) -> str:
     by_line: dict[str, dict[str, None]] = {}
     for span, text in remarks_on(program, symbol):
         by_line.setdefault(source_line(sources, span, symbol.span), {})[text] = None

@@ -6,8 +6,6 @@ arithmetic would make each round wait for the one before.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from mewc.mir.builder import assignment
 from mewc.mir.dotnet.twins import twin_of
 from mewc.mir.nodes import (
@@ -28,12 +26,10 @@ from mewc.mir.nodes import (
     Statement,
     UnaryOperation,
 )
+from mewc.mir.program import Program
 from mewc.mir.values import is_constant, is_read_of, repeat
 from mewc.symbols.operators import Binary, Conversion, Unary
 from mewc.symbols.types import Primitive, Type
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
 
 
 def select(program: Program, function: Function) -> Function:

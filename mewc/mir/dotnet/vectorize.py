@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.graph import Loop, stretches_of_loops
@@ -10,11 +10,9 @@ from mewc.mir.builder import Builder, new_block
 from mewc.mir.dotnet.rounds import Kind, Refusal, Round, Term
 from mewc.mir.dotnet.twins import retargeted, twin_of
 from mewc.mir.nodes import BinaryOperation, Block, Branch, Constant, Function, Local, Read
+from mewc.mir.program import Program
 from mewc.symbols.operators import Binary
 from mewc.symbols.types import I32
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
 
 _FEWEST_ROUNDS: Final = 16
 _MOST_LOOPS: Final = 16  # In one function. Past that, the JIT would run out of locals that it tracks.

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 import mewc.hir.declarations.lookup as lookup
 import mewc.hir.fixes as fixes
 import mewc.hir.nodes as hir
 from mewc.diagnostics.source import span_file_id
+from mewc.hir.declarations.world import World
 from mewc.mir import codes
 from mewc.mir.lowering.decisions import Decision, DecisionTree, Gap, Leaf, Part, Split
 from mewc.mir.lowering.usefulness import Usefulness
 from mewc.symbols.spelling import spell_constant
 from mewc.symbols.types import BOOL, NamedType, Type
-
-if TYPE_CHECKING:
-    from mewc.hir.declarations.world import World
 
 _LISTED: Final = 4
 _MOST_GAPS: Final = 100  # that the fix gives an arm each

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import mewc.hir.nodes as hir
 import mewc.mir.lowering.awaits as awaits
 import mewc.mir.lowering.scopes as scopes
 import mewc.mir.lowering.statements as statements
 from mewc.diagnostics.source import make_span, span_end, span_file_id, span_start
+from mewc.hir.declarations.world import World
 from mewc.mir import codes
 from mewc.mir.builder import integer
 from mewc.mir.lowering.state import Lowering
@@ -17,9 +16,6 @@ from mewc.mir.values import can_change_in_place
 from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.types import UNIT, VOID, NamedType, RefType
-
-if TYPE_CHECKING:
-    from mewc.hir.declarations.world import World
 
 
 def lower_function(world: World, source: hir.Function) -> Function:

@@ -7,7 +7,7 @@ exits nor the depth. A failure runs a second copy, a cleanup, which is written o
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 import mewc.hir.nodes as hir
 import mewc.mir.lowering.awaits as awaits
@@ -15,6 +15,7 @@ import mewc.mir.lowering.branches as branches
 import mewc.mir.lowering.expressions as expressions
 import mewc.mir.lowering.statements as statements
 from mewc.diagnostics.source import NO_SPAN
+from mewc.hir.declarations.world import World
 from mewc.mir.builder import integer, new_block, zero
 from mewc.mir.lowering.state import Lowering, Scope
 from mewc.mir.nodes import (
@@ -35,9 +36,6 @@ from mewc.mir.values import is_read_of
 from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, LibraryKind
 from mewc.symbols.types import ANY, I32, NEVER, UNIT, VOID, NamedType
-
-if TYPE_CHECKING:
-    from mewc.hir.declarations.world import World
 
 # The ways out of a scope.
 _END: Final = 0

@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import final
 
 import mewc.hir.nodes as hir
+from mewc.hir.declarations.world import World
 from mewc.mir.builder import Builder, new_block
 from mewc.mir.nodes import Block, Expression, Function, Local
 from mewc.mir.values import can_change_in_place
 from mewc.symbols.model import Variable
-
-if TYPE_CHECKING:
-    from mewc.hir.declarations.world import World
 
 
 @final

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.ranges import Ranges
 from mewc.mir.analysis.uses import Uses
 from mewc.mir.nodes import Check, Element
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
+from mewc.mir.program import Program
 
 
 def indexes(uses: Uses) -> bool:

@@ -7,7 +7,7 @@ A test for the empty string is no such use: the local is kept up to date until i
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import final
 
 from mewc.diagnostics.source import NO_SPAN
 from mewc.mir.analysis.cache import Analyses
@@ -30,13 +30,11 @@ from mewc.mir.nodes import (
     Terminator,
 )
 from mewc.mir.passes.splicer import Splicer
+from mewc.mir.program import Program
 from mewc.mir.values import call_of, expressions_in, is_constant, unchecked
 from mewc.symbols import known
 from mewc.symbols.operators import Binary
 from mewc.symbols.types import ANY, BOOL, STRING
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
 
 
 def reassigns_a_string(uses: Uses) -> bool:

@@ -2,20 +2,18 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Use, Uses, Variable
 from mewc.mir.builder import std_call
 from mewc.mir.nodes import Call, Evaluate, Expression, Field, Read
 from mewc.mir.passes.editing import Edits
+from mewc.mir.program import Program
 from mewc.mir.values import call_of
 from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.types import ANY
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
 
 _MOST_FOLLOWED: Final = 20  # Parameters, for one builder.
 

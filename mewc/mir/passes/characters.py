@@ -6,20 +6,18 @@ then becomes an offset into the string.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import final
 
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Site, Use, Uses, Variable
 from mewc.mir.builder import std_call
 from mewc.mir.nodes import BinaryOperation, Branch, Declare, Element, Expression, Length, Local, Read
 from mewc.mir.passes.editing import Edits
+from mewc.mir.program import Program
 from mewc.mir.values import is_constant, is_read_of
 from mewc.symbols import known
 from mewc.symbols.operators import Binary
 from mewc.symbols.types import STRING
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
 
 
 def takes_characters(uses: Uses) -> bool:

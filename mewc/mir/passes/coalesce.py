@@ -6,7 +6,7 @@ set a temporary that is then copied, they set the copy's target instead.
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 import mewc.mir.nodes as mir
 from mewc.diagnostics.source import span_end, span_start
@@ -15,9 +15,7 @@ from mewc.mir.analysis.effects import effects_before, effects_of
 from mewc.mir.analysis.uses import Site, Use, Uses, Variable
 from mewc.mir.builder import assignment
 from mewc.mir.passes.editing import Edits
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
+from mewc.mir.program import Program
 
 _MAX_USES: Final = 16  # In one statement, so that it stays readable and this pass linear.
 

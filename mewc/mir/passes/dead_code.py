@@ -5,7 +5,7 @@ It marks what is needed, from the terminators and the stores back along SSA, so 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, final
+from typing import final
 
 from librt.vecs import vec
 
@@ -15,9 +15,7 @@ from mewc.mir.analysis.ssa import Value
 from mewc.mir.analysis.uses import Site, Variable
 from mewc.mir.nodes import Assign, Call, Caught, Evaluate, Expression, Local
 from mewc.mir.passes.editing import Edits
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
+from mewc.mir.program import Program
 
 
 def remove_dead_code(program: Program, analyses: Analyses, sites: list[Site]) -> bool:

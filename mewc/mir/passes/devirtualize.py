@@ -7,7 +7,7 @@ the program's own: if they are few, testing for each is quicker than dispatching
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mewc.diagnostics.source import NO_SPAN
 from mewc.mir.analysis.cache import Analyses
@@ -16,15 +16,13 @@ from mewc.mir.builder import new_block
 from mewc.mir.nodes import Call, Check, Constant, Convert, Evaluate, Expression, IsType, Local, Read
 from mewc.mir.passes.dispatch import call_on, direct_call
 from mewc.mir.passes.splicer import Splicer
+from mewc.mir.program import Program
 from mewc.mir.values import hint_for, repeat
 from mewc.symbols import known
 from mewc.symbols.conformance import find_method
 from mewc.symbols.model import FunctionKind, LibraryKind, is_class
 from mewc.symbols.operators import Conversion
 from mewc.symbols.types import VOID, NamedType, Type
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
 
 _MAX_SIZE: Final = 60
 _MAX_CLASSES: Final = 4

@@ -6,7 +6,7 @@ code after the `await`. For `delay`, the waiting job itself goes among the timer
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 import mewc.symbols.known_futures as futures
 from mewc.diagnostics.source import NO_SPAN
@@ -29,12 +29,10 @@ from mewc.mir.nodes import (
 )
 from mewc.mir.passes.editing import Edits, simplify_graph
 from mewc.mir.passes.splicer import Splicer
+from mewc.mir.program import Program
 from mewc.mir.values import call_of, is_read_of
 from mewc.symbols.model import FunctionKind
 from mewc.symbols.types import UNIT
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
 
 # The largest callee, in nodes, with the code that starts its state machine.
 _IN_LOOP: Final = 250

@@ -5,16 +5,14 @@ Each place that builds a union costs a temporary, which .NET clears on every cal
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Uses
 from mewc.mir.builder import assignment, new_block
 from mewc.mir.nodes import Block, Expression, Function, Jump, NewCase, Read, Return
+from mewc.mir.program import Program
 from mewc.symbols.model import CaseSymbol
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
 
 _FEWEST: Final = 3
 

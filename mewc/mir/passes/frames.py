@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from heapq import heappop, heappush
-from typing import TYPE_CHECKING
 
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Variable
 from mewc.mir.nodes import Assign, Block, Declare, Function, Local, Read
+from mewc.mir.program import Program
 from mewc.symbols.types import Type
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
 
 
 def choose_frame(program: Program, analyses: Analyses, resumed: list[Block]) -> tuple[list[Local], list[Local]]:

@@ -6,7 +6,7 @@ objects that they make. Each such object becomes a Stage, which writes out what 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mewc.diagnostics.source import NO_SPAN
 from mewc.mir.analysis.cache import Analyses
@@ -16,11 +16,9 @@ from mewc.mir.nodes import Block, Branch, Call, Declare, Evaluate, Expression, J
 from mewc.mir.passes.sources import Stage
 from mewc.mir.passes.splicer import Splicer
 from mewc.mir.passes.stages import known_stage
+from mewc.mir.program import Program
 from mewc.mir.values import call_of
 from mewc.symbols import known
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
 
 _MAX_BLOCKS_BETWEEN: Final = 8
 

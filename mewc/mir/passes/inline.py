@@ -6,7 +6,7 @@ Other small functions are left to the JIT and the C compiler, which inline them 
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mewc.hir.bodies.generic_operators import instance_of
 from mewc.mir.analysis.cache import Analyses
@@ -31,13 +31,11 @@ from mewc.mir.passes.dispatch import direct_call, runs_supplied_body
 from mewc.mir.passes.sources import field_value
 from mewc.mir.passes.splicer import Splicer
 from mewc.mir.passes.stages import is_known_sequence
+from mewc.mir.program import Program
 from mewc.mir.values import not_null, null_check, repeat
 from mewc.symbols import known
 from mewc.symbols.model import FunctionKind, LibraryKind, is_class, is_interface, is_union
 from mewc.symbols.types import I32, FunctionType, NamedType, RefType, Type
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
 
 # The largest callee for each reason to inline, in nodes.
 _FOR_LAMBDA: Final = 250

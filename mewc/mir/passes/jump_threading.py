@@ -5,17 +5,13 @@ Inlining leaves such tests between the steps of `xs.find(f).map(g).unwrap_or(0)`
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Uses
 from mewc.mir.nodes import Assign, Block, Branch, Expression, Jump, Local, Read, Switch
 from mewc.mir.passes.editing import simplify_graph
 from mewc.mir.passes.folding import chosen_target
+from mewc.mir.program import Program
 from mewc.mir.values import is_read_of
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
 
 
 def tests_a_local(uses: Uses) -> bool:

@@ -7,10 +7,9 @@ the frame: the locals that are live across some wait, the number of that wait, a
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import mewc.symbols.known_futures as futures
 from mewc.diagnostics.source import NO_SPAN
+from mewc.hir.declarations.world import World
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.effects import ANYTHING, effects_before
 from mewc.mir.analysis.suspensions import blocks_ending_in
@@ -40,13 +39,10 @@ from mewc.mir.passes.copier import copy_function
 from mewc.mir.passes.editing import simplify_graph
 from mewc.mir.passes.frames import choose_frame
 from mewc.mir.passes.held_addresses import renew_addresses
+from mewc.mir.program import Program
 from mewc.mir.values import call_of
 from mewc.symbols.model import FunctionKind, FunctionSymbol, Variable, Visibility
 from mewc.symbols.types import BOOL, I32, VOID, NamedType, function_type
-
-if TYPE_CHECKING:
-    from mewc.hir.declarations.world import World
-    from mewc.mir.program import Program
 
 
 def may_suspend(uses: Uses) -> bool:

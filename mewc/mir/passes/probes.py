@@ -5,7 +5,7 @@ The slot is only a guess, which the map checks. So nothing has to be proven abou
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mewc.diagnostics.source import NO_SPAN
 from mewc.mir.analysis.cache import Analyses
@@ -13,13 +13,11 @@ from mewc.mir.analysis.uses import Uses
 from mewc.mir.builder import compare, integer, std_call
 from mewc.mir.nodes import Call, Check, Constant, Element, Expression, Field, Local, Read
 from mewc.mir.passes.splicer import Splicer
+from mewc.mir.program import Program
 from mewc.mir.values import repeat
 from mewc.symbols import known
 from mewc.symbols.known import KnownFunction
 from mewc.symbols.operators import Binary
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
 
 _WRITES: Final = [known.MAP_SET, known.MAP_PUT]
 _READS: Final = [known.MAP_GET, known.MAP_AT, known.MAP_CONTAINS]

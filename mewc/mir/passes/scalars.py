@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.ssa import Ssa, Value
@@ -10,12 +10,10 @@ from mewc.mir.analysis.uses import Site, Uses, Variable
 from mewc.mir.builder import assignment
 from mewc.mir.nodes import Check, Declare, Expression, Field, Local, NewCase, NewObject, Payload, Read
 from mewc.mir.passes.editing import Edits
+from mewc.mir.program import Program
 from mewc.mir.values import can_change_in_place
 from mewc.symbols.model import CaseSymbol, Declared, FieldSymbol
 from mewc.symbols.types import NamedType
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
 
 _MAX_FIELDS: Final = 16
 

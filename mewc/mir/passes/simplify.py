@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Uses
 from mewc.mir.nodes import Branch, Call, Constant, Evaluate, Jump, Return, UnaryOperation
 from mewc.mir.passes.dead_code import remove_dead_code
 from mewc.mir.passes.editing import simplify_graph
 from mewc.mir.passes.propagate import Propagator
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
+from mewc.mir.program import Program
 
 
 def may_simplify(uses: Uses) -> bool:

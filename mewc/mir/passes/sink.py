@@ -5,15 +5,11 @@ Its parts are still worked out where they were, so only the joining moves, and t
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Site, Uses
 from mewc.mir.nodes import Concat, Constant, Declare, Expression, NewCase
 from mewc.mir.passes.editing import Edits
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
+from mewc.mir.program import Program
 
 
 def joins_and_branches(uses: Uses) -> bool:

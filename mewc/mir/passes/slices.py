@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Uses
 from mewc.mir.nodes import Call, Check, Expression
 from mewc.mir.passes.editing import Edits
+from mewc.mir.program import Program
 from mewc.mir.values import call_of, repeat, unchecked
 from mewc.symbols import known
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
 
 # The methods that read only the start of a string, each with the function that skips first.
 _READERS: Final = [(known.STRING_TAKE, known.SKIP_TAKE), (known.STARTS_WITH, known.SKIP_STARTS_WITH)]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mewc.diagnostics.source import NO_SPAN
 from mewc.mir.analysis.cache import Analyses
@@ -33,12 +33,10 @@ from mewc.mir.nodes import (
 from mewc.mir.passes.copier import Copier
 from mewc.mir.passes.definitions import Definitions, is_plain_upcast
 from mewc.mir.passes.folding import fold
+from mewc.mir.program import Program
 from mewc.mir.values import hint_for, is_invariant, is_never_null, is_read_of
 from mewc.symbols.model import FunctionKind, FunctionSymbol
 from mewc.symbols.types import Type, TypeParameter
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
 
 _MAX_DEPTH: Final = 8
 # Sizes count nodes. A lambda's first copy usually replaces it, so it may be larger than any further one.

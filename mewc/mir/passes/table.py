@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Final, final
+from typing import Final, final
 
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Uses
@@ -26,9 +26,7 @@ from mewc.mir.passes.sink import joins_and_branches, sink_joins
 from mewc.mir.passes.slices import join_slices, skips_text
 from mewc.mir.passes.unshare import has_cells, unshare
 from mewc.mir.passes.writes import write_parts, writes_text
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
+from mewc.mir.program import Program
 
 
 @final

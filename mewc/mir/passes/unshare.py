@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.uses import Uses
 from mewc.mir.nodes import Closure
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
+from mewc.mir.program import Program
 
 
 def has_cells(uses: Uses) -> bool:

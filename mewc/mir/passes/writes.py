@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from mewc.mir.analysis.cache import Analyses
 from mewc.mir.analysis.effects import effects_of
 from mewc.mir.analysis.uses import Uses
@@ -11,11 +9,9 @@ from mewc.mir.builder import std_call
 from mewc.mir.nodes import Call, Concat, Constant, Evaluate, Expression, Instruction, Read
 from mewc.mir.passes.builders import buffer_of
 from mewc.mir.passes.editing import Edits
+from mewc.mir.program import Program
 from mewc.symbols import known
 from mewc.symbols.types import STRING
-
-if TYPE_CHECKING:
-    from mewc.mir.program import Program
 
 
 def writes_text(uses: Uses) -> bool:
