@@ -11,7 +11,6 @@ import mewc.cil.framework as framework
 import mewc.cil.types as types
 import mewc.cil.writing as writing
 import mewc.symbols.types as mew
-from mewc.cil.ecma.code import Label
 from mewc.cil.emitter import Emitter
 from mewc.cil.helpers import Helper, request
 from mewc.lir.model import ConstantArray, Instruction, Op
@@ -53,8 +52,8 @@ def emit(e: Emitter, instruction: Instruction) -> bool:
     elif kind is Op.ELEMENT_ADDRESS:
         _address(e, element)
     elif kind is Op.NEW_ARRAY:
-        if instruction.is_checked:
-            _check_size(e)
+        if instruction.is_checked:  # .NET would report a negative size just as it does an overflowing division.
+            framework.fail_unless(e, op.BGE, 0, "An array size was negative")
         code.emit_token(op.NEWARR, types.type_token(e, element))
     elif isinstance(instruction, ConstantArray):
         assert isinstance(element, Primitive)
@@ -62,16 +61,6 @@ def emit(e: Emitter, instruction: Instruction) -> bool:
     else:
         return False
     return True
-
-
-def _check_size(e: Emitter) -> None:
-    """.NET would report a negative size just as it does an overflowing division."""
-    fits = Label()
-    e.code.emit(op.DUP)
-    e.code.load_i32(0)
-    e.code.branch(op.BGE, fits)
-    framework.fail(e, "An array size was negative")
-    e.code.place(fits)
 
 
 def _may_be_covariant(element: Type) -> bool:

@@ -96,11 +96,9 @@ def _add_assembly_attributes(e: Emitter) -> None:
     assembly = e.module.token
     debuggable = framework.framework_type(e, "System.Diagnostics.DebuggableAttribute")
     framework.add_attribute(e, assembly, debuggable, [sig.BOOL, sig.BOOL], struct.pack("??", e.is_debug, e.is_debug))
-    target = framework.framework_type(e, "System.Runtime.Versioning.TargetFrameworkAttribute")
-    framework.add_attribute(e, assembly, target, [sig.STRING], sig.text(_TARGET_FRAMEWORK))
+    framework.mark(e, assembly, "System.Runtime.Versioning.TargetFramework", _TARGET_FRAMEWORK)
     if e.calls_dotnet:
-        metadata = framework.framework_type(e, "System.Reflection.AssemblyMetadataAttribute")
-        framework.add_attribute(e, assembly, metadata, [sig.STRING, sig.STRING], sig.text(CALLS_DOTNET) + sig.text(""))
+        framework.mark(e, assembly, "System.Reflection.AssemblyMetadata", CALLS_DOTNET, "")
     # Inlined code reaches what its library keeps to itself. The runtime library knows Mew assemblies by this too.
     access = framework.runtime_type(e, framework.ACCESS_ATTRIBUTE)
     for name in [names.RUNTIME_ASSEMBLY, *[names.assembly_name(library) for library in e.used_libraries]]:
@@ -119,7 +117,7 @@ def _write_helpers(e: Emitter) -> None:
         helper.write_members(e)
         if isinstance(helper, FunctionHolder):
             method_flags = flags.ASSEMBLY | flags.METHOD_HIDE_BY_SIG
-            functions.add_function(e, helper.function, method_flags, 0, HELD_METHOD, helper.signature(e))
+            functions.add_function(e, helper.function, method_flags, HELD_METHOD, helper.signature(e))
         elif isinstance(helper, CopyHolder):
             copy = helper.function
-            functions.add_function(e, copy, writing.HELPER, 0, copy.name, members.signature(e, copy))
+            functions.add_function(e, copy, writing.HELPER, copy.name, members.signature(e, copy))

@@ -18,8 +18,8 @@ On an `external fn`:
   [overriding]             Makes an object of a class below the one that it returns. Each parameter is a `fn() -> T`
                            that overrides the method of its name.
   [delegate]               Wraps a function value in the .NET delegate type that it returns.
-  [catching]               Runs a `fn()`, and gives the exception that ended it, or null.
-  [watching]               Runs a `fn()`, and shows a second function any exception before it catches it.
+  [catching]               Runs a `fn()`, and gives the exception that ended it, or null. A second function, unless it
+                           is null, is shown the exception before that is caught.
 
 On a function with a body: [inline] and [apart] ask the JIT always and never to inline it. `std` has these too.
 """
@@ -48,7 +48,7 @@ def stand_in(symbol: TypeSymbol) -> HostType | None:
     if arguments is None:
         return None
     namespace, _, name = arguments[0].rpartition(".")
-    return HostType(arguments[1] if len(arguments) > 1 else framework.CORE, namespace, name, symbol.is_struct)
+    return HostType(arguments[1] if len(arguments) > 1 else framework.CORE, namespace, name)
 
 
 def is_base(symbol: TypeSymbol) -> bool:

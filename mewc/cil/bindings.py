@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import mewc.cil.attributes as attributes
+import mewc.cil.calls as calls
 import mewc.cil.ecma.flags as flags
 import mewc.cil.ecma.opcodes as op
 import mewc.cil.ecma.signatures as sig
@@ -12,7 +13,7 @@ import mewc.cil.names as names
 import mewc.cil.objects as objects
 import mewc.cil.types as types
 import mewc.cil.writing as writing
-from mewc.cil.ecma.code import CATCH, Clause, Label
+from mewc.cil.ecma.code import Label
 from mewc.cil.emitter import Emitter
 from mewc.cil.helpers import Helper, request
 from mewc.lir.effects import growth
@@ -54,13 +55,10 @@ def emit_call(e: Emitter, call: Call, function: FunctionSymbol) -> None:
         code.emit_token(op.NEWOBJ, request(e, function, Subclass(e, function)).methods[0])
     elif attributes.find(function.attributes, "catching") is not None:
         code.emit_token(op.CALL, request(e, function, Catcher(function)).methods[0])
-    elif attributes.find(function.attributes, "watching") is not None:
-        code.emit_token(op.CALL, request(e, function, Watcher(function)).methods[0])
     elif attributes.find(function.attributes, "delegate") is not None:
         wrapped = function.parameters[0].type
         assert isinstance(wrapped, FunctionType)
-        code.emit_token(op.LDFTN, members.delegate_invoker(e, wrapped))
-        code.emit_token(op.NEWOBJ, members.delegate_constructor(e, function.result))
+        calls.bind(e, function.result, members.delegate_invoker(e, wrapped))
     elif function.name == "new" and isinstance(owner, NamedType):
         outer = e.scope
         members.enter_function(e, function)
@@ -112,7 +110,7 @@ class State(Helper):
     def write_members(self, e: Emitter) -> None:
         field = e.module.add_field(flags.ASSEMBLY | flags.STATIC, self.name, self.type)
         if self.is_per_thread:
-            framework.add_attribute(e, field, framework.framework_type(e, "System.ThreadStaticAttribute"), [], b"")
+            framework.mark(e, field, "System.ThreadStatic")
 
 
 class Subclass(Helper):
@@ -123,25 +121,14 @@ class Subclass(Helper):
 
     def write_members(self, e: Emitter) -> None:
         parameters = self.function.parameters
-        code = e.begin_body()
-        code.load_argument(0)
-        code.call(op.CALL, e.module.member_ref(self.base, names.CONSTRUCTOR, sig.method(True, 0, sig.VOID, [])), -1)
-        for index, parameter in enumerate(parameters):
-            code.load_argument(0)
-            code.load_argument(index + 1)
-            field = e.module.add_field(flags.PRIVATE, parameter.name, types.encode(e, parameter.type))
-            code.emit_token(op.STFLD, field)
-        code.leave_method(op.RET)
-        constructor = sig.method(True, 0, sig.VOID, members.parameter_types(e, self.function))
-        writing.add_made_method(e, writing.CONSTRUCTOR, names.CONSTRUCTOR, constructor)
+        writing.add_constructor(e, self.base, {each.name: types.encode(e, each.type) for each in parameters})
         for field, parameter in zip(self.fields, parameters, strict=True):
             action = parameter.type
             assert isinstance(action, FunctionType)
             code = e.begin_body()
             code.load_argument(0)
             code.emit_token(op.LDFLD, field)
-            code.call(op.CALLVIRT, members.delegate_invoker(e, action), 0)
-            code.leave_method(op.RET)
+            calls.invoke(e, action)
             overriding = flags.PUBLIC | flags.METHOD_VIRTUAL | flags.METHOD_HIDE_BY_SIG
             writing.add_made_method(
                 e, overriding, parameter.name, sig.method(True, 0, types.encode(e, action.result), [])
@@ -154,52 +141,28 @@ class Catcher(Helper):
         self.function = function
 
     def write_members(self, e: Emitter) -> None:
-        action = self.function.parameters[0].type
-        assert isinstance(action, FunctionType)
-        code = e.begin_body()
-        caught = e.temporary(types.encode(e, self.function.result))
-        end = Label()
-        code.emit(op.LDNULL)
-        code.store_local(caught)
-        start = code.here()
-        code.load_argument(0)
-        code.call(op.CALLVIRT, members.delegate_invoker(e, action), -1)
-        code.branch(op.LEAVE, end)
-        handler = code.here()
-        code.grow(1)
-        code.store_local(caught)
-        code.branch(op.LEAVE, end)
-        code.place(end)
-        code.load_local(caught)
-        code.leave_method(op.RET)
-        code.clauses.append(Clause(CATCH, start, handler, end, types.type_token(e, self.function.result)))
-        writing.add_made_method(e, writing.HELPER, self.name, members.signature(e, self.function))
-
-
-class Watcher(Helper):
-    def __init__(self, function: FunctionSymbol) -> None:
-        super().__init__(function.name, 0, 1)
-        self.function = function
-
-    def write_members(self, e: Emitter) -> None:
         action, observe = [parameter.type for parameter in self.function.parameters]
-        assert isinstance(action, FunctionType) and isinstance(observe, FunctionType)
         code = e.begin_body()
-        error = e.temporary(types.encode(e, observe.parameters[0]))
-        end = Label()
+        error = e.temporary(types.encode(e, self.function.result))
+        seen, end = Label(), Label()
         start = code.here()
         code.load_argument(0)
-        code.call(op.CALLVIRT, members.delegate_invoker(e, action), -1)
+        calls.invoke(e, action)
+        code.emit(op.LDNULL)  # The filter may have seen an exception that deferred code replaced, and then caught.
+        code.store_local(error)
         code.branch(op.LEAVE, end)
         filter = code.here()
         code.grow(1)
         code.store_local(error)
         code.load_argument(1)
+        code.branch(op.BRFALSE, seen)
+        code.load_argument(1)
         code.load_local(error)
-        code.call(op.CALLVIRT, members.delegate_invoker(e, observe), -2)
+        calls.invoke(e, observe)
+        code.place(seen)
         code.load_i32(1)
         code.end_filter(start, filter, end)
-        code.leave_method(op.RET)
+        code.load_local(error)
         writing.add_made_method(e, writing.HELPER, self.name, members.signature(e, self.function))
 
 
@@ -217,8 +180,6 @@ def write_foundations(e: Emitter) -> None:
     e.module.add_field(flags.PUBLIC | flags.FIELD_SPECIAL, "value__", sig.I32)
     namespace, _, name = framework.ACCESS_ATTRIBUTE.rpartition(".")
     e.module.add_type(sealed, namespace, name, framework.framework_type(e, "System.Attribute"))
-    code = e.begin_body()
-    code.load_argument(0)
-    code.call(op.CALL, framework.framework_method(e, "System.Attribute", names.CONSTRUCTOR, True, sig.VOID, []), -1)
-    code.leave_method(op.RET)
+    e.begin_body()
+    framework.call_base_constructor(e, framework.framework_type(e, "System.Attribute"))
     writing.add_made_method(e, writing.CONSTRUCTOR, names.CONSTRUCTOR, sig.method(True, 0, sig.VOID, [sig.STRING]))

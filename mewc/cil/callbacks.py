@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Final, final
 
+import mewc.cil.calls as calls
 import mewc.cil.ecma.flags as flags
 import mewc.cil.ecma.opcodes as op
 import mewc.cil.ecma.signatures as sig
 import mewc.cil.framework as framework
-import mewc.cil.members as members
 import mewc.cil.names as names
 import mewc.cil.types as types
 import mewc.cil.writing as writing
@@ -57,11 +57,9 @@ class _Delegate(Helper):
 
     def write_members(self, e: Emitter) -> None:
         constructor = sig.method(True, 0, sig.VOID, [sig.OBJECT, sig.NATIVE_INT])
-        e.pdb.end_method(0)
-        e.module.add_method(writing.CONSTRUCTOR, _SUPPLIED_BY_RUNTIME, names.CONSTRUCTOR, constructor, 0)
+        writing.add_bodiless(e, writing.CONSTRUCTOR, _SUPPLIED_BY_RUNTIME, names.CONSTRUCTOR, constructor)
         virtual = flags.PUBLIC | flags.METHOD_VIRTUAL | flags.METHOD_HIDE_BY_SIG | flags.METHOD_NEW_SLOT
-        e.pdb.end_method(0)
-        e.module.add_method(virtual, _SUPPLIED_BY_RUNTIME, "Invoke", _signature(e, self.type), 0)
+        writing.add_bodiless(e, virtual, _SUPPLIED_BY_RUNTIME, "Invoke", _signature(e, self.type))
 
 
 @final
@@ -73,29 +71,18 @@ class _Thunk(Helper):
         self.type = type
 
     def write_members(self, e: Emitter) -> None:
-        held = types.encode(e, self.type)
-        field = e.module.add_field(flags.PRIVATE, "function", held)
-        code = e.begin_body()
-        framework.call_object_constructor(e)
-        code.load_argument(0)
-        code.load_argument(1)
-        code.emit_token(op.STFLD, field)
-        code.leave_method(op.RET)
-        writing.add_made_method(e, writing.CONSTRUCTOR, names.CONSTRUCTOR, sig.method(True, 0, sig.VOID, [held]))
-        self._write_call(e, field)
-
-    def _write_call(self, e: Emitter, field: int) -> None:
+        writing.add_constructor(e, 0, {"function": types.encode(e, self.type)})
         type = self.type
         code = e.begin_body()
         results = [] if type.result is VOID else [e.temporary(c_type(e, type.result))]
         end = Label()
         start = code.here()
         code.load_argument(0)
-        code.emit_token(op.LDFLD, field)
+        code.emit_token(op.LDFLD, self.fields[0])
         for index, parameter in enumerate(type.parameters):
             code.load_argument(index + 1)
             convert_from_c(e, parameter)
-        code.call(op.CALLVIRT, members.delegate_invoker(e, type), len(results) - len(type.parameters) - 1)
+        calls.invoke(e, type)
         if type.result is STRING:
             framework.call_runtime(e, "c_given_string", sig.NATIVE_INT, [sig.STRING])
         for result in results:
@@ -109,5 +96,4 @@ class _Thunk(Helper):
         code.end_filter(start, filter, end)
         for result in results:
             code.load_local(result)
-        code.leave_method(op.RET)
         writing.add_made_method(e, flags.ASSEMBLY | flags.METHOD_HIDE_BY_SIG, "call", _signature(e, type))

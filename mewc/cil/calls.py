@@ -7,7 +7,6 @@ from typing import Final, final
 import mewc.cil.ecma.flags as flags
 import mewc.cil.ecma.opcodes as op
 import mewc.cil.ecma.signatures as sig
-import mewc.cil.framework as framework
 import mewc.cil.members as members
 import mewc.cil.names as names
 import mewc.cil.types as types
@@ -50,11 +49,6 @@ def invoke(e: Emitter, type: Type) -> None:
 def bind(e: Emitter, type: Type, method: int) -> None:
     e.code.emit_token(op.LDFTN, method)
     e.code.call(op.NEWOBJ, members.delegate_constructor(e, type), -1)
-
-
-def make_closure(e: Emitter, instruction: FunctionValue) -> None:
-    function = instruction.function
-    bind(e, instruction.type, members.method_token(e, function, instruction.types))
 
 
 def load_function(e: Emitter, instruction: FunctionValue) -> None:
@@ -120,7 +114,4 @@ class FunctionHolder(Helper):
     def write_members(self, e: Emitter) -> None:
         """All but the function itself, which has to follow at once."""
         e.module.add_field(flags.ASSEMBLY | flags.STATIC, _CACHE, self.delegate(e))
-        code = e.begin_body()
-        framework.call_object_constructor(e)
-        code.leave_method(op.RET)
-        writing.add_made_method(e, writing.CONSTRUCTOR, names.CONSTRUCTOR, sig.method(True, 0, sig.VOID, []))
+        writing.add_constructor(e, 0, {})

@@ -14,7 +14,7 @@ import mewc.cil.writing as writing
 from mewc.cil.emitter import Emitter
 from mewc.symbols.model import ConstantSymbol, FunctionSymbol, LibraryKind, Visibility
 
-_EXTENSION: Final = "System.Runtime.CompilerServices.ExtensionAttribute"
+_EXTENSION: Final = "System.Runtime.CompilerServices.Extension"
 _STATIC_CLASS: Final = flags.TYPE_ABSTRACT | flags.TYPE_SEALED | flags.TYPE_BEFORE_FIELD_INIT
 
 
@@ -93,15 +93,11 @@ def _write_container(e: Emitter, container: Container) -> bool:
     if type_flags & flags.TYPE_PUBLIC and e.library.kind is not LibraryKind.PROGRAM:
         surface.mark_not_null(e, token)
     for parent in [token, *extensions] if extensions else []:
-        _mark_extension(e, parent)
+        framework.mark(e, parent, _EXTENSION)
     return bool(extensions)
 
 
 def write_containers(e: Emitter, containers: list[Container]) -> None:
     extending = [container for container in containers if _write_container(e, container)]
     if extending:
-        _mark_extension(e, e.module.token)
-
-
-def _mark_extension(e: Emitter, parent: int) -> None:
-    framework.add_attribute(e, parent, framework.framework_type(e, _EXTENSION), [], b"")
+        framework.mark(e, e.module.token, _EXTENSION)

@@ -37,7 +37,7 @@ from mewc.symbols.model import (
     PropertySymbol,
     Visibility,
 )
-from mewc.symbols.types import NamedType, is_joinable
+from mewc.symbols.types import Type, is_joinable
 
 MAX_FIELDS: Final = writing.MAX_PARAMETERS  # The constructor takes them all.
 MAX_METHODS: Final = 65_000
@@ -131,9 +131,8 @@ def write_type(e: Emitter, definition: TypeDefinition, outside: surface.Surface 
 def write_function(e: Emitter, function: FunctionSymbol, method_flags: int) -> int:
     e.span = function.span
     members.enter_function(e, function)
-    inlining = attributes.inlining(function) if e.is_runtime else 0
     name, signature = names.method_name(function), members.signature(e, function)
-    token = functions.add_function(e, function, method_flags | flags.METHOD_HIDE_BY_SIG, inlining, name, signature)
+    token = functions.add_function(e, function, method_flags | flags.METHOD_HIDE_BY_SIG, name, signature)
     assert token == e.methods[function]
     custom_attributes.add_all(e, function, token)
     return token
@@ -178,18 +177,14 @@ def _write_constructor(e: Emitter, definition: TypeDefinition) -> None:
         for slot in range(inherited + 1):
             code.load_argument(slot)
         code.call(op.CALL, members.constructor_token(e, definition.base), -inherited - 1)
-    elif base := _base_class(e, definition):
-        code.load_argument(0)
-        code.call(op.CALL, e.module.member_ref(base, names.CONSTRUCTOR, sig.method(True, 0, sig.VOID, [])), -1)
     elif definition.storage is Storage.CLASS:
-        framework.call_object_constructor(e)
+        framework.call_base_constructor(e, _base_class(e, definition))
     if e.check_limit(len(fields), MAX_FIELDS, "fields in one type"):
         own_type = symbol.own_type()
         for index in range(inherited, len(fields)):
             code.load_argument(0)
             code.load_argument(index + 1)
             code.emit_token(op.STFLD, members.field_token(e, own_type, fields[index]))
-    code.leave_method(op.RET)
     is_open = all([field.visibility is Visibility.PUBLIC for field in definition.fields])
     method_flags = writing.CONSTRUCTOR - flags.PUBLIC + (flags.PUBLIC if is_open else flags.ASSEMBLY)
     # Left as a call, even on a path that never runs, it needs a temporary that is cleared on every entry.
@@ -213,7 +208,6 @@ def _write_shared_instance(e: Emitter, definition: TypeDefinition, values: list[
         numbers.load_constant(e, field.type, value)
     code.call(op.NEWOBJ, members.constructor_token(e, type), 1 - len(values))
     code.emit_token(op.STSFLD, members.shared_field_token(e, type))
-    code.leave_method(op.RET)
     method_flags = flags.PRIVATE | flags.STATIC | flags.METHOD_CONSTRUCTOR | flags.METHOD_HIDE_BY_SIG
     writing.add_made_method(e, method_flags, ".cctor", sig.method(False, 0, sig.VOID, []))
 
@@ -233,16 +227,18 @@ def _write_equals(e: Emitter, definition: TypeDefinition) -> None:
     code.leave_method(op.RET)
     code.place(other_type)
     code.load_i32(0)
-    code.leave_method(op.RET)
     signature = sig.method(True, 0, sig.BOOL, [sig.OBJECT])
     method = writing.add_made_method(e, flags.PRIVATE | _OVERRIDE | flags.METHOD_NEW_SLOT, "$equals", signature)
-    overridden = framework.framework_method(e, "System.Object", "Equals", True, sig.BOOL, [sig.OBJECT])
-    e.module.add_override(e.types[definition.symbol], method, overridden)
+    e.module.add_override(e.types[definition.symbol], method, _of_object(e, "Equals", sig.BOOL, [sig.OBJECT]))
 
 
-def _is_comparable_in_dotnet(definition: TypeDefinition, comparable: NamedType) -> bool:
-    others = [each.interface for each in definition.conformances if each.interface.arguments == comparable.arguments]
-    return any([host_name(other) == "System.IComparable`1" for other in others])
+def _of_object(e: Emitter, name: str, result: bytes, parameters: list[bytes]) -> int:
+    return framework.framework_method(e, "System.Object", name, True, result, parameters)
+
+
+def _has_by_hand(definition: TypeDefinition, interface: str, arguments: tuple[Type, ...]) -> bool:
+    implemented = [conformance.interface for conformance in definition.conformances]
+    return any([host_name(each) == interface and each.arguments == arguments for each in implemented])
 
 
 def _add_overrides(e: Emitter, definition: TypeDefinition, token: int) -> dict[FunctionSymbol, bool]:
@@ -251,26 +247,25 @@ def _add_overrides(e: Emitter, definition: TypeDefinition, token: int) -> dict[F
     for conformance in definition.conformances:
         if not attributes.is_base(conformance.interface.symbol):
             e.module.add_interface(token, types.type_token(e, conformance.interface))
+        arguments = conformance.interface.arguments
         for required, method in conformance.methods.items():
             if required.host is None:
                 slots.append((method, members.method_of(e, conformance.interface, required)))
             else:
-                slots.append((method, dotnet.member_token(e, required, conformance.interface.arguments)))
+                slots.append((method, dotnet.member_token(e, required, arguments)))
             # The runtime library's generic operators know no `std`.
-            if known.COMPARE.matches(required) and not _is_comparable_in_dotnet(definition, conformance.interface):
-                comparable, compare_to = framework.compare_to(e, types.encode(e, conformance.interface.arguments[0]))
+            if known.COMPARE.matches(required) and not _has_by_hand(definition, "System.IComparable`1", arguments):
+                comparable, compare_to = framework.compare_to(e, types.encode(e, arguments[0]))
                 e.module.add_interface(token, comparable)
                 slots.append((method, compare_to))
     if definition.text is not None:
         e.module.add_interface(token, framework.runtime_type(e, "Printable"))
-        slots.append(
-            (definition.text, framework.framework_method(e, "System.Object", "ToString", True, sig.STRING, []))
-        )
+        slots.append((definition.text, _of_object(e, "ToString", sig.STRING, [])))
     if definition.hash is not None:
-        slots.append(
-            (definition.hash, framework.framework_method(e, "System.Object", "GetHashCode", True, sig.I32, []))
-        )
-    if definition.same is not None and not _is_equatable_by_hand(definition):
+        slots.append((definition.hash, _of_object(e, "GetHashCode", sig.I32, [])))
+    if definition.same is not None and not _has_by_hand(
+        definition, "System.IEquatable`1", (definition.symbol.own_type(),)
+    ):
         own_type = types.encode(e, definition.symbol.own_type())
         equatable = e.module.type_spec(sig.instance(framework.framework_class(e, "System.IEquatable`1"), [own_type]))
         e.module.add_interface(token, equatable)
@@ -287,12 +282,6 @@ def _add_overrides(e: Emitter, definition: TypeDefinition, token: int) -> dict[F
     for method, declaration in slots:
         e.module.add_override(token, e.methods[method], declaration)
     return {method: True for method, _ in slots}
-
-
-def _is_equatable_by_hand(definition: TypeDefinition) -> bool:
-    own = (definition.symbol.own_type(),)
-    implemented = [conformance.interface for conformance in definition.conformances]
-    return any([host_name(each) == "System.IEquatable`1" and each.arguments == own for each in implemented])
 
 
 def _add_properties(e: Emitter, definition: TypeDefinition, token: int) -> None:

@@ -7,10 +7,8 @@ from xml.etree import ElementTree
 import mewc.cil.names as names
 import mewc.cil.surface as surface
 from mewc.cil.members import home_of
-from mewc.cil.types import PRIMITIVES
 from mewc.symbols import known
-from mewc.symbols.model import Declared, FunctionSymbol, Library, TypeSymbol, Visibility
-from mewc.symbols.types import CHAR, UNIT, VOID, ArrayType, FunctionType, NamedType, Type, TypeParameter
+from mewc.symbols.model import Declared, FunctionSymbol, Library, Visibility
 
 
 def documentation(library: Library) -> bytes:
@@ -21,7 +19,7 @@ def documentation(library: Library) -> bytes:
         documented |= {f"F:{owner}.{field.name}": field for field in symbol.fields}
         documented |= {f"P:{owner}.{each.name}": each for each in symbol.properties}
         for case in symbol.cases:
-            payload = [_spelling(type, symbol.type_parameters, []) for type in case.payload]
+            payload = [names.documented(type, symbol.type_parameters, []) for type in case.payload]
             documented[f"M:{owner}.{case.name}{_listed(payload)}"] = documented[f"F:{owner}.Tags.{case.name}"] = case
     for constant in library.constants:
         documented[f"F:{_qualified(constant.namespace, names.FUNCTIONS)}.{constant.name}"] = constant
@@ -58,7 +56,7 @@ def _method_id(function: FunctionSymbol, with_dotnet_sequences: bool) -> str:
     receiver = [function.receiver] if function.receiver is not None and home is None else []
     parameters = []
     for parameter in receiver + function.parameters:
-        spelling = _spelling(parameter.type, of_type, of_method)
+        spelling = names.documented(parameter.type, of_type, of_method)
         if with_dotnet_sequences and known.ENUMERABLE.matches(parameter.type) and parameter not in receiver:
             spelling = surface.SEQUENCE.partition("`")[0] + spelling[spelling.index("{") :]
         parameters.append(spelling + ("@" if parameter.is_by_reference else ""))
@@ -66,27 +64,3 @@ def _method_id(function: FunctionSymbol, with_dotnet_sequences: bool) -> str:
     namespace = function.namespace if home is None else home.namespace
     arity = f"``{len(of_method)}" if of_method else ""
     return f"M:{_qualified(namespace, owner)}.{names.method_name(function)}{arity}{_listed(parameters)}"
-
-
-def _spelling(type: Type, of_type: list[TypeParameter], of_method: list[TypeParameter]) -> str:
-    if isinstance(type, TypeParameter):
-        return f"``{of_method.index(type)}" if type in of_method else f"`{of_type.index(type)}"
-    if isinstance(type, ArrayType):
-        return _spelling(type.element, of_type, of_method) + "[]"
-    if isinstance(type, FunctionType):
-        name = "System.Action" if type.result is VOID else "System.Func"
-        arguments = type.parameters if type.result is VOID else (*type.parameters, type.result)
-    elif isinstance(type, NamedType):
-        name, arguments = _plain_name(type.symbol), type.arguments
-    else:
-        return "Mew.Char" if type is CHAR else "System.ValueTuple" if type is UNIT else PRIMITIVES[type][1]
-    inside = ",".join([_spelling(argument, of_type, of_method) for argument in arguments])
-    return f"{name}{{{inside}}}" if inside else name
-
-
-def _plain_name(symbol: TypeSymbol) -> str:
-    if symbol.is_tuple:
-        return "System.ValueTuple"
-    host = symbol.host
-    name = _qualified(symbol.namespace, names.type_name(symbol)) if host is None else host.full_name.lstrip(".")
-    return name.replace("/", ".").partition("`")[0]

@@ -31,7 +31,7 @@ def call(e: Emitter, instruction: Call, function: FunctionSymbol) -> None:
     elif access is HostAccess.WRAP:
         _wrap(e, function.parameters[0].type.substitute(function.generics, instruction.types), instruction.type)
     elif access is HostAccess.NARROW:
-        _narrow(e)
+        framework.fail_unless(e, op.BLE, U16.maximum, "A character above U+FFFF does not fit .NET's char")
     else:
         _access_field(e, function, member, member_token(e, function, instruction.types))
 
@@ -69,15 +69,6 @@ def _wrap(e: Emitter, function: Type, delegate: Type) -> None:
     e.code.branch(op.BRFALSE, done)
     calls.bind(e, delegate, members.delegate_invoker(e, function))
     e.code.place(done)
-
-
-def _narrow(e: Emitter) -> None:
-    fits = Label()
-    e.code.emit(op.DUP)
-    e.code.load_i32(U16.maximum)
-    e.code.branch(op.BLE, fits)
-    framework.fail(e, "A character above U+FFFF does not fit .NET's char")
-    e.code.place(fits)
 
 
 def member_token(e: Emitter, function: FunctionSymbol, type_arguments: tuple[Type, ...]) -> int:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import final
 
+import mewc.cil.calls as calls
 import mewc.cil.ecma.opcodes as op
 import mewc.cil.ecma.signatures as sig
 import mewc.cil.framework as framework
@@ -27,12 +28,10 @@ class EntryPoint(Helper):
         arguments = sig.ARRAY + sig.STRING
         code = e.begin_body()
         code.emit(op.LDNULL)
-        code.emit_token(op.LDFTN, members.method_token(e, self.entry, ()))
-        code.call(op.NEWOBJ, members.delegate_constructor(e, program), -1)
+        calls.bind(e, program, members.method_token(e, self.entry, ()))
         code.load_argument(0)
         code.load_i32(1 if _needs_main_thread(e) else 0)
         framework.call_runtime(e, "run", sig.I32, [types.encode(e, program), arguments, sig.BOOL])
-        code.leave_method(op.RET)
         signature = sig.method(False, 0, sig.I32, [arguments])
         e.module.entry_point = writing.add_made_method(e, writing.HELPER, "Main", signature)
 

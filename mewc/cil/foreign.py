@@ -35,9 +35,7 @@ def call_c(e: Emitter, call: Call, function: FunctionSymbol) -> None:
 def disable_marshalling(e: Emitter) -> None:
     """Values then cross as they are stored. Otherwise .NET would widen each `bool` to four bytes."""
     if any([isinstance(helper, CFunction) for helper in e.waiting_helpers]):
-        name = "System.Runtime.CompilerServices.DisableRuntimeMarshallingAttribute"
-        attribute = framework.framework_type(e, name)
-        framework.add_attribute(e, e.module.token, attribute, [], b"")
+        framework.mark(e, e.module.token, "System.Runtime.CompilerServices.DisableRuntimeMarshalling")
 
 
 @final
@@ -77,6 +75,7 @@ class CFunction(Helper):
             framework.call_runtime(e, "is_apple_silicon", sig.BOOL, [])
             code.branch(op.BRFALSE, elsewhere)
             self._call(e, pins, fixed, max(0, _ARM_REGISTERS - taken))
+            code.leave_method(op.RET)
             code.place(elsewhere)
         if any([parameter.type is F64 for parameter in function.parameters[fixed:]]):
             # Windows looks for a variadic float where an integer would be.
@@ -84,6 +83,7 @@ class CFunction(Helper):
             framework.call_framework(e, "System.OperatingSystem", "IsWindows", sig.BOOL, [])
             code.branch(op.BRFALSE, elsewhere)
             self._call(e, pins, fixed, 0)
+            code.leave_method(op.RET)
             code.place(elsewhere)
         self._call(e, pins, len(pins), 0)
         managed = sig.method(False, 0, types.encode(e, function.result), members.parameter_types(e, function))
@@ -124,7 +124,6 @@ class CFunction(Helper):
             if isinstance(parameter.type, FunctionType):
                 code.load_argument(index)
                 framework.call_framework(e, "System.GC", "KeepAlive", sig.VOID, [sig.OBJECT])
-        code.leave_method(op.RET)
 
 
 def _announce_floats(e: Emitter, function: FunctionSymbol, fixed: int) -> None:

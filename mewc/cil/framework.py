@@ -6,6 +6,7 @@ from typing import Final
 
 import mewc.cil.ecma.opcodes as op
 import mewc.cil.ecma.signatures as sig
+from mewc.cil.ecma.code import Label
 from mewc.cil.emitter import Emitter
 from mewc.cil.names import CONSTRUCTOR, FUNCTIONS, RUNTIME_ASSEMBLY, RUNTIME_NAMESPACE
 
@@ -42,10 +43,14 @@ def call_framework(e: Emitter, type: str, name: str, result: bytes, parameters: 
     e.code.call(op.CALL, token, _stack_effect(result, parameters))
 
 
-def call_object_constructor(e: Emitter) -> None:
-    token = e.named_tokens.get(CONSTRUCTOR)
+def call_base_constructor(e: Emitter, base: int) -> None:
+    """The one without arguments. 0 stands for System.Object."""
+    token = None if base else e.named_tokens.get(CONSTRUCTOR)
     if token is None:
-        token = e.named_tokens[CONSTRUCTOR] = framework_method(e, "System.Object", CONSTRUCTOR, True, sig.VOID, [])
+        parent = base or framework_type(e, "System.Object")
+        token = e.module.member_ref(parent, CONSTRUCTOR, sig.method(True, 0, sig.VOID, []))
+        if not base:
+            e.named_tokens[CONSTRUCTOR] = token
     e.code.load_argument(0)
     e.code.call(op.CALL, token, -1)
 
@@ -53,6 +58,12 @@ def call_object_constructor(e: Emitter) -> None:
 def add_attribute(e: Emitter, parent: int, type: int, parameters: list[bytes], arguments: bytes) -> None:
     constructor = e.module.member_ref(type, CONSTRUCTOR, sig.method(True, 0, sig.VOID, parameters))
     e.module.add_attribute(parent, constructor, arguments)
+
+
+def mark(e: Emitter, parent: int, attribute: str, *texts: str) -> None:
+    """Adds one of the framework's attributes, whose arguments are strings."""
+    arguments = b"".join([sig.text(text) for text in texts])
+    add_attribute(e, parent, framework_type(e, attribute + "Attribute"), [sig.STRING] * len(texts), arguments)
 
 
 def runtime_type(e: Emitter, name: str) -> int:
@@ -86,6 +97,16 @@ def fail(e: Emitter, reason: str) -> None:
     e.code.emit_token(op.LDSTR, e.module.heaps.user_string(reason))
     call_runtime(e, "failure", framework_class(e, "System.Exception"), [sig.STRING])
     e.code.leave_method(op.THROW)
+
+
+def fail_unless(e: Emitter, branch: int, bound: int, reason: str) -> None:
+    """Compares the `i32` on top of the stack with a bound, and leaves it there."""
+    fits = Label()
+    e.code.emit(op.DUP)
+    e.code.load_i32(bound)
+    e.code.branch(branch, fits)
+    fail(e, reason)
+    e.code.place(fits)
 
 
 def _stack_effect(result: bytes, parameters: list[bytes]) -> int:

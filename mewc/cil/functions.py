@@ -18,9 +18,7 @@ from mewc.symbols.types import NamedType, Type, is_joinable
 MAX_LOCALS: Final = 65_000
 
 
-def add_function(
-    e: Emitter, function: FunctionSymbol, method_flags: int, implementation: int, name: str, signature: bytes
-) -> int:
+def add_function(e: Emitter, function: FunctionSymbol, method_flags: int, name: str, signature: bytes) -> int:
     """The function's scope has been entered."""
     owner = function.owner
     e.span = owner.symbol.span if not function.span and isinstance(owner, NamedType) else function.span  # If derived.
@@ -32,8 +30,7 @@ def add_function(
             e.first_argument = 1 if function.receiver is None and not method_flags & flags.STATIC else 0
             instructions.translate(e, method)
         il = code.finish()
-        if function.attributes and not implementation:
-            implementation = attributes.inlining(function)
+        implementation = attributes.inlining(function) if function.attributes else 0
         if not implementation and is_optimized_at_once(e, method):
             implementation = flags.AGGRESSIVE_OPTIMIZATION
         locals = e.module.locals_signature(e.locals)
@@ -41,7 +38,7 @@ def add_function(
         token = e.module.add_method(method_flags, implementation, name, signature, rva)
         debugging.describe(e, method, token, len(il), locals)
     else:
-        token = writing.add_bodiless(e, method_flags, implementation, name, signature)
+        token = writing.add_bodiless(e, method_flags, 0, name, signature)
     add_parameters(e, function, method_flags & flags.STATIC != 0)
     if e.scope.of_method:
         writing.add_generics(e, token, e.scope.of_method)
@@ -63,7 +60,7 @@ def add_parameters(e: Emitter, function: FunctionSymbol, is_static: bool) -> Non
             flags.PARAMETER_OUT if parameter.is_by_reference else 0, sequence, parameter.name
         )
         if is_public and parameter.is_gathering:
-            framework.add_attribute(e, token, framework.framework_type(e, "System.ParamArrayAttribute"), [], b"")
+            framework.mark(e, token, "System.ParamArray")
 
 
 def add_optional_parameter(e: Emitter, sequence: int, name: str, type: Type, default: object) -> None:

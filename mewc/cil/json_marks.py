@@ -18,7 +18,8 @@ from mewc.lir.model import TypeDefinition
 from mewc.symbols import known
 from mewc.symbols.host import host_name
 from mewc.symbols.model import Declared, FieldSymbol, FunctionSymbol, Visibility
-from mewc.symbols.types import ANY, ArrayType, NamedType, Type, TypeParameter
+from mewc.symbols.tuples import tuple_parts
+from mewc.symbols.types import ANY, FunctionType, Type, TypeParameter
 
 _ASSEMBLY: Final = "System.Text.Json"
 
@@ -42,11 +43,9 @@ def _name_converter(e: Emitter, parent: int, factory: str) -> None:
 
 
 def _may_hold_tuple(type: Type) -> bool:
-    if isinstance(type, NamedType):
-        return type.symbol.is_tuple or any([_may_hold_tuple(argument) for argument in type.arguments])
-    if isinstance(type, ArrayType):
-        return _may_hold_tuple(type.element)
-    return type is ANY or isinstance(type, TypeParameter)
+    if type is ANY or isinstance(type, TypeParameter) or tuple_parts(type):
+        return True
+    return not isinstance(type, FunctionType) and any([_may_hold_tuple(part) for part in type.parts])
 
 
 def mark_type(e: Emitter, definition: TypeDefinition) -> None:
@@ -90,7 +89,6 @@ def write_constructor(e: Emitter, definition: TypeDefinition, fallbacks: dict[Fi
         if field in fallbacks:
             code.call(op.CALL, members.method_of(e, type, fallbacks[field]), 0 if is_given else 1)
     code.call(op.CALL, members.constructor_token(e, type), -1 - len(fields))
-    code.leave_method(op.RET)
     result = sig.modifier(framework.framework_type(e, "System.Object"), False) + sig.VOID
     signature = sig.method(True, 0, result, [types.encode(e, field.type) for field in given])
     writing.add_made_method(e, writing.CONSTRUCTOR - flags.PUBLIC + flags.PRIVATE, names.CONSTRUCTOR, signature)

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 from typing import Final
 
+from mewc.symbols.host import BUILT_IN_NAMES, host_name
 from mewc.symbols.model import FieldSymbol, FunctionSymbol, Library, LibraryKind, TypeSymbol, Visibility
-from mewc.symbols.types import NamedType, TypeParameter
+from mewc.symbols.types import VOID, ArrayType, FunctionType, NamedType, RefType, Type, TypeParameter
 
 RUNTIME_ASSEMBLY: Final = "Mew.Runtime"
 RUNTIME_NAMESPACE: Final = "Mew"
@@ -39,6 +40,12 @@ def case_name(symbol: TypeSymbol) -> str:
 
 def with_arity(name: str, generic_count: int) -> str:
     return f"{name}`{generic_count}" if generic_count else name
+
+
+def delegate(type: FunctionType) -> tuple[str, tuple[Type, ...]]:
+    """The .NET type that it is, and that one's arguments."""
+    name, parts = ("System.Action", type.parameters) if type.result is VOID else ("System.Func", type.parts)
+    return with_arity(name, len(parts)), parts
 
 
 def parameter_name(parameter: TypeParameter) -> str:
@@ -75,3 +82,28 @@ def method_name(function: FunctionSymbol) -> str:
     elif function.is_extension and function.accessor_of is not None:
         return name + "$property"
     return name
+
+
+def documented(type: Type, of_type: list[TypeParameter], of_method: list[TypeParameter]) -> str:
+    """As the C# standard's annex on documentation comments spells a parameter's type."""
+    if isinstance(type, TypeParameter):
+        return f"``{of_method.index(type)}" if type in of_method else f"`{of_type.index(type)}"
+    parts = type.parts
+    if isinstance(type, (ArrayType, RefType)):
+        return documented(parts[0], of_type, of_method) + ("[]" if isinstance(type, ArrayType) else "@")
+    if isinstance(type, FunctionType):
+        name, parts = delegate(type)
+    elif not isinstance(type, NamedType):
+        return BUILT_IN_NAMES.get(type, f"{RUNTIME_NAMESPACE}.Char")
+    elif type.symbol.is_tuple:
+        name = with_arity("System.ValueTuple", len(parts))
+    else:
+        name = host_name(type) or f"{type.symbol.namespace}.{type_name(type.symbol)}"
+    arguments = [documented(part, of_type, of_method) for part in parts]
+    levels: list[str] = []
+    for level in name.lstrip(".").split("/"):  # A nested type's arguments come after those of the types around it.
+        plain, _, arity = level.partition("`")
+        count = int(arity) if arity.isdigit() else 0
+        levels.append(f"{plain}{{{','.join(arguments[:count])}}}" if count else plain)
+        arguments = arguments[count:]
+    return ".".join(levels)

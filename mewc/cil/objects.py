@@ -42,7 +42,7 @@ def emit(e: Emitter, instruction: Instruction) -> None:
         calls.invoke(e, type)
     elif isinstance(instruction, FunctionValue):
         if kind is Op.CLOSURE:
-            calls.make_closure(e, instruction)
+            calls.bind(e, type, members.method_token(e, instruction.function, instruction.types))
         else:
             calls.load_function(e, instruction)
     elif isinstance(instruction, Conversion) and kind is Op.BOX:

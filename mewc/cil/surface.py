@@ -81,8 +81,7 @@ class Surface:
         for at, put in self.indexers:
             self._write_indexer(e, token, at, put)
         if self.indexers:
-            default = framework.framework_type(e, "System.Reflection.DefaultMemberAttribute")
-            framework.add_attribute(e, token, default, [sig.STRING], sig.text("Item"))
+            framework.mark(e, token, "System.Reflection.DefaultMember", "Item")
         if self.has_tag:
             self._write_tag(e, token)
 
@@ -97,7 +96,6 @@ class Surface:
         if name == "op_Inequality":
             code.load_i32(0)
             code.emit(op.CEQ)
-        code.leave_method(op.RET)
         writing.add_made_method(e, _SPECIAL | flags.STATIC, name, sig.method(False, 0, sig.BOOL, [own, own]))
 
     def _write_indexer(self, e: Emitter, token: int, at: FunctionSymbol, put: FunctionSymbol | None) -> None:
@@ -109,7 +107,7 @@ class Surface:
         code = e.begin_body()
         for index in range(1 + len(method.parameters)):
             code.load_argument(index)
-        _call_and_return(e, members.method_of(e, self.type, method), method)
+        _call(e, members.method_of(e, self.type, method), method)
         token = writing.add_made_method(e, _SPECIAL, name, members.signature(e, method))
         for index, parameter in enumerate(method.parameters):
             e.module.add_parameter(0, index + 1, parameter.name)
@@ -124,7 +122,6 @@ class Surface:
         code = e.begin_body()
         code.load_argument(0)
         code.emit_token(op.LDFLD, members.field_token(e, self.type, self.definition.fields[0]))
-        code.leave_method(op.RET)
         getter = writing.add_made_method(e, _SPECIAL, f"get_{_TAG}", sig.method(True, 0, tags, []))
         e.module.add_property(token, _TAG, tags, getter, 0, [])
         enum = framework.framework_type(e, "System.Enum")
@@ -148,10 +145,9 @@ def _indexers(definition: TypeDefinition) -> list[tuple[FunctionSymbol, Function
     return [(at, writes.get((key, at.result))) for key, at in reads.items()]
 
 
-def _call_and_return(e: Emitter, token: int, function: FunctionSymbol) -> None:
+def _call(e: Emitter, token: int, function: FunctionSymbol) -> None:
     given = len(function.parameters) + (0 if function.receiver is None else 1)
     e.code.call(op.CALL, token, (0 if function.result is VOID else 1) - given)
-    e.code.leave_method(op.RET)
 
 
 def _write_enumerators(e: Emitter, token: int, element: Type) -> None:
@@ -167,7 +163,6 @@ def _write_enumerators(e: Emitter, token: int, element: Type) -> None:
         code = e.begin_body()
         code.load_argument(0)
         code.call(op.CALL, members.method_token(e, e.program.std_function(known.WALK_FOR_HOST), (element,)), 0)
-        code.leave_method(op.RET)
         signature = sig.method(True, 0, walk, [])
         explicit = flags.PRIVATE | flags.METHOD_VIRTUAL | flags.METHOD_FINAL | flags.METHOD_HIDE_BY_SIG
         body = writing.add_made_method(e, explicit, "$GetEnumerator", signature)
@@ -208,7 +203,7 @@ def write_overload(e: Emitter, function: FunctionSymbol) -> int:
             code.call(op.CALL, members.method_token(e, adapter, type.arguments), 0)
     if receiver is not None and not has_this:
         parameters.insert(0, (sig.BY_REF if receiver.is_by_reference else b"") + types.encode(e, receiver.type))
-    _call_and_return(e, members.method_token(e, function, tuple(function.generics)), function)
+    _call(e, members.method_token(e, function, tuple(function.generics)), function)
     signature = sig.method(has_this, len(e.scope.of_method), types.encode(e, function.result), parameters)
     token = writing.add_made_method(
         e, _PUBLIC | (0 if has_this else flags.STATIC), names.method_name(function), signature

@@ -97,7 +97,6 @@ class Joiner(Helper):
             code.emit(op.POP)
         else:
             framework.call_runtime(e, "end_" + self.name, result, [buffer])
-        code.leave_method(op.RET)
         signature = sig.method(False, 0, result, given + types.encode_all(e, self.parts))
         # Inlined at every use, these would use up what the JIT is willing to inline into a caller's hot loops.
         is_small = self.kind is Op.APPEND and len(self.parts) == 1

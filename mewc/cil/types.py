@@ -13,32 +13,16 @@ import mewc.symbols.types as mew
 from mewc.cil.emitter import Emitter
 from mewc.diagnostics.model import InternalError
 from mewc.lir.model import Storage
-from mewc.symbols.host import HostType
+from mewc.symbols.host import BUILT_IN_NAMES, ELEMENT_TYPES, HostType
 from mewc.symbols.model import Library, TypeSymbol
 from mewc.symbols.types import ArrayType, FunctionType, NamedType, Primitive, RefType, Type, TypeParameter
 
 MAX_DELEGATE_PARAMETERS: Final = 16
 
-# Each primitive's element type, and its name where an instruction needs a token.
-PRIMITIVES: Final[dict[Type, tuple[bytes, str]]] = {
-    mew.I8: (sig.I8, "System.SByte"),
-    mew.I16: (sig.I16, "System.Int16"),
-    mew.I32: (sig.I32, "System.Int32"),
-    mew.I64: (sig.I64, "System.Int64"),
-    mew.U8: (sig.U8, "System.Byte"),
-    mew.U16: (sig.U16, "System.UInt16"),
-    mew.U32: (sig.U32, "System.UInt32"),
-    mew.U64: (sig.U64, "System.UInt64"),
-    mew.F32: (sig.F32, "System.Single"),
-    mew.F64: (sig.F64, "System.Double"),
-    mew.BOOL: (sig.BOOL, "System.Boolean"),
-    mew.STRING: (sig.STRING, "System.String"),
-    mew.ANY: (sig.OBJECT, "System.Object"),
-    mew.VOID: (sig.VOID, "System.Void"),
-}
+PRIMITIVES: Final = {type: bytes([code]) for type, (code, _) in ELEMENT_TYPES.items()}
 
 # A signature must spell these with their own element type, never with a token.
-_SHORT_FORMS: Final = {name: element for element, name in PRIMITIVES.values()} | {
+_SHORT_FORMS: Final = {name: bytes([code]) for code, name in ELEMENT_TYPES.values()} | {
     "System.Char": sig.CHAR,
     "System.IntPtr": sig.NATIVE_INT,
     "System.UIntPtr": sig.NATIVE_UINT,
@@ -74,7 +58,7 @@ def _encode(e: Emitter, type: Type) -> bytes:
         raise InternalError(f"the type parameter {type} is used outside its declaration")
     if type is mew.CHAR or type is mew.UNIT:
         return sig.named(type_token(e, type), True)
-    return PRIMITIVES[type][0]
+    return PRIMITIVES[type]
 
 
 def _encode_named(e: Emitter, type: NamedType) -> bytes:
@@ -101,11 +85,9 @@ def _report_too_wide(e: Emitter, type: FunctionType) -> None:
 def _encode_delegate(e: Emitter, type: FunctionType) -> bytes:
     if len(type.parameters) > MAX_DELEGATE_PARAMETERS:
         _report_too_wide(e, type)
-    arguments = encode_all(e, type.parameters)
-    if type.result is not mew.VOID:
-        arguments.append(encode(e, type.result))
-    name = "System.Action" if type.result is mew.VOID else "System.Func"
-    generic = framework.framework_class(e, names.with_arity(name, len(arguments)))
+    name, parts = names.delegate(type)
+    arguments = encode_all(e, parts)
+    generic = framework.framework_class(e, name)
     return sig.instance(generic, arguments) if arguments else generic
 
 
@@ -136,10 +118,8 @@ def _type_token(e: Emitter, type: Type) -> int:
         return symbol_token(e, type.symbol)
     if type is mew.CHAR:
         return framework.runtime_type(e, "Char")
-    if type is mew.UNIT:
-        return framework.framework_type(e, "System.ValueTuple")
-    if isinstance(type, Primitive):
-        return framework.framework_type(e, PRIMITIVES[type][1])
+    if type in BUILT_IN_NAMES:
+        return framework.framework_type(e, BUILT_IN_NAMES[type])
     if isinstance(type, FunctionType) and not type.parameters and type.result is mew.VOID:
         return framework.framework_type(e, "System.Action")
     return e.module.type_spec(encode(e, type))

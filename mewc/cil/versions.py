@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import mewc.cil.ecma.signatures as sig
 import mewc.cil.ecma.tables as tables
 import mewc.cil.framework as framework
 from mewc.cil.emitter import Emitter
@@ -19,6 +18,5 @@ def add_version(e: Emitter) -> None:
         return
     numbers = list(numbers_of(e.library))
     e.module.tables[tables.ASSEMBLY].cells[1:5] = numbers
-    for form, text in [("File", ".".join([str(number) for number in numbers])), ("Informational", e.library.version)]:
-        attribute = framework.framework_type(e, f"System.Reflection.Assembly{form}VersionAttribute")
-        framework.add_attribute(e, e.module.token, attribute, [sig.STRING], sig.text(text))
+    framework.mark(e, e.module.token, "System.Reflection.AssemblyFileVersion", ".".join([str(n) for n in numbers]))
+    framework.mark(e, e.module.token, "System.Reflection.AssemblyInformationalVersion", e.library.version)

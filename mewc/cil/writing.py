@@ -6,7 +6,9 @@ import struct
 from typing import Final
 
 import mewc.cil.ecma.flags as flags
+import mewc.cil.ecma.opcodes as op
 import mewc.cil.ecma.signatures as sig
+import mewc.cil.framework as framework
 import mewc.cil.names as names
 import mewc.cil.types as types
 from mewc.cil.emitter import Emitter
@@ -24,10 +26,23 @@ def add_bodiless(e: Emitter, method_flags: int, implementation: int, name: str, 
 
 
 def add_made_method(e: Emitter, method_flags: int, name: str, signature: bytes, implementation: int = 0) -> int:
-    """A method without source, whose body is in `e.code`."""
+    """A method without source, whose body is in `e.code`, all but its last `ret`."""
+    e.code.leave_method(op.RET)
     rva = e.module.add_body(e.code, e.code.finish(), e.module.locals_signature(e.locals))
     e.pdb.end_method(0)
     return e.module.add_method(method_flags, implementation, name, signature, rva)
+
+
+def add_constructor(e: Emitter, base: int, fields: dict[str, bytes]) -> None:
+    """Adds private fields of these names and types, and the constructor that fills them."""
+    tokens = [e.module.add_field(flags.PRIVATE, name, type) for name, type in fields.items()]
+    code = e.begin_body()
+    framework.call_base_constructor(e, base)
+    for index, token in enumerate(tokens):
+        code.load_argument(0)
+        code.load_argument(index + 1)
+        code.emit_token(op.STFLD, token)
+    add_made_method(e, CONSTRUCTOR, names.CONSTRUCTOR, sig.method(True, 0, sig.VOID, list(fields.values())))
 
 
 def set_constant(e: Emitter, parent: int, type: Type, value: object) -> None:

@@ -8,13 +8,13 @@ import os
 import re
 from xml.etree import ElementTree
 
-from mewc.interop.importer import NAMES
-from mewc.symbols.host import HostAccess, HostType
+from mewc.cil.names import documented
+from mewc.symbols.host import BUILT_IN_NAMES, HostAccess, HostType
 from mewc.symbols.model import Declared, FunctionSymbol, TypeSymbol
-from mewc.symbols.types import VOID, ArrayType, FunctionType, NamedType, RefType, Type, TypeParameter
+from mewc.symbols.types import NamedType
 from mewc.toolchain.dotnet import OLDEST_VERSION, find_dotnet
 
-_CORE = HostType("System.Runtime", "System", "Object", False)  # Where the built-in types are.
+_CORE = HostType("System.Runtime", "System", "Object")  # Where the built-in types are.
 
 
 def documentation_of(symbol: Declared) -> str:
@@ -28,7 +28,7 @@ def documentation_of(symbol: Declared) -> str:
         entries = _entries(path, os.stat(path).st_mtime_ns)
     except OSError:
         return ""
-    name = NAMES.get(owner) or host.full_name.replace("/", ".").lstrip(".")
+    name = BUILT_IN_NAMES.get(owner) or host.full_name.replace("/", ".").lstrip(".")
     entry = entries.get(name if isinstance(symbol, TypeSymbol) else f"{name}.{_member(symbol)}")
     return "" if entry is None else _markdown(entry)
 
@@ -53,32 +53,12 @@ def _member(symbol: Declared) -> str:
     host = symbol.host if isinstance(symbol, FunctionSymbol) else None
     if host is None:
         return symbol.name
-    variables = {each: f"`{index}" for index, each in enumerate(host.declarer.type_parameters)}
-    variables |= {each: f"``{index}" for index, each in enumerate(host.type_parameters)}
     name = "#ctor" if host.access is HostAccess.CONSTRUCT else symbol.name
     name += f"``{len(host.type_parameters)}" if host.type_parameters else ""
-    parameters = ",".join(_type(each, variables) for each in host.parameter_types)
+    parameters = ",".join(
+        documented(each, host.declarer.type_parameters, host.type_parameters) for each in host.parameter_types
+    )
     return f"{name}({parameters})" if parameters else name
-
-
-def _type(type: Type, variables: dict[TypeParameter, str]) -> str:
-    if isinstance(type, TypeParameter):
-        return variables.get(type, "")
-    if isinstance(type, ArrayType):
-        return _type(type.element, variables) + "[]"
-    if isinstance(type, RefType):
-        return _type(type.target, variables) + "@"
-    if isinstance(type, FunctionType):
-        parts = [*type.parameters, *[type.result] * (type.result is not VOID)]
-        name = f"System.{'Action' if type.result is VOID else 'Func'}" + f"`{len(parts)}" * bool(parts)
-    elif isinstance(type, NamedType):
-        parts = list(type.arguments)
-        name = type.symbol.host.full_name if type.symbol.host else f"System.ValueTuple`{len(parts)}"
-    else:
-        return NAMES.get(type, "")
-    arguments = iter(_type(part, variables) for part in parts)
-    name = name.replace("/", ".").lstrip(".")
-    return re.sub(r"`(\d+)", lambda count: "{" + ",".join(next(arguments) for _ in range(int(count[1]))) + "}", name)
 
 
 def _markdown(entry: ElementTree.Element) -> str:

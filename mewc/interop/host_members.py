@@ -20,7 +20,7 @@ from mewc.symbols.model import (
     Variable,
     Visibility,
 )
-from mewc.symbols.types import VOID, ArrayType, FunctionType, NamedType, RefType, Type, TypeParameter
+from mewc.symbols.types import VOID, NamedType, RefType, Type, TypeParameter
 
 READ_ONLY_MODIFIER: Final = "InAttribute"
 INIT_MODIFIER: Final = "IsExternalInit"
@@ -62,18 +62,8 @@ def made_function(
 
 def obstacle_in(type: Type) -> str:
     """The part of a type that Mew lacks, if it has one."""
-    parts: tuple[Type, ...] = ()
-    if isinstance(type, NamedType):
-        if type.symbol.host is not None and type.symbol.host.obstacle:
-            return type.symbol.host.obstacle
-        parts = type.arguments
-    elif isinstance(type, ArrayType):
-        parts = (type.element,)
-    elif isinstance(type, RefType):
-        parts = (type.target,)
-    elif isinstance(type, FunctionType):
-        parts = (*type.parameters, type.result)
-    return max([obstacle_in(part) for part in parts]) if parts else ""
+    host = type.symbol.host if isinstance(type, NamedType) else None
+    return max(["" if host is None else host.obstacle, *[obstacle_in(part) for part in type.parts]])
 
 
 def _place(importer: Importer, member: Declared, owner: TypeSymbol, is_static: bool) -> None:

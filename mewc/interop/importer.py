@@ -8,8 +8,8 @@ import mewc.interop.records as records
 import mewc.interop.signatures as signatures
 import mewc.symbols.types as mew
 from mewc.interop.index import Index, assembly_index, framework_index
-from mewc.interop.records import TypeRecord, split_name, written_name
-from mewc.symbols.host import HostType
+from mewc.interop.records import DELEGATE, TypeRecord, split_name, written_name
+from mewc.symbols.host import BUILT_IN_NAMES, ELEMENT_TYPES, HostType
 from mewc.symbols.model import (
     Conformance,
     Declared,
@@ -28,30 +28,11 @@ from mewc.symbols.types import NamedType, Primitive, Type, TypeParameter, functi
 OBJECT: Final = "System.Object"
 CHAR: Final = "System.Char"
 NULLABLE: Final = "System.Nullable`1"
-DELEGATE: Final = "System.MulticastDelegate"
 
 _FRAMEWORK_ROOTS: Final = ["system", "microsoft"]
 _KINDS: Final = [TypeKind.CLASS, TypeKind.STRUCT, TypeKind.INTERFACE, TypeKind.ENUM]
-_ELEMENT_TYPES: Final[list[tuple[int, str, Type]]] = [
-    (0x01, "Void", mew.VOID),
-    (0x02, "Boolean", mew.BOOL),
-    (0x04, "SByte", mew.I8),
-    (0x05, "Byte", mew.U8),
-    (0x06, "Int16", mew.I16),
-    (0x07, "UInt16", mew.U16),
-    (0x08, "Int32", mew.I32),
-    (0x09, "UInt32", mew.U32),
-    (0x0A, "Int64", mew.I64),
-    (0x0B, "UInt64", mew.U64),
-    (0x0C, "Single", mew.F32),
-    (0x0D, "Double", mew.F64),
-    (0x0E, "String", mew.STRING),
-    (0x1C, "Object", mew.ANY),
-    (0x00, "ValueTuple", mew.UNIT),
-]
-_BY_CODE: Final = {code: type for code, _, type in _ELEMENT_TYPES}
-_BY_NAME: Final = {name: type for _, name, type in _ELEMENT_TYPES}
-NAMES: Final = {type: f"System.{name}" for _, name, type in _ELEMENT_TYPES}
+_BY_CODE: Final = {code: type for type, (code, _) in ELEMENT_TYPES.items()}
+_BY_NAME: Final = {name: type for type, name in BUILT_IN_NAMES.items()}
 _NAMED_ELEMENT_TYPES: Final = {0x03: CHAR, 0x18: "System.IntPtr", 0x19: "System.UIntPtr"}
 _OBSTACLES: Final = {
     signatures.POINTER: "a pointer",
@@ -74,11 +55,11 @@ class Generic:
 
 @final
 class Importer:
-    """`frameworks` are the names of shared frameworks beside .NET's own. `defined` is for `[Conditional]`."""
+    """`frameworks` are the names of shared frameworks beside .NET's own."""
 
     def __init__(self, dll_paths: list[str], frameworks: list[str] | None = None, is_debug: bool = False) -> None:
         self.library = Library(".NET", LibraryKind.HOST)  # It refers to `std`, where tuples are declared.
-        self.defined = ["TRACE", "DEBUG"] if is_debug else ["TRACE"]
+        self._defined = ["TRACE", "DEBUG"] if is_debug else ["TRACE"]
         self.is_open = False
         self.records: dict[TypeSymbol, TypeRecord] = {}
         self.generics: dict[TypeParameter, Generic] = {}
@@ -100,6 +81,10 @@ class Importer:
     def owns(self, namespace: Namespace) -> bool:
         return len(namespace.libraries) == 1 and namespace.libraries[0] is self.library
 
+    def leaves_out(self, marks: dict[str, list[Any]]) -> bool:
+        """Whether a call or an attribute is `[Conditional]` on nothing that this build defines."""
+        return "Conditional" in marks and not any([each in self._defined for each in marks["Conditional"]])
+
     def may_have_root(self, name: str) -> bool:
         if name.lower() in _FRAMEWORK_ROOTS:
             return True
@@ -114,12 +99,7 @@ class Importer:
         """By its name as declared, or in lower case."""
         self.indexes()
         children = (parent or self._root).children
-        if name in children:
-            return children[name]
-        for child in children.values():
-            if child.name.lower() == name:
-                return child
-        return None
+        return children.get(name) or next((child for child in children.values() if child.name.lower() == name), None)
 
     def inside(self, symbol: TypeSymbol) -> Namespace:
         """Where the types that are nested in this one are looked up."""
@@ -171,16 +151,12 @@ class Importer:
         return found
 
     def namespace_of(self, name: str) -> str:
-        return self._shortest(
-            [p for i in self.indexes() for p in i.namespaces if name in i.contents(p).by_written_name]
-        )
+        homes = [p for i in self.indexes() for p in i.namespaces if name in i.contents(p).by_written_name]
+        return min(homes or [""], key=len)
 
     def namespace_of_extension(self, name: str) -> str:
         homes = [p for i in self.indexes() for p in i.namespaces if name in i.contents(p).by_extension_method]
-        return "System.Linq" if "System.Linq" in homes else self._shortest(homes)
-
-    def _shortest(self, paths: list[str]) -> str:
-        return min(paths, key=len) if paths else ""
+        return "System.Linq" if "System.Linq" in homes else min(homes or [""], key=len)
 
     def as_mew_type(self, type: Type) -> Type:
         """`System.Int32` is `i32`, `Func<A, R>` is `fn(A) -> R`, and so on."""
@@ -193,7 +169,7 @@ class Importer:
             return function_type(arguments, mew.VOID)
         if name == "ValueTuple" and 2 <= len(arguments) <= 7:
             return tuple_type(self.library, arguments)
-        return type if arguments else _BY_NAME.get(name, type)
+        return type if arguments else _BY_NAME.get(type.symbol.host.full_name, type)
 
     def as_host_type(self, type: Type) -> NamedType | None:
         """The .NET type whose members a value has."""
@@ -203,7 +179,7 @@ class Importer:
             return self.core_type("System.Array")
         if isinstance(type, mew.FunctionType):
             return self.core_type(DELEGATE)
-        return self.core_type(NAMES[type]) if type in NAMES and type is not mew.VOID else None
+        return self.core_type(BUILT_IN_NAMES[type]) if type in BUILT_IN_NAMES and type is not mew.VOID else None
 
     def decode(self, stored: Any, user: TypeSymbol, of_method: list[TypeParameter]) -> Type:
         """A type in one of the `user`'s signatures."""
@@ -298,7 +274,7 @@ class Importer:
         """A member with such a type in its signature still hides others, and still competes with them."""
         if description not in self._obstacles:
             symbol = TypeSymbol(f"({description})", 0, self.library, Visibility.PUBLIC, TypeKind.CLASS)
-            symbol.host = HostType("", "", description, False)
+            symbol.host = HostType("", "", description)
             symbol.host.obstacle = description
             self._obstacles[description] = symbol.own_type()
         return self._obstacles[description]
@@ -318,7 +294,7 @@ class Importer:
         symbol.type_parameters = self.type_parameters(record.type_parameters, symbol, False)
         self.records[symbol] = record
         self._homes[symbol] = index
-        host = symbol.host = HostType(record.assembly[0], namespace, name, symbol.is_struct)
+        host = symbol.host = HostType(record.assembly[0], namespace, name)
         host.version, host.public_key_token = record.assembly[1], record.assembly[2]
         if index in self._assembly_indexes():
             host.path = self.dll_paths[self._assembly_indexes().index(index)]

@@ -70,12 +70,9 @@ def derives(importer: Importer, derived: TypeSymbol, base: TypeSymbol) -> bool:
 
 def why_unusable(importer: Importer, member: Declared) -> str:
     """Why Mew cannot use an imported member, to follow "because". Empty if it can."""
-    if isinstance(member, FunctionSymbol):
-        return "" if member.host is None else member.host.obstacle
     if isinstance(member, PropertySymbol):
-        accessor = member.getter or member.setter or importer.events[member][0]
-        return why_unusable(importer, accessor)
-    return ""
+        member = member.getter or member.setter or importer.events[member][0]
+    return member.host.obstacle if isinstance(member, FunctionSymbol) and member.host is not None else ""
 
 
 def bind(importer: Importer, function: FunctionSymbol, path: str) -> str:

@@ -64,7 +64,5 @@ def _arguments(reader: SignatureReader, types: list[Any]) -> list[Any]:
             values.append("")
             reader.position += 1
         else:
-            length = reader.number()
-            values.append(reader.data[reader.position : reader.position + length].decode(errors="replace"))
-            reader.position += length
+            values.append(reader.blob().decode(errors="replace"))
     return values

@@ -54,9 +54,7 @@ class Metadata:
         return self._strings[offset : self._strings.index(0, offset)].decode()
 
     def blob(self, offset: int) -> bytes:
-        reader = SignatureReader(self._blobs, offset, self.type_name)
-        length = reader.number()
-        return self._blobs[reader.position : reader.position + length]
+        return SignatureReader(self._blobs, offset, self.type_name).blob()
 
     def reader(self, offset: int) -> SignatureReader:
         reader = SignatureReader(self._blobs, offset, self.type_name)

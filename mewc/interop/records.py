@@ -9,6 +9,8 @@ from __future__ import annotations
 import marshal
 from typing import Any, Final, final
 
+DELEGATE: Final = "System.MulticastDelegate"  # The base of every one.
+
 # Kinds of type.
 CLASS: Final = 0
 STRUCT: Final = 1

@@ -52,6 +52,12 @@ class SignatureReader:
         self.position += size
         return value & (0x3FFF if size == 2 else 0x1FFFFFFF)
 
+    def blob(self) -> bytes:
+        """Bytes that follow their count."""
+        size = self.number()
+        self.position += size
+        return self.data[self.position - size : self.position]
+
     def member(self) -> tuple[int, Any, list[Any]]:
         """A method's or field's convention, its result or type, and its parameters."""
         convention = self.number()

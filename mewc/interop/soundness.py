@@ -11,7 +11,6 @@ from mewc.interop.records import MemberRecord, TypeRecord
 
 _VALUES: Final = {*FORMATS, signatures.STRING, 0x16, 0x18, 0x19, 0x1C}  # With typed references, native sizes, `object`.
 _ARGUMENTS: Final = {"OverloadResolutionPriority": 1, "DecimalConstant": 5, "DateTimeConstant": 1}
-_DELEGATE: Final = "System.MulticastDelegate"
 
 
 def _require(condition: bool) -> None:
@@ -31,7 +30,9 @@ def check(types: dict[str, list[Any]]) -> None:
         if record.base:
             _check_type(known, record.base, counts)
         _require(all([position < counts[0] for position in record.held]))
-        _require(record.base != _DELEGATE or [each.kind for each in record.members("Invoke")] == [records.METHOD])
+        _require(
+            record.base != records.DELEGATE or [each.kind for each in record.members("Invoke")] == [records.METHOD]
+        )
         for member_name in record.member_names():
             for member in record.members(member_name):
                 _check_member(known, member, (counts[0], len(member.type_parameters)))

@@ -6,22 +6,41 @@ A .NET type's base types and interfaces are its symbol's `conformances`, as a Me
 from __future__ import annotations
 
 from enum import Enum, auto
-from typing import TYPE_CHECKING, Any, final
+from typing import TYPE_CHECKING, Any, Final, final
 
+import mewc.symbols.types as mew
 from mewc.symbols.types import VOID, FunctionType, NamedType, Primitive, Type, TypeParameter
 
 if TYPE_CHECKING:
     from mewc.symbols.model import FunctionSymbol, TypeSymbol
 
+# The built-in types that are .NET's own: the code of each in a signature, and its name.
+ELEMENT_TYPES: Final[dict[Type, tuple[int, str]]] = {
+    mew.VOID: (0x01, "System.Void"),
+    mew.BOOL: (0x02, "System.Boolean"),
+    mew.I8: (0x04, "System.SByte"),
+    mew.U8: (0x05, "System.Byte"),
+    mew.I16: (0x06, "System.Int16"),
+    mew.U16: (0x07, "System.UInt16"),
+    mew.I32: (0x08, "System.Int32"),
+    mew.U32: (0x09, "System.UInt32"),
+    mew.I64: (0x0A, "System.Int64"),
+    mew.U64: (0x0B, "System.UInt64"),
+    mew.F32: (0x0C, "System.Single"),
+    mew.F64: (0x0D, "System.Double"),
+    mew.STRING: (0x0E, "System.String"),
+    mew.ANY: (0x1C, "System.Object"),
+}
+BUILT_IN_NAMES: Final = {type: name for type, (_, name) in ELEMENT_TYPES.items()} | {mew.UNIT: "System.ValueTuple"}
+
 
 @final
 class HostType:
-    def __init__(self, assembly: str, namespace: str, name: str, is_value_type: bool) -> None:
+    def __init__(self, assembly: str, namespace: str, name: str) -> None:
         self.assembly = assembly  # A public facade such as System.Runtime, or a referenced DLL's name.
         self.namespace = namespace
         self.name = name  # As in metadata, after those of the types around it: List`1/Enumerator.
         self.full_name = f"{namespace}.{name}"
-        self.is_value_type = is_value_type
         self.version: tuple[int, ...] = (0, 0, 0, 0)
         self.public_key_token = b""
         self.path = ""  # Of a referenced DLL.

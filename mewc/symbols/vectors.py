@@ -17,7 +17,7 @@ class Vectors:
         self._library = library
         self._type = TypeSymbol("Vector", 0, library, Visibility.PUBLIC, TypeKind.STRUCT)
         self._type.type_parameters = [TypeParameter("T", 0)]
-        host = self._type.host = HostType(ASSEMBLY, "System.Numerics", "Vector`1", True)
+        host = self._type.host = HostType(ASSEMBLY, "System.Numerics", "Vector`1")
         host.version, host.public_key_token = (10, 0, 0, 0), bytes.fromhex("b03f5f7f11d50a3a")
         self._functions: dict[object, FunctionSymbol] = {}
 

@@ -9,6 +9,7 @@ import mewc.cil.ecma.tables as tables
 from mewc.cil.ecma.formats import align, formats, size_of, unpack
 from mewc.cil.ecma.module import MORE_SECTIONS, TINY_HEADER, bodies_rva
 from mewc.cil.ecma.pe import file_offset
+from mewc.interop.signatures import SignatureReader
 
 
 @final
@@ -20,12 +21,6 @@ class Cursor:
     def take(self, count: int) -> bytes:
         self.position += count
         return self.data[self.position - count : self.position]
-
-    def unsigned(self) -> int:
-        """A compressed integer."""
-        first = self.data[self.position]
-        size, mask = (1, 0x7F) if first < 0x80 else (2, 0x3FFF) if first < 0xC0 else (4, 0x1FFF_FFFF)
-        return int.from_bytes(self.take(size), "big") & mask
 
     def record(self, name: str) -> dict[str, int]:
         return unpack(name, self.take(size_of(name)), 0)
@@ -74,8 +69,7 @@ class Image:
         return heap[offset : heap.index(b"\0", offset)].decode()
 
     def blob(self, offset: int, heap: str = "#Blob") -> bytes:
-        cursor = Cursor(self.streams[heap], offset)
-        return cursor.take(cursor.unsigned())
+        return SignatureReader(self.streams[heap], offset, lambda index, is_value_type: "").blob()
 
     def user_string(self, token: int) -> str:
         return self.blob(token & tables.ROW_MASK, "#US")[:-1].decode("utf-16-le")

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from typing import Final
 
-import mewc.hir.bodies.access as access
 import mewc.hir.bodies.constants as constants
 import mewc.hir.bodies.expressions as expressions
 import mewc.hir.declarations.host_members as host_members
 import mewc.hir.declarations.lookup as lookup
 import mewc.hir.dotnet.calls as calls
 import mewc.hir.dotnet.conversions as conversions
+import mewc.hir.dotnet.members as members
 import mewc.hir.dotnet.restrictions as restrictions
 import mewc.hir.fixes as fixes
 import mewc.hir.nodes as hir
@@ -84,20 +84,14 @@ def _bind(b: Binder, written: syntax.Attribute, target: Declared | None) -> None
     arguments = Arguments(
         written.span, values, [each.name if isinstance(each, ast.NamedArgument) else "" for each in given]
     )
-    if any([value.type.has_error for value in values]):
+    chosen = calls.select_one(b, constructors, arguments, written.name_span)
+    if chosen is None or not restrictions.allows(b, chosen.function, written.name_span):
         return
-    best = calls.select(b, constructors, arguments)
-    if len(best) != 1:
-        calls.report(b, best or calls.unpaired(constructors), arguments, written.name_span, len(best) > 0)
-        return
-    if not restrictions.allows(b, best[0].function, written.name_span):
-        return
-    attribute = HostAttribute(best[0].function)
-    attribute.arguments = [_constant(b, value) for value in calls.arrange(b, best[0], arguments, written.name_span)]
+    attribute = HostAttribute(chosen.function)
+    attribute.arguments = [_constant(b, value) for value in calls.arrange(b, chosen, arguments, written.name_span)]
     for setting in settings:
         _set(b, attribute, type, setting)
-    conditions = b.world.host.records[type.symbol].marks.get("Conditional")
-    if not conditions or any([condition in b.world.host.defined for condition in conditions]):
+    if not b.world.host.leaves_out(b.world.host.records[type.symbol].marks):
         target.host_attributes = [*(target.host_attributes or []), attribute]
 
 
@@ -140,7 +134,7 @@ def _misplacement(b: Binder, type: NamedType, target: Declared | None) -> str:
 
 def _set(b: Binder, attribute: HostAttribute, type: NamedType, setting: ast.NamedArgument) -> None:
     name = setting.name
-    found = access.choose([each for each in host_members.find(b.world, type, name) if not each.symbol.is_static], VALUE)
+    found = members.of_values(b, type, name, VALUE)
     member = found[0].symbol if found else None
     if any([earlier[0] == name for earlier in attribute.settings]):
         b.error(codes.REPEATED_ARGUMENT, setting.name_span, f"`{name}` is given twice")

@@ -15,6 +15,7 @@ from mewc.interop.importer import NULLABLE
 from mewc.symbols import known
 from mewc.symbols.host import HostAccess, host_name
 from mewc.symbols.model import FunctionSymbol, Variable
+from mewc.symbols.operators import Unary
 from mewc.symbols.types import BOOL, NamedType, Primitive, Type
 from mewc.syntax.parser import parse
 from mewc.toolchain.locations import PACKAGE_FOLDER
@@ -85,6 +86,33 @@ def read(let: hir.Let) -> hir.Expression:
 
 def after(statements: list[hir.Statement], value: hir.Expression) -> hir.Expression:
     return hir.BlockExpression(value.type, value.span, statements, value)
+
+
+def parts_of(whole: hir.Let) -> list[hir.Expression]:
+    """Of a tuple."""
+    type = whole.variable.type
+    assert isinstance(type, NamedType)
+    return [hir.Field(type.specialize(field.type), whole.span, read(whole), field) for field in type.symbol.fields]
+
+
+def negated(test: hir.Expression) -> hir.Expression:
+    return hir.UnaryOperation(BOOL, test.span, Unary.NOT, test)
+
+
+def none(option: Type, span: int) -> hir.Expression:
+    return hir.NewCase(option, span, known.NONE.of(option), [])
+
+
+def some_if(option: Type, is_present: hir.Expression, payload: hir.Expression) -> hir.Expression:
+    span = payload.span
+    some = hir.NewCase(option, span, known.SOME.of(option), [payload])
+    return hir.Conditional(option, span, is_present, some, none(option, span))
+
+
+def lambda_in(made: hir.Expression) -> hir.Lambda | None:
+    """A method as a value is a block that first holds its receiver."""
+    value = made.value if isinstance(made, hir.BlockExpression) else made
+    return value if isinstance(value, hir.Lambda) else None
 
 
 def when(condition: hir.Expression, action: hir.Expression) -> hir.Statement:

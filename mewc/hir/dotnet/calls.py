@@ -52,8 +52,7 @@ def bind_call(b: Binder, node: ast.Call, group: pending.Group, expected: Type | 
     ]
     attempts = [(ordinary, Arguments(node.span, values, names))]
     if receiver is not None and extensions:
-        attempts.append((extending, Arguments(node.span, [receiver, *values], ["", *names])))
-        attempts[-1][1].has_receiver = True
+        attempts.append((extending, Arguments(node.span, [receiver, *values], ["", *names], has_receiver=True)))
     for _, arguments in attempts:
         arguments.type_arguments = [as_type_argument(b.world, type) for type in group.type_arguments]
         arguments.infers_owner = group.infers_owner
@@ -86,12 +85,7 @@ def _for_receiver(b: Binder, extensions: list[Member], receiver: hir.Expression 
     """Those whose signatures an editor should show while the arguments are being written."""
     if receiver is None or b.world.references is None:
         return []
-    arguments = Arguments(receiver.span, [receiver])
-    arguments.has_receiver = True
-    candidates = unpaired(extensions)
-    for each in candidates:
-        each.declared = [parameter.type for parameter in each.function.parameters]
-    return [each.member for each in candidates if each.declared and _is_near(b, each, arguments)]
+    return [each.member for each in unpaired(extensions) if each.function.parameters and _extends(b, each, receiver)]
 
 
 def _record(b: Binder, node: ast.Call, chosen: Candidate, name_span: int) -> None:
@@ -120,6 +114,17 @@ def select(b: Binder, found: list[Member], arguments: Arguments) -> list[Candida
     return overloads.choose(b, candidates, arguments, False) or overloads.choose(b, candidates, arguments, True)
 
 
+def select_one(b: Binder, found: list[Member], arguments: Arguments, span: int) -> Candidate | None:
+    """The same, and reports it if there is none or more than one."""
+    if any([value.type.has_error for value in arguments.values]):
+        return None
+    best = select(b, found, arguments)
+    if len(best) == 1:
+        return best[0]
+    report(b, best or unpaired(found), arguments, span, len(best) > 0)
+    return None
+
+
 def finish(
     b: Binder, chosen: Candidate, arguments: Arguments, receiver: hir.Expression | None, name_span: int
 ) -> hir.Expression:
@@ -134,8 +139,7 @@ def finish(
     is_allowed = members.allows(b, chosen.member, function, receiver, name_span)
     if not is_allowed or members.is_init_only(b, function, name_span):
         return mew_arguments.give_up(b, span, values)
-    conditions = host.marks.get("Conditional")
-    if conditions and not any([condition in b.world.host.defined for condition in conditions]):
+    if b.world.host.leaves_out(host.marks):
         return hir.BlockExpression(VOID, span, [], None)
     call = hir.Call(chosen.result(), span, function, type_arguments, receiver, values)
     if host.access is HostAccess.CONSTRUCT and isinstance(call.type, NamedType) and not arguments.is_initialized:
@@ -149,7 +153,7 @@ def arrange(b: Binder, chosen: Candidate, arguments: Arguments, name_span: int) 
     function = chosen.function
     arranged: list[hir.Expression] = []
     for slot, parameter in enumerate(function.parameters):
-        type = parameter.type.substitute(function.generics, chosen.type_arguments or ())
+        type = chosen.parameter_type(slot)
         given = [index for index, each in enumerate(chosen.slots) if each == slot]
         if chosen.is_expanded and slot == len(function.parameters) - 1:
             value = _gather(b, [arguments.values[index] for index in given], type, arguments.span)
@@ -198,7 +202,8 @@ def _report_failure(
         if isinstance(value, pending.Lambda) and trials and not any([trial.is_sound for trial in trials]):
             delegates.adopt(b, value, trials[0])
             return
-    near = [(each, given) for candidates, given in attempts for each in candidates if _is_near(b, each, given)]
+    near = [(each, given) for candidates, given in attempts for each in candidates]
+    near = [(each, given) for each, given in near if not given.has_receiver or _extends(b, each, given.values[0])]
     meant = [(each, given) for each, given in near if _is_meant(b, each, given)] or near
     if meant and meant[0][0].function is meant[-1][0].function:
         only, given = meant[-1]
@@ -238,19 +243,21 @@ def _is_meant(b: Binder, candidate: Candidate, arguments: Arguments) -> bool:
     return len(candidate.types) == len(arguments.values)
 
 
-def _is_near(b: Binder, candidate: Candidate, arguments: Arguments) -> bool:
+def _extends(b: Binder, candidate: Candidate, receiver: hir.Expression) -> bool:
     """An extension method is worth a mention only if it is for such a receiver."""
-    if not arguments.has_receiver:
-        return True
-    alone = Candidate(candidate.member, candidate.function, [0], False)
-    alone.declared = candidate.declared[:1]
-    receiver = Arguments(arguments.span, arguments.values[:1])
-    receiver.has_receiver = True
-    if applies(b, alone, receiver, True) or alone.unmet:
+    alone = for_receiver_alone(candidate.member)
+    if applies(b, alone, Arguments(receiver.span, [receiver], has_receiver=True), True) or alone.unmet:
         return True
     wanted = alone.declared[0]
-    is_unsolved = alone.type_arguments is None and isinstance(wanted, NamedType)
-    return is_unsolved and isinstance(wanted, NamedType) and bool(views(b, arguments.values[0].type, wanted.symbol))
+    return (
+        alone.type_arguments is None and isinstance(wanted, NamedType) and bool(views(b, receiver.type, wanted.symbol))
+    )
+
+
+def for_receiver_alone(extension: Member) -> Candidate:
+    alone = Candidate(extension, mew_calls.function_of(extension), [0], False)
+    alone.declared = [alone.function.parameters[0].type]
+    return alone
 
 
 def report(b: Binder, candidates: list[Candidate], arguments: Arguments, span: int, is_ambiguous: bool) -> None:

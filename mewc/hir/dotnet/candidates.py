@@ -23,13 +23,15 @@ from mewc.symbols.types import ERROR, ArrayType, NamedType, Type, substitute_all
 class Arguments:
     """A name is empty for a positional argument. For an extension method, the receiver comes first."""
 
-    def __init__(self, span: int, values: list[hir.Expression], names: list[str] | None = None) -> None:
+    def __init__(
+        self, span: int, values: list[hir.Expression], names: list[str] | None = None, has_receiver: bool = False
+    ) -> None:
         self.span = span
         self.values = values
         self.names = [""] * len(values) if names is None else names
         self.type_arguments: list[Type] = []
         self.infers_owner = False
-        self.has_receiver = False
+        self.has_receiver = has_receiver
         self.is_initialized = False  # Members are set after this constructor, so `required` is checked there.
         self.expected: Type | None = None
 
@@ -48,6 +50,9 @@ class Candidate:
         self.type_arguments: tuple[Type, ...] | None = None
         self.unmet = ""  # The constraint that its type arguments break.
         self.is_out_of_reach = False  # It is static and the call is not, or the other way round.
+
+    def parameter_type(self, slot: int) -> Type:
+        return self.function.parameters[slot].type.substitute(self.function.generics, self.type_arguments or ())
 
     def result(self) -> Type:
         return self.function.result.substitute(self.function.generics, self.type_arguments or ())
@@ -110,8 +115,7 @@ def takes(b: Binder, candidate: Candidate, arguments: Arguments, is_lenient: boo
     if function.type_parameters or arguments.infers_owner:
         candidate.unmet = _unmet(b, function, type_arguments)
         if candidate.unmet and any([is_stack_only(argument) for argument in type_arguments]):
-            types = [each.type.substitute(function.generics, type_arguments) for each in function.parameters]
-            if any([_is_ill_formed(b, type) for type in types]):
+            if any([_is_ill_formed(b, candidate.parameter_type(slot)) for slot in range(len(function.parameters))]):
                 return False
     for lambdas_turn in (False, True):  # A body is bound only for an overload that the other arguments suit.
         for index, value in enumerate(arguments.values):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import mewc.hir.bodies.access as access
 import mewc.hir.bodies.conversions as mew
 import mewc.hir.bodies.expressions as expressions
 import mewc.hir.declarations.host_members as host_members
@@ -50,7 +49,7 @@ def _target(
     b: Binder, type: NamedType, initializer: ast.FieldInitializer, made: hir.Expression, given: list[str]
 ) -> hir.Expression | None:
     name, span = initializer.name, initializer.name_span
-    found = access.choose([each for each in host_members.find(b.world, type, name) if not each.symbol.is_static], VALUE)
+    found = members.of_values(b, type, name, VALUE)
     if name in given:
         b.error(codes.BAD_INITIALIZER, span, f"`{name}` is given twice")
     elif found and isinstance(found[0].symbol, (FieldSymbol, PropertySymbol)):

@@ -58,7 +58,7 @@ def surface(b: Binder, value: hir.Expression) -> hir.Expression:
 
 
 def converts(b: Binder, source: Type, target: Type) -> bool:
-    return is_standard(b, source, target) or declared_conversions.exists(b, hir.OldValue(source, 0), target, False)
+    return is_standard(b, source, target) or declared_conversions.exists(b, hir.OldValue(source, 0), target)
 
 
 def is_standard(b: Binder, source: Type, target: Type) -> bool:
@@ -102,9 +102,7 @@ def _converts_by_parts(b: Binder, source: Type, target: Type) -> bool:
 
 def is_inherited(b: Binder, source: Type, target: Type) -> bool:
     """The conversions that the receiver of an extension method may have too."""
-    if relations.is_a(b.world.host, source, target):
-        return True
-    if futures.converts(source, target):
+    if relations.is_a(b.world.host, source, target) or futures.converts(source, target):
         return True
     return is_span_conversion(b, source, target) or sequences.converts(b, source, target)
 
@@ -128,7 +126,7 @@ def accepts(b: Binder, value: hir.Expression, target: Type, is_lenient: bool) ->
     """Whether the expression converts. See `numbers.takes_constant` for what is lenient."""
     if isinstance(value, pending.Choice):
         return all([accepts(b, branch, target, is_lenient) for branch in value.values])
-    return accepts_plainly(b, value, target, is_lenient) or declared_conversions.exists(b, value, target, False)
+    return accepts_plainly(b, value, target, is_lenient) or declared_conversions.exists(b, value, target)
 
 
 def accepts_plainly(b: Binder, value: hir.Expression, target: Type, is_lenient: bool) -> bool:
@@ -197,11 +195,9 @@ def convert(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
         return convert(b, mew.with_default_type(b, value), target)
     if isinstance(source, NamedType) and nullable_of(source) is not None and option_of(target) is not None:
         return _to_option(b, value, source, target)
-    if isinstance(source, NamedType) and tuple_parts(source) and tuple_parts(target):
+    if tuple_parts(source) and tuple_parts(target):
         whole = building.temporary(value)
-        pairs = zip(source.arguments, source.symbol.fields, strict=True)
-        parts: list[hir.Expression] = [hir.Field(type, span, building.read(whole), field) for type, field in pairs]
-        return building.after([whole], convert(b, pending.Tuple(span, parts, source, False), target))
+        return building.after([whole], convert(b, pending.Tuple(span, building.parts_of(whole), source, False), target))
     boxed = _boxed(b, source)
     if boxed is not None and relations.is_a(b.world.host, boxed, target):
         if source is CHAR:
@@ -248,9 +244,7 @@ def _to_option(b: Binder, value: hir.Expression, source: NamedType, option: Type
     held = building.temporary(value)
     is_present = building.call(b, source, "get_HasValue", building.read(held), [], span, BOOL)
     payload = surface(b, building.call(b, source, "GetValueOrDefault", building.read(held), [], span))
-    some = hir.NewCase(option, span, known.SOME.of(option), [payload])
-    none = hir.NewCase(option, span, known.NONE.of(option), [])
-    return building.after([held], hir.Conditional(option, span, is_present, some, none))
+    return building.after([held], building.some_if(option, is_present, payload))
 
 
 def _to_span(b: Binder, value: hir.Expression, target: NamedType) -> hir.Expression:

@@ -32,9 +32,9 @@ class _Operator:
         self.is_lifted = False  # Then it is applied to what a `Nullable` holds, and `source` and `target` can be null.
 
 
-def exists(b: Binder, value: hir.Expression, target: Type, is_cast: bool) -> bool:
+def exists(b: Binder, value: hir.Expression, target: Type) -> bool:
     """Also where it is ambiguous: in C# that is an error, not a reason to try another overload."""
-    return len(_applicable(b, value, target, is_cast)) > 0
+    return len(_applicable(b, value, target, False)) > 0
 
 
 def _source_of(b: Binder, value: hir.Expression) -> Type | None:

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import mewc.hir.bodies.access as access
-import mewc.hir.declarations.host_members as host_members
 import mewc.hir.dotnet.building as building
 import mewc.hir.dotnet.calls as calls
 import mewc.hir.dotnet.conversions as conversions
@@ -14,7 +12,7 @@ import mewc.syntax.nodes as syntax
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import CALL
 from mewc.hir.declarations.members import Member
-from mewc.hir.dotnet.candidates import Arguments, Candidate
+from mewc.hir.dotnet.candidates import Arguments
 from mewc.symbols.host import is_stack_only
 from mewc.symbols.model import FunctionSymbol
 from mewc.symbols.tuples import tuple_type
@@ -26,26 +24,19 @@ def for_pattern(b: Binder, value: hir.Expression, pattern: syntax.Pattern | None
     if not isinstance(pattern, syntax.TuplePattern):
         return value
     span = value.span
-    for member in access.choose(host_members.find(b.world, value.type, "Deconstruct"), CALL):
+    count = len(pattern.parts)
+    for member in members.of_values(b, value.type, "Deconstruct", CALL):
         function = member.symbol
-        if isinstance(function, FunctionSymbol) and not function.is_static and not function.type_parameters:
-            types = [member.specialize(parameter.type) for parameter in function.parameters]
-            if len(types) == len(pattern.parts) and (whole := _call(b, member, value, types, False)) is not None:
+        if isinstance(function, FunctionSymbol) and len(function.parameters) == count and not function.type_parameters:
+            whole = _call(b, member, value, [member.specialize(each.type) for each in function.parameters], False)
+            if whole is not None:
                 return whole
-    receiver = Arguments(span, [value])
-    receiver.has_receiver = True
-    fitting: list[Candidate] = []
-    for candidate in calls.unpaired(members.extensions(b, "Deconstruct")):
-        parameters = candidate.function.parameters
-        if len(parameters) == 1 + len(pattern.parts):
-            candidate.slots, candidate.declared = [0], [parameters[0].type]
-            fitting.append(candidate)
-    best = overloads.choose(b, fitting, receiver, False)
+    fitting = [calls.for_receiver_alone(each) for each in members.extensions(b, "Deconstruct")]
+    fitting = [each for each in fitting if len(each.function.parameters) == 1 + count]
+    best = overloads.choose(b, fitting, Arguments(span, [value], has_receiver=True), False)
     if len(best) != 1:
         return value
-    function, type_arguments = best[0].function, best[0].type_arguments or ()
-    types = [each.type.substitute(function.generics, type_arguments) for each in function.parameters[1:]]
-    return _call(b, best[0].member, value, types, True) or value
+    return _call(b, best[0].member, value, [best[0].parameter_type(1 + n) for n in range(count)], True) or value
 
 
 def _call(b: Binder, member: Member, value: hir.Expression, types: list[Type], extends: bool) -> hir.Expression | None:
@@ -56,8 +47,7 @@ def _call(b: Binder, member: Member, value: hir.Expression, types: list[Type], e
     for part in parts:
         part.variable.is_mutable = True
     places: list[hir.Expression] = [hir.Address(span, building.read(part), False) for part in parts]
-    arguments = Arguments(span, [value, *places] if extends else places)
-    arguments.has_receiver = extends
+    arguments = Arguments(span, [value, *places] if extends else places, has_receiver=extends)
     for chosen in calls.select(b, [member], arguments):
         call = hir.Evaluate(span, calls.finish(b, chosen, arguments, None if extends else value, span))
         values = [conversions.surface(b, building.read(part)) for part in parts]

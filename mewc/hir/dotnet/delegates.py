@@ -20,7 +20,7 @@ from mewc.hir.bodies.pending import Trial
 from mewc.hir.bodies.state import Binder
 from mewc.hir.dotnet import codes
 from mewc.hir.dotnet.optional_parameters import take_nullables
-from mewc.interop.importer import DELEGATE
+from mewc.interop.records import DELEGATE
 from mewc.symbols.host import HostAccess, is_delegate
 from mewc.symbols.known_futures import FUTURE
 from mewc.symbols.model import FunctionSymbol
@@ -44,10 +44,10 @@ def signature(b: Binder, type: Type) -> FunctionType | None:
 
 def adapts(b: Binder, source: Type, target: Type) -> bool:
     """Whether a function value can be wrapped in this delegate."""
-    wanted = signature(b, target) if isinstance(source, FunctionType) and is_delegate(target) else None
-    if wanted is None or not isinstance(source, FunctionType):
+    if not isinstance(source, FunctionType) or not is_delegate(target):
         return False
-    return relations.stands_in_for(b.world.host, source, wanted)
+    wanted = signature(b, target)
+    return wanted is not None and relations.stands_in_for(b.world.host, source, wanted)
 
 
 def wrap(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
@@ -190,33 +190,26 @@ def convert(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
         b.error(codes.UNUSABLE_MEMBER, value.span, title, hint)
         return mew.abandon(b, value.span, [value])
     if isinstance(value, pending.Group):
-        own = _function_for(b, value, wanted) or wanted
-        made = mew.resolve(b, value, own)
-        if futures.converts(own.result, wanted.result):
-            _give_task(b, made, wanted)
+        made = mew.resolve(b, value, _function_for(b, value, wanted) or wanted)
+        _give_result(b, made, wanted)
     else:
         assert isinstance(value, pending.Lambda)
         made = _close(b, value, wanted)
-    function = made.value if isinstance(made, hir.BlockExpression) else made
-    if isinstance(value, pending.Group) and isinstance(function, hir.Lambda) and isinstance(made.type, FunctionType):
-        returned = function.function.body.statements[0]
-        if made.type.parameters == wanted.parameters and isinstance(returned, hir.Return) and returned.value:
-            if made.type is not wanted and wanted.result is not VOID:  # As in C#, the delegate is of the wanted type.
-                returned.value = conversions.convert(b, returned.value, wanted.result)
-                function.function.symbol.result, made.type = wanted.result, wanted
-    if made.type is wanted and isinstance(function, hir.Lambda):
+    function = building.lambda_in(made)
+    if made.type is wanted and function is not None:
         made.type = function.type = target
     return conversions.convert(b, made, target)
 
 
-def _give_task(b: Binder, made: hir.Expression, wanted: FunctionType) -> None:
-    """`made` is the lambda that calls a function."""
-    calling = made.value if isinstance(made, hir.BlockExpression) else made
-    if isinstance(calling, hir.Lambda):
-        returns = [each for each in calling.function.body.statements if isinstance(each, hir.Return)]
-        _convert_returns(b, returns, wanted.result)
-        calling.function.symbol.result = wanted.result
-        made.type = calling.type = wanted
+def _give_result(b: Binder, made: hir.Expression, wanted: FunctionType) -> None:
+    """`made` is the lambda that calls a function. As in C#, the delegate is of the wanted type."""
+    calling = building.lambda_in(made)
+    if calling is not None and isinstance(made.type, FunctionType) and made.type.parameters == wanted.parameters:
+        returned = calling.function.body.statements[0]
+        if isinstance(returned, hir.Return) and wanted.result is not VOID:
+            _convert_returns(b, [returned], wanted.result)
+            calling.function.symbol.result = wanted.result
+            made.type = calling.type = wanted
 
 
 def _close(b: Binder, value: pending.Lambda, wanted: FunctionType) -> hir.Expression:

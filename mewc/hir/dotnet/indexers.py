@@ -30,17 +30,15 @@ def bind_index(b: Binder, node: ast.Index, receiver: hir.Expression, use: int) -
     only = getters[0].symbol
     hint = getters[0].specialize(only.parameters[0].type) if isinstance(only, FunctionSymbol) else None
     arguments = Arguments(node.span, [expressions.bind(b, node.index, hint if len(getters) == 1 else None)])
-    best = [] if arguments.values[0].type.has_error else calls.select(b, getters, arguments)
-    if len(best) != 1:
-        if not arguments.values[0].type.has_error:
-            calls.report(b, best or calls.unpaired(getters), arguments, node.index.span, len(best) > 0)
+    chosen = calls.select_one(b, getters, arguments, node.index.span)
+    if chosen is None:
         return mew.abandon(b, node.span, [receiver, *arguments.values])
-    read = calls.finish(b, best[0], arguments, receiver, node.span)
+    read = calls.finish(b, chosen, arguments, receiver, node.span)
     if use != TARGET:
         return conversions.surface(b, read)
-    if not isinstance(read, hir.Call) or isinstance(best[0].function.result, RefType):
+    if not isinstance(read, hir.Call) or isinstance(chosen.function.result, RefType):
         return read
-    return _target(b, best[0], read, receiver)
+    return _target(b, chosen, read, receiver)
 
 
 def _target(b: Binder, chosen: Candidate, read: hir.Call, receiver: hir.Expression) -> hir.Expression:

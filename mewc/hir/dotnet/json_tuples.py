@@ -8,8 +8,9 @@ import mewc.hir.dotnet.building as building
 import mewc.hir.nodes as hir
 from mewc.hir.bodies.state import Binder
 from mewc.hir.dotnet.codes import TUPLE_LOST_IN_JSON
-from mewc.symbols.host import host_name
-from mewc.symbols.types import ArrayType, NamedType, Type
+from mewc.symbols.host import host_name, is_host
+from mewc.symbols.tuples import tuple_parts
+from mewc.symbols.types import ArrayType, Type
 
 _OPTIONS: Final = "System.Text.Json.JsonSerializerOptions"
 _APPLICATION: Final = "Microsoft.AspNetCore.Builder.WebApplication"
@@ -47,9 +48,5 @@ def with_parts(b: Binder, call: hir.Expression) -> hir.Expression:
 
 def _has_bare_tuple(type: Type) -> bool:
     """Mew's own types see to the tuples that they hold."""
-    if isinstance(type, ArrayType):
-        return _has_bare_tuple(type.element)
-    if not isinstance(type, NamedType):
-        return False
-    is_host = type.symbol.host is not None
-    return type.symbol.is_tuple or (is_host and any([_has_bare_tuple(each) for each in type.arguments]))
+    is_bare = is_host(type) or isinstance(type, ArrayType)
+    return bool(tuple_parts(type)) or (is_bare and any([_has_bare_tuple(part) for part in type.parts]))

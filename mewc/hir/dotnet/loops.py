@@ -4,24 +4,19 @@ from __future__ import annotations
 
 from typing import final
 
-import mewc.hir.bodies.access as access
 import mewc.hir.bodies.conversions as mew
-import mewc.hir.declarations.host_members as host_members
 import mewc.hir.dotnet.building as building
-import mewc.hir.dotnet.calls as calls
 import mewc.hir.dotnet.conversions as conversions
-import mewc.hir.dotnet.members as members
+import mewc.hir.dotnet.protocols as protocols
 import mewc.hir.dotnet.sequences as sequences
 import mewc.hir.nodes as hir
 import mewc.interop.records as records
 import mewc.interop.relations as relations
 from mewc.hir.bodies.state import Binder
-from mewc.hir.bodies.uses import CALL, VALUE
-from mewc.hir.dotnet.candidates import Arguments
 from mewc.symbols import known
 from mewc.symbols.host import host_name, is_stack_only, uses_host
-from mewc.symbols.model import PropertySymbol, Variable
-from mewc.symbols.operators import Conversion, Unary
+from mewc.symbols.model import Variable
+from mewc.symbols.operators import Conversion
 from mewc.symbols.types import BOOL, NamedType, Primitive
 
 
@@ -48,27 +43,19 @@ def plan(b: Binder, collection: hir.Expression) -> Walk | None:
         return None
     if not uses_host(type) and mew.views(b, type, b.world.known_type(known.ENUMERABLE)):
         return None
-    enumerator = call_without_arguments(b, collection, "GetEnumerator")
+    enumerator = protocols.method(b, collection, "GetEnumerator")
     # C# would give `object`s here, and its loop variable can have a type that casts them. Mew's cannot.
     is_untyped = enumerator is not None and host_name(enumerator.type) == "System.Collections.IEnumerator"
     if enumerator is None or (is_untyped and sequences.element_of(b, type) is not None):
-        enumerator = _through_interface(b, collection) or call_extension(b, collection, "GetEnumerator")
+        enumerator = _through_interface(b, collection) or protocols.extension(b, collection, "GetEnumerator")
     if enumerator is None:
         return None
     held = building.temporary(enumerator)
-    advance = call_without_arguments(b, building.read(held), "MoveNext")
-    current = access.choose(host_members.find(b.world, enumerator.type, "Current"), VALUE)
-    if advance is None or advance.type is not BOOL or not current or not isinstance(current[0].symbol, PropertySymbol):
+    advance = protocols.method(b, building.read(held), "MoveNext")
+    if advance is None or advance.type is not BOOL:
         return None
-    span = collection.span
-    return Walk(held, advance, members.use_value(b, span, span, building.read(held), current, VALUE))
-
-
-def call_without_arguments(b: Binder, receiver: hir.Expression, name: str) -> hir.Expression | None:
-    found = [each for each in host_members.find(b.world, receiver.type, name) if not each.symbol.is_static]
-    arguments = Arguments(receiver.span, [])
-    best = calls.select(b, access.choose(found, CALL), arguments)
-    return calls.finish(b, best[0], arguments, receiver, receiver.span) if len(best) == 1 else None
+    current = protocols.getter(b, building.read(held), "Current", collection.span)
+    return None if current is None else Walk(held, advance, current)
 
 
 def _through_interface(b: Binder, collection: hir.Expression) -> hir.Expression | None:
@@ -79,14 +66,7 @@ def _through_interface(b: Binder, collection: hir.Expression) -> hir.Expression 
         interface = host.core_type(sequences.SEQUENCE, (element,))
     if not relations.is_a(host, collection.type, interface):
         return None
-    return call_without_arguments(b, conversions.convert(b, collection, interface), "GetEnumerator")
-
-
-def call_extension(b: Binder, receiver: hir.Expression, name: str) -> hir.Expression | None:
-    arguments = Arguments(receiver.span, [receiver])
-    arguments.has_receiver = True
-    best = calls.select(b, members.extensions(b, name), arguments)
-    return calls.finish(b, best[0], arguments, None, receiver.span) if len(best) == 1 else None
+    return protocols.method(b, conversions.convert(b, collection, interface), "GetEnumerator")
 
 
 def _disposal(b: Binder, enumerator: hir.Let) -> hir.Statement | None:
@@ -97,16 +77,15 @@ def _disposal(b: Binder, enumerator: hir.Let) -> hir.Statement | None:
     # A call through the interface is bracketed for output, which keeps the JIT from holding the struct in registers.
     is_plain = type.is_struct and isinstance(type, NamedType) and type.symbol.namespace == "System.Collections.Generic"
     if relations.meets(host, type, disposable) and not is_plain:
-        disposal: hir.Statement = hir.Evaluate(span, building.call(b, disposable, "Dispose", held, [], span))
+        disposal = building.call(b, disposable, "Dispose", held, [], span)
         if not type.is_nullable:
-            return disposal
-        is_present = hir.UnaryOperation(BOOL, span, Unary.NOT, hir.IsNull(span, building.read(enumerator)))
-        return hir.If(span, is_present, hir.Block(span, [disposal]), None)
+            return hir.Evaluate(span, disposal)
+        return building.when(building.negated(hir.IsNull(span, building.read(enumerator))), disposal)
     if is_plain or is_stack_only(type):
-        call = call_without_arguments(b, held, "Dispose")
+        call = protocols.method(b, held, "Dispose")
         return None if call is None else hir.Evaluate(span, call)
     if not isinstance(type, NamedType) or host.records[type.symbol].flags & records.SEALED:
         return None
     cast = hir.Convert(disposable, span, Conversion.DOWNCAST, held)
-    disposal = hir.Evaluate(span, building.call(b, disposable, "Dispose", cast, [], span))
-    return hir.If(span, hir.IsType(span, building.read(enumerator), disposable), hir.Block(span, [disposal]), None)
+    disposal = building.call(b, disposable, "Dispose", cast, [], span)
+    return building.when(hir.IsType(span, building.read(enumerator), disposable), disposal)

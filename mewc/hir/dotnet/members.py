@@ -18,13 +18,14 @@ import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import CALL, TARGET
+from mewc.hir.declarations.host_members import find as find_in_dotnet
 from mewc.hir.declarations.host_types import can_be_stored
 from mewc.hir.declarations.members import Member
 from mewc.hir.dotnet.codes import BAD_EVENT_USE, UNUSABLE_MEMBER
 from mewc.symbols import known
 from mewc.symbols.host import is_host
 from mewc.symbols.model import ConstantSymbol, FieldSymbol, FunctionSymbol, PropertySymbol, TypeSymbol
-from mewc.symbols.types import CHAR, ERROR, VOID, NamedType, RefType, TypeParameter
+from mewc.symbols.types import CHAR, ERROR, VOID, NamedType, RefType, Type, TypeParameter
 from mewc.syntax.operators import BinaryOperator
 
 
@@ -39,6 +40,11 @@ def extensions(b: Binder, name: str) -> list[Member]:
         for function in host_members.declared(host, owner, name)
         if isinstance(function, FunctionSymbol) and function.host is not None and "Extension" in function.host.marks
     ]
+
+
+def of_values(b: Binder, type: Type, name: str, use: int) -> list[Member]:
+    """The type's own .NET members that are not static."""
+    return access.choose([each for each in find_in_dotnet(b.world, type, name) if not each.symbol.is_static], use)
 
 
 def static_owner(b: Binder, symbol: TypeSymbol, name: str, span: int) -> TypeSymbol:

@@ -15,6 +15,7 @@ from mewc.hir.dotnet import codes
 from mewc.interop.importer import CHAR as UNIT_NAME
 from mewc.symbols.arithmetic import wrap
 from mewc.symbols.host import HostAccess, host_name
+from mewc.symbols.model import is_enum
 from mewc.symbols.operators import Unary
 from mewc.symbols.types import BOOL, CHAR, F64, I32, I64, U8, U16, U32, U64, NamedType, Primitive, Type
 
@@ -87,8 +88,7 @@ def takes_constant(value: hir.Expression, target: Type, is_lenient: bool) -> boo
         return target.is_integer and target.minimum <= constant <= target.maximum
     if key(target) == "nuint":
         return 0 <= constant <= U32.maximum
-    is_enum = isinstance(target, NamedType) and target.symbol.host is not None and target.symbol.host.underlying
-    return constant == 0 and bool(is_enum)
+    return constant == 0 and is_enum(target)
 
 
 def convert(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:

@@ -18,8 +18,8 @@ from mewc.hir.declarations.members import Member
 from mewc.hir.dotnet.candidates import Arguments
 from mewc.interop.importer import OBJECT
 from mewc.symbols.host import is_delegate, uses_host
-from mewc.symbols.model import is_enum
-from mewc.symbols.operators import Binary, Conversion, Unary, is_ordering, is_shift
+from mewc.symbols.model import is_enum, is_interface
+from mewc.symbols.operators import Binary, Conversion, Unary, is_equality, is_ordering, is_shift
 from mewc.symbols.types import ANY, BOOL, I64, NULL, U64, NamedType, Type
 
 _BINARY: Final = {
@@ -45,11 +45,7 @@ _UNARY: Final = {"-": "UnaryNegation", "+": "UnaryPlus", "!": "LogicalNot", "~":
 
 
 def unary(b: Binder, span: int, spelling: str, operand: hir.Expression) -> hir.Expression | None:
-    if (
-        numbers.key(operand.type) in _NATIVE
-        and spelling in ("-", "~")
-        and (spelling == "~" or _wide(operand.type) is I64)
-    ):
+    if (numbers.key(operand.type), spelling) in [("nint", "-"), ("nint", "~"), ("nuint", "~")]:
         wide = numbers.convert(b, operand, _wide(operand.type))
         operator = Unary.NEGATE if spelling == "-" else Unary.COMPLEMENT
         return numbers.convert(b, hir.UnaryOperation(wide.type, span, operator, wide), operand.type)
@@ -66,23 +62,27 @@ def binary(
     declared = declared or _declared(b, span, operator_span, _BINARY[operator], [left, right])
     if declared is not None:
         return declared
-    is_equality = operator is Binary.EQUAL or operator is Binary.NOT_EQUAL
     tested = left if right.type is NULL else right if left.type is NULL else None
-    if is_equality and tested is not None and isinstance(tested.type, NamedType) and building.nullable_of(tested.type):
+    if (
+        is_equality(operator)
+        and tested is not None
+        and isinstance(tested.type, NamedType)
+        and building.nullable_of(tested.type)
+    ):
         is_present = building.call(b, tested.type, "get_HasValue", tested, [], span)
-        return hir.UnaryOperation(BOOL, span, Unary.NOT, is_present) if operator is Binary.EQUAL else is_present
+        return building.negated(is_present) if operator is Binary.EQUAL else is_present
     surfaced = [conversions.surface(b, left), conversions.surface(b, right)]
     if surfaced[0] is not left or surfaced[1] is not right:
         return mew_operators.apply(b, span, operator, operator_span, surfaced[0], surfaced[1], None)
     type = left.type if uses_host(left.type) else right.type
-    if is_enum(type) and (is_equality or is_ordering(operator)):
+    if is_enum(type) and (is_equality(operator) or is_ordering(operator)):
         return _compare_enums(b, span, operator, type, left, right)
     if is_delegate(type) and (operator is Binary.ADD or operator is Binary.SUBTRACT):
         return _combine(b, span, "Combine" if operator is Binary.ADD else "Remove", type, left, right)
-    if is_equality and _may_be_one_object(b, left.type, right.type):
+    if is_equality(operator) and _may_be_one_object(b, left.type, right.type):
         operands = [conversions.convert(b, left, ANY), conversions.convert(b, right, ANY)]
         same = building.call(b, b.world.host.core_type(OBJECT), "ReferenceEquals", None, operands, span)
-        return same if operator is Binary.EQUAL else hir.UnaryOperation(BOOL, span, Unary.NOT, same)
+        return same if operator is Binary.EQUAL else building.negated(same)
     return None
 
 
@@ -109,13 +109,10 @@ def compare_tuples(
     b: Binder, span: int, operator: Binary, left: hir.Expression, right: hir.Expression
 ) -> hir.Expression:
     """Part by part, each with the operator of its own type."""
-    type = left.type
-    assert isinstance(type, NamedType)
     held = [building.temporary(left), building.temporary(right)]
     whole: hir.Expression | None = None
-    for part, field in zip(type.arguments, type.symbol.fields, strict=True):
-        sides = [hir.Field(part, span, building.read(each), field) for each in held]
-        test = mew.coerce(b, mew_operators.apply(b, span, operator, span, sides[0], sides[1], None), BOOL)
+    for one, other in zip(building.parts_of(held[0]), building.parts_of(held[1]), strict=True):
+        test = mew.coerce(b, mew_operators.apply(b, span, operator, span, one, other, None), BOOL)
         whole = test if whole is None else hir.Logical(span, operator is Binary.EQUAL, whole, test)
     assert whole is not None
     return building.after([*held], whole)
@@ -160,5 +157,5 @@ def _combine(
 def _may_be_one_object(b: Binder, first: Type, second: Type) -> bool:
     if not first.is_nullable or not second.is_nullable or first is NULL or second is NULL:
         return False
-    has_interface = any([isinstance(type, NamedType) and type.symbol.is_interface for type in (first, second)])
+    has_interface = is_interface(first) or is_interface(second)
     return has_interface or relations.is_a(b.world.host, first, second) or relations.is_a(b.world.host, second, first)

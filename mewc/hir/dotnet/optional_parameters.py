@@ -9,14 +9,13 @@ import mewc.hir.dotnet.building as building
 import mewc.hir.dotnet.conversions as conversions
 import mewc.hir.nodes as hir
 from mewc.hir.bodies.state import Binder
-from mewc.symbols import known
 from mewc.symbols.model import Variable
 from mewc.symbols.types import FunctionType, function_type
 
 
 def take_nullables(b: Binder, made: hir.Expression) -> hir.Expression:
-    function = made.value if isinstance(made, hir.BlockExpression) else made
-    if not isinstance(function, hir.Lambda) or not isinstance(made.type, FunctionType):
+    function = building.lambda_in(made)
+    if function is None or not isinstance(made.type, FunctionType):
         return made
     parameters = function.function.symbol.parameters
     for index, written in enumerate(parameters):
@@ -26,15 +25,11 @@ def take_nullables(b: Binder, made: hir.Expression) -> hir.Expression:
         type = held if held.is_nullable else conversions.counterpart(b, written.type)
         taken = parameters[index] = Variable(written.name, written.span, type, False)
         taken.is_parameter, written.is_parameter = True, False
-        function.function.body.statements.insert(0, hir.Let(written.span, written, _as_option(b, taken, written)))
+        value: hir.Expression = hir.Read(written.span, taken)
+        if held.is_nullable:
+            is_given = building.negated(hir.IsNull(written.span, hir.Read(written.span, taken)))
+            value = building.some_if(written.type, is_given, value)
+        entry = hir.Let(written.span, written, conversions.convert(b, value, written.type))
+        function.function.body.statements.insert(0, entry)
     made.type = function.type = function_type(tuple([each.type for each in parameters]), made.type.result)
     return made
-
-
-def _as_option(b: Binder, taken: Variable, written: Variable) -> hir.Expression:
-    span, option = written.span, written.type
-    if not taken.type.is_nullable:
-        return conversions.convert(b, hir.Read(span, taken), option)
-    none = hir.NewCase(option, span, known.NONE.of(option), [])
-    some = hir.NewCase(option, span, known.SOME.of(option), [hir.Read(span, taken)])
-    return hir.Conditional(option, span, hir.IsNull(span, hir.Read(span, taken)), none, some)

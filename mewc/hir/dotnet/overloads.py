@@ -128,20 +128,18 @@ def _compare(b: Binder, first: Candidate, second: Candidate, arguments: Argument
         return int(1 in orders) - int(-1 in orders)
     count = len(arguments.values)
     ours, theirs = _parameters_used(first), _parameters_used(second)
-    if orders or ours != theirs:
-        if ours != theirs:
-            order = int(second.is_expanded) - int(first.is_expanded) or int(ours == count) - int(theirs == count)
-            if order:
-                return order
+    expansion = int(second.is_expanded) - int(first.is_expanded)
+    if ours != theirs:
+        return expansion or int(ours == count) - int(theirs == count) or _compare_passing(first, second, arguments)
+    if orders:
         return _compare_passing(first, second, arguments)
-    order = int(not first.function.type_parameters) - int(not second.function.type_parameters)
-    order = order or int(second.is_expanded) - int(first.is_expanded)
+    order = int(not first.function.type_parameters) - int(not second.function.type_parameters) or expansion
     if not order and first.is_expanded:
         order = len(first.function.parameters) - len(second.function.parameters)
     order = order or _compare_specificity(_written_types(first), _written_types(second))
     order = order or _compare_passing(first, second, arguments)
     if not order and first.is_expanded:
-        order = _compare_collections(b, _collection(first), _collection(second))
+        order = _compare_collections(b, first.parameter_type(-1), second.parameter_type(-1))
     return order or int(first.function.host is None) - int(second.function.host is None)
 
 
@@ -172,11 +170,6 @@ def _parameters_used(candidate: Candidate) -> int:
 def _written_types(candidate: Candidate) -> list[Type]:
     """Over the type parameters of the owner too. Those that gather count with their whole collection."""
     return [candidate.function.parameters[slot].type for slot in candidate.slots]
-
-
-def _collection(candidate: Candidate) -> Type:
-    function = candidate.function
-    return function.parameters[-1].type.substitute(function.generics, candidate.type_arguments or ())
 
 
 def _compare_collections(b: Binder, first: Type, second: Type) -> int:
@@ -244,16 +237,10 @@ def _matches_exactly(b: Binder, value: hir.Expression, type: Type) -> bool:
 def _compare_targets(b: Binder, first: Type, second: Type) -> int:
     if first is second:
         return 0
-    if (
-        is_stack_only(first)
-        and is_stack_only(second)
-        and conversions.element_of(first)
-        and conversions.element_of(second)
-    ):
-        are_read_only = [argument_of(type, READ_ONLY_SPAN) is not None for type in (first, second)]
-        if are_read_only[0] != are_read_only[1]:
-            is_same = conversions.element_of(first) is conversions.element_of(second)
-            return 0 if not is_same else 1 if are_read_only[0] else -1
+    for one, other, order in [(first, second, 1), (second, first, -1)]:
+        read, written = argument_of(one, READ_ONLY_SPAN), argument_of(other, SPAN)
+        if read is not None and written is not None:
+            return order if read is written else 0
     ours, theirs = delegates.signature(b, first), delegates.signature(b, second)
     if ours is not None and theirs is not None and type(first) is not type(second):
         order = 0  # In C# a `Func` does not convert to another delegate.
@@ -262,9 +249,9 @@ def _compare_targets(b: Binder, first: Type, second: Type) -> int:
     if order:
         return order
     for task in _TASKS:
-        one, other = argument_of(first, task), argument_of(second, task)
-        if one is not None and other is not None:
-            return _compare_targets(b, one, other)
+        our_value, their_value = argument_of(first, task), argument_of(second, task)
+        if our_value is not None and their_value is not None:
+            return _compare_targets(b, our_value, their_value)
     if ours is not None and theirs is not None:
         if ours.result is VOID or theirs.result is VOID:
             return int(theirs.result is VOID) - int(ours.result is VOID)

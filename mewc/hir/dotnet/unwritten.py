@@ -100,8 +100,7 @@ def _copy(place: hir.Expression) -> hir.Expression:
 
 
 def _none(like: hir.Expression) -> hir.Expression | None:
-    type = like.type
-    return None if building.option_of(type) is None else hir.NewCase(type, like.span, known.NONE.of(type), [])
+    return None if building.option_of(like.type) is None else building.none(like.type, like.span)
 
 
 def _test(b: Binder, place: hir.Expression, depth: int = 0) -> hir.Expression | None:
