@@ -33,7 +33,6 @@ _METHOD_WORDS: Final = {
     flags.METHOD_FINAL: "final",
     flags.METHOD_VIRTUAL: "virtual",
     flags.METHOD_ABSTRACT: "abstract",
-    flags.METHOD_NATIVE: "pinvokeimpl",
 }
 
 
@@ -117,13 +116,9 @@ class Disassembler:
         for clause in body.clauses:
             start, handler = clause["try_offset"], clause["handler_offset"]
             kind, operand = clause["kind"], clause["type_or_filter"]
-            way = (
-                "fault"
-                if kind == FAULT
-                else f"filter {_label(operand)}"
-                if kind == FILTER
-                else f"catch {speller.token(operand)}"
-            )
+            way = "fault"
+            if kind != FAULT:
+                way = f"filter {_label(operand)}" if kind == FILTER else f"catch {speller.token(operand)}"
             heading.append(
                 f"    .try {_label(start)} to {_label(start + clause['try_size'])}"
                 f" {way} handler {_label(handler)} to {_label(handler + clause['handler_size'])}"

@@ -85,13 +85,12 @@ CODED_INDEXES = {
     "TypeDefOrRef": "TypeDef TypeRef TypeSpec",
     "HasConstant": "Field Param Property",
     "HasCustomAttribute": "MethodDef Field TypeRef TypeDef Param InterfaceImpl MemberRef Module - Property - "
-        "StandAloneSig ModuleRef TypeSpec Assembly AssemblyRef - - - GenericParam GenericParamConstraint MethodSpec",
-    "MemberRefParent": "TypeDef TypeRef ModuleRef MethodDef TypeSpec",
+        "StandAloneSig - TypeSpec Assembly AssemblyRef - - - GenericParam GenericParamConstraint MethodSpec",
+    "MemberRefParent": "TypeDef TypeRef - MethodDef TypeSpec",
     "HasSemantics": "- Property",
     "MethodDefOrRef": "MethodDef MemberRef",
-    "MemberForwarded": "Field MethodDef",
     "CustomAttributeType": "- - MethodDef MemberRef -",
-    "ResolutionScope": "Module ModuleRef AssemblyRef TypeRef",
+    "ResolutionScope": "Module - AssemblyRef TypeRef",
     "TypeOrMethodDef": "TypeDef MethodDef",
 }
 
@@ -133,11 +132,7 @@ TABLES: dict[str, tuple[int, Any, str]] = {
     "Property": (0x17, Struct("flags" / U16, "name" / STRING, "signature" / BLOB), ""),
     "MethodSemantics": (0x18, Struct("role" / U16, "method" / METHOD_DEF, "owner" / _index("HasSemantics")), "owner"),
     "MethodImpl": (0x19, Struct("type" / TYPE_DEF, "body" / METHOD, "declaration" / METHOD), "type"),
-    "ModuleRef": (0x1A, Struct("name" / STRING), ""),
     "TypeSpec": (0x1B, Struct("signature" / BLOB), ""),
-    "ImplMap": (0x1C, Struct(
-        "flags" / U16, "member" / _index("MemberForwarded"), "symbol" / STRING, "library" / _index("ModuleRef"),
-    ), "member"),
     "FieldRVA": (0x1D, Struct("rva" / U32, "field" / FIELD), "field"),
     "Assembly": (0x20, Struct(
         "hash_algorithm" / U32, "major" / U16, "minor" / U16, "build" / U16, "revision" / U16, "flags" / U32,

@@ -29,7 +29,7 @@ _SIMPLE: Final = {
     sig.NATIVE_UINT: "native uint",
     sig.OBJECT: "object",
 }
-_SUFFIXES: Final = {signatures.ARRAY: "[]", signatures.BY_REFERENCE: "&", signatures.POINTER: "*"}
+_SUFFIXES: Final = {signatures.ARRAY: "[]", signatures.BY_REFERENCE: "&"}
 _VARIABLES: Final = {signatures.TYPE_VARIABLE: "!", signatures.METHOD_VARIABLE: "!!"}
 _ESCAPES: Final = {code: f"\\{code:03o}" for code in range(0x20)} | {9: "\\t", 10: "\\n", 34: '\\"', 92: "\\\\"}
 _USER_STRING: Final = 0x70
