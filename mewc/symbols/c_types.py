@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import Final
 
-from mewc.symbols.model import LibraryKind, TypeSymbol
+from mewc.symbols.known import POINTER
+from mewc.symbols.model import TypeSymbol
 from mewc.symbols.types import BOOL, STRING, VOID, ArrayType, FunctionType, NamedType, Primitive, Type
 
 # The variadic functions of C's own library, each with the number of its fixed parameters.
@@ -21,7 +22,7 @@ VARIADIC: Final = {
 
 
 def is_pointer(type: Type) -> bool:
-    return isinstance(type, NamedType) and type.symbol.name == "Pointer" and type.symbol.library.kind is LibraryKind.STD
+    return POINTER.matches(type)
 
 
 def is_float(type: Type) -> bool:

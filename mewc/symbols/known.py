@@ -307,3 +307,6 @@ WALK_FOR_HOST: Final = KnownFunction("std", "walk_for_host")
 SEQUENCE_FROM_HOST: Final = KnownFunction("std", "sequence_from_host")
 DEQUE: Final = KnownType("Deque", "std.collections")
 JSON_COLLECTIONS: Final = [LIST, SET, DEQUE, MAP]
+
+# An address, which C and Mew store alike.
+POINTER: Final = KnownType("Pointer", "std.ffi")

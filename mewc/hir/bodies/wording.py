@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from mewc.diagnostics.phrases import listed as listed
 from mewc.symbols import known
 from mewc.symbols.host import passing_of
 from mewc.symbols.known_futures import FUTURE

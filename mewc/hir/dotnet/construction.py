@@ -13,10 +13,10 @@ import mewc.hir.dotnet.members as members
 import mewc.hir.nodes as hir
 import mewc.interop.lookup as lookup
 import mewc.syntax.expressions as ast
+from mewc.diagnostics.phrases import listed
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import VALUE
-from mewc.hir.bodies.wording import listed
 from mewc.hir.dotnet.candidates import Arguments
 from mewc.symbols.model import FieldSymbol, FunctionSymbol, PropertySymbol
 from mewc.symbols.types import ERROR, NamedType, Type
