@@ -1,5 +1,6 @@
 """Checks the algorithms of std against Python's own, on seeded random input."""
 
+import json
 import math
 import os
 import random
@@ -128,7 +129,8 @@ def test_python_reads_our_zip_archives(run, project):
     }
     project.write({f"data/{name}": content for name, content in files.items()})
     (project.folder / "data/hollow").mkdir()
-    run('use std.io; for i in 0..2 { compress(directory("./data"), file("data/all.zip")).unwrap(); }')
+    spellings = json.dumps(["data/all.zip", "data/deep/../all.zip", str(project.folder / "data/all.zip")])[1:-1]
+    run(f'use std.io; for to in new string[] {{ {spellings} }} {{ compress(directory("./data"), file(to)).unwrap(); }}')
     with zipfile.ZipFile(project.folder / "data/all.zip") as archive:
         assert {name: archive.read(name) for name in archive.namelist()} == {**files, "hollow/": b""}
         assert archive.getinfo("zeroes").compress_size < 1000

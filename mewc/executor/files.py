@@ -162,12 +162,14 @@ class Files:
         self._own.error = writer.error
         return writer.error is None
 
+    def paths_are_same(self, a: str, b: str) -> bool:
+        with contextlib.suppress(OSError):
+            return os.path.samefile(to_system(a), to_system(b))
+        return False
+
     def file_copy(self, source: str, target: str) -> bool:
         def copy() -> None:
-            try:
-                shutil.copyfile(to_system(source), to_system(target))
-            except shutil.SameFileError:
-                raise OSError(errno.EBUSY, "") from None
+            shutil.copyfile(to_system(source), to_system(target))
             if os.path.isfile(to_system(target)):
                 with contextlib.suppress(OSError):  # Not every file system can.
                     shutil.copymode(to_system(source), to_system(target))

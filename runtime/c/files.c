@@ -39,6 +39,12 @@ int32_t mew_path_kind(mew_string path) {
     return lstat(name, &status) == 0 && S_ISLNK(status.st_mode) ? 3 : 2;
 }
 
+bool mew_paths_are_same(mew_string a, mew_string b) {
+    struct stat first, second;
+    if (stat(mew_c_string(a), &first) != 0 || stat(mew_c_string(b), &second) != 0) return false;
+    return first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
 static struct stat status_of(mew_string path) {
     struct stat status = {0};
     last_error = stat(mew_c_string(path), &status) == 0 ? 0 : errno;
@@ -76,8 +82,6 @@ mew_any mew_file_create(mew_string path, bool append) {
 }
 
 static bool copy_content(int from, const struct stat *source, int to, const struct stat *target) {
-    errno = EBUSY;
-    if (source->st_dev == target->st_dev && source->st_ino == target->st_ino) return false;
     if (S_ISREG(target->st_mode)) {
         if (ftruncate(to, 0) != 0) return false;
         fchmod(to, source->st_mode & 0777); /* Not every file system can. */

@@ -96,6 +96,7 @@ mew_any mew_file_create(mew_string path, bool append);
 void mew_writer_text(mew_any writer, mew_string text);
 void mew_writer_bytes(mew_any writer, mew_bytes bytes);
 bool mew_writer_close(mew_any writer);
+bool mew_paths_are_same(mew_string a, mew_string b);
 bool mew_file_copy(mew_string from, mew_string to);
 bool mew_path_rename(mew_string from, mew_string to);
 bool mew_path_remove(mew_string path);

@@ -55,14 +55,16 @@ function directory_create(path) { return succeeds(() => files().mkdirSync(path))
 
 function directory_names(path) { return attempt(null, () => to_strings(files().readdirSync(path))); }
 
+function paths_are_same(a, b) {
+  return attempt(false, () => {
+    const [first, second] = [a, b].map((path) => files().statSync(path, { bigint: true }));
+    return first.dev === second.dev && first.ino === second.ino;
+  });
+}
+
 function file_copy(from, to) {
   output.flush();
-  return succeeds(() => {
-    const source = files().statSync(from, { bigint: true });
-    const target = files().statSync(to, { bigint: true, throwIfNoEntry: false });
-    if (source.dev === target?.dev && source.ino === target.ino) refuse("EBUSY");
-    files().copyFileSync(from, to);
-  });
+  return succeeds(() => files().copyFileSync(from, to));
 }
 
 // A directory could be opened for reading, and would fail only later.
