@@ -47,6 +47,7 @@ def test_from_csharp(output, tmp_path):
         "NotNull True",
         "after 2 after 1 after 2",
         "lost in the post",
+        "pen closed",
     ], ended.stderr
 
 

@@ -4,31 +4,13 @@ from __future__ import annotations
 
 from typing import Any, Final, final
 
-import mewc.cil.ecma.signatures as sig
 import mewc.cil.ecma.tables as tables
 import mewc.interop.signatures as signatures
 from mewc.cil.ecma.reader import Image
 from mewc.interop.signatures import SignatureReader
 
-_SIMPLE: Final = {
-    sig.VOID: "void",
-    sig.BOOL: "bool",
-    sig.CHAR: "char",
-    sig.I8: "int8",
-    sig.U8: "uint8",
-    sig.I16: "int16",
-    sig.U16: "uint16",
-    sig.I32: "int32",
-    sig.U32: "uint32",
-    sig.I64: "int64",
-    sig.U64: "uint64",
-    sig.F32: "float32",
-    sig.F64: "float64",
-    sig.STRING: "string",
-    sig.NATIVE_INT: "native int",
-    sig.NATIVE_UINT: "native uint",
-    sig.OBJECT: "object",
-}
+_PLAIN: Final = "void bool char int8 uint8 int16 uint16 int32 uint32 int64 uint64 float32 float64 string".split()
+_SIMPLE: Final = dict(enumerate(_PLAIN, 1)) | {0x18: "native int", 0x19: "native uint", 0x1C: "object"}  # By code.
 _SUFFIXES: Final = {signatures.ARRAY: "[]", signatures.BY_REFERENCE: "&"}
 _VARIABLES: Final = {signatures.TYPE_VARIABLE: "!", signatures.METHOD_VARIABLE: "!!"}
 _ESCAPES: Final = {code: f"\\{code:03o}" for code in range(0x20)} | {9: "\\t", 10: "\\n", 34: '\\"', 92: "\\\\"}
@@ -106,7 +88,7 @@ class Speller:
 
 def _spell(type: Any) -> str:
     if isinstance(type, (int, str)):
-        return type if isinstance(type, str) else _SIMPLE[bytes([type])]
+        return type if isinstance(type, str) else _SIMPLE[type]
     code = type[0]
     if code in _SUFFIXES:
         return _spell(type[1]) + _SUFFIXES[code]

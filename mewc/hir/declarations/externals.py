@@ -51,7 +51,7 @@ def declare(world: World, function: FunctionSymbol, declaration: syntax.Function
             world.diagnostics.error(codes.BAD_ATTRIBUTE, function.span, title, hint)
     elif world.is_dotnet and host.texts and not _has_error(function):  # Another target reports each call.
         path = host.texts[0].value.removeprefix("global::")
-        from mewc.interop.lookup import bind
+        from mewc.interop.externals import bind
 
         mismatch = bind(world.host, function, path)
         if mismatch:

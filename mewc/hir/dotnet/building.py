@@ -120,16 +120,6 @@ def when(condition: hir.Expression, action: hir.Expression) -> hir.Statement:
     return hir.If(span, condition, hir.Block(span, [hir.Evaluate(span, action)]), None)
 
 
-def generic_call(
-    b: Binder, owner: NamedType, name: str, type_arguments: tuple[Type, ...], argument: hir.Expression
-) -> hir.Expression:
-    """Of a static method that has no overloads."""
-    function = host_members.declared(b.world.host, owner.symbol, name)[0]
-    assert isinstance(function, FunctionSymbol)
-    all = owner.arguments + type_arguments
-    return hir.Call(function.result.substitute(function.generics, all), argument.span, function, all, None, [argument])
-
-
 def bridge_call(
     b: Binder, part: str, name: str, types: tuple[Type, ...], arguments: list[hir.Expression]
 ) -> hir.Expression:

@@ -17,6 +17,7 @@ import mewc.hir.dotnet.numbers as numbers
 import mewc.hir.dotnet.sequences as sequences
 import mewc.hir.dotnet.unwritten as unwritten
 import mewc.hir.nodes as hir
+import mewc.interop.host_members as host_members
 import mewc.interop.relations as relations
 from mewc.hir.bodies.pending import PENDING
 from mewc.hir.bodies.state import Binder
@@ -25,7 +26,7 @@ from mewc.interop.importer import CHAR as UNIT_NAME
 from mewc.interop.importer import NULLABLE
 from mewc.symbols import known
 from mewc.symbols.host import host_name, is_host, is_stack_only
-from mewc.symbols.model import Variable
+from mewc.symbols.model import FunctionSymbol, Variable
 from mewc.symbols.operators import Conversion
 from mewc.symbols.tuples import tuple_parts
 from mewc.symbols.types import ANY, BOOL, CHAR, F32, NEVER, NULL, STRING, VOID, ArrayType, NamedType, Type
@@ -262,4 +263,8 @@ def _to_span(b: Binder, value: hir.Expression, target: NamedType) -> hir.Express
     read_only = host.core_type(READ_ONLY_SPAN, source.arguments)
     if source is not read_only:
         value = building.call(b, source, "op_Implicit", None, [value], span, read_only)
-    return value if read_only is target else building.generic_call(b, target, "CastUp", source.arguments, value)
+    if read_only is target:
+        return value
+    cast_up = host_members.declared(host, target.symbol, "CastUp")[0]
+    assert isinstance(cast_up, FunctionSymbol)
+    return hir.Call(target, span, cast_up, (wanted, *source.arguments), None, [value])

@@ -44,6 +44,13 @@ var (slow, quick) = (Functions.deliver(2), Functions.deliver(1));
 Console.WriteLine($"{await slow} {await quick} {await slow}");
 try { await Functions.deliver(3); } catch (InvalidOperationException error) { Console.WriteLine(error.Message); }
 
+foreach (var name in Functions.sample(Shelf())) Console.Write(name);
+
+static System.Collections.Generic.IEnumerable<string> Shelf()
+{
+    try { yield return "pen"; yield return "ink"; } finally { Console.WriteLine(" closed"); }
+}
+
 class Gift : Priced
 {
     public int cents() => 10;
