@@ -91,7 +91,7 @@ def bind(b: Binder, argument: Syntax, hint: Type | None) -> hir.Expression:
         argument = argument.value
     if not isinstance(argument, ast.OutArgument):
         return expressions.bind(b, argument, hint)
-    target = expressions.bind(b, argument.value, ERROR)
+    target = expressions.bind(b, argument.value, None)
     word = "ref" if argument.is_ref else "out"
     if isinstance(target, hir.Read) and isinstance(argument.value, ast.Name):
         assignments.check_mutable(b, target.variable, target.span, f" `{word}` writes to it.")

@@ -69,7 +69,7 @@ def _bind_target(b: Binder, node: Syntax) -> hir.Expression:
     elif isinstance(node, ast.Index):
         target = indexing.bind_index(b, node, TARGET)
     else:
-        target = expressions.bind(b, node, ERROR)
+        target = expressions.bind(b, node, None)
         is_place = False
     if isinstance(target, pending.Event):
         return target
