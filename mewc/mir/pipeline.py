@@ -26,9 +26,11 @@ class Pipeline(Program):
 
     def check(self, symbols: list[FunctionSymbol]) -> None:
         """Reports the mistakes in the functions' bodies, once."""
-        for start in range(0, len(symbols), _GROUP_SIZE):
+        # A `for` is lowered by whether any body converts a sequence of .NET's.
+        size = len(symbols) + 1 if self.world.host.is_open else _GROUP_SIZE
+        for start in range(0, len(symbols), size):
             started = self.start_clock()
-            group = [symbol for symbol in symbols[start : start + _GROUP_SIZE] if symbol not in self._lowered]
+            group = [symbol for symbol in symbols[start : start + size] if symbol not in self._lowered]
             sources = [bind_body(self.world, symbol) for symbol in group]
             self.stop_clock("bind", started)
             if self.on_hir is not None:

@@ -9,9 +9,23 @@ import mewc.mir.lowering.expressions as expressions
 import mewc.mir.lowering.scopes as scopes
 import mewc.mir.lowering.statements as statements
 from mewc.diagnostics.source import NO_SPAN
+from mewc.hir.declarations.lookup import BRIDGE
 from mewc.mir.builder import compare, integer, new_block, std_call
 from mewc.mir.lowering.state import Loop, Lowering
-from mewc.mir.nodes import Block, Check, Constant, Declare, Element, Expression, Field, Invalid, Length, Local, Read
+from mewc.mir.nodes import (
+    Block,
+    Call,
+    Check,
+    Constant,
+    Declare,
+    Element,
+    Expression,
+    Field,
+    Invalid,
+    Length,
+    Local,
+    Read,
+)
 from mewc.mir.values import is_invariant, null_check, repeat
 from mewc.symbols import known
 from mewc.symbols.model import LibraryKind, Variable
@@ -112,10 +126,9 @@ def _lower_walk(state: Lowering, node: hir.For) -> None:
     iter = world.known_function(known.ITER)
     source = calls.lower_receiver(state, iter, types, node.collection)
     start = std_call(world, span, known.ITER, [source], types, calls.receiver_check(iter, source))
-    walk = state.builder.temporary(start)
     outer = state.scope
-    if world.is_dotnet and _may_draw_from_dotnet(state, node.collection.type):
-        _defer_ending(state, walk, types, span)
+    is_ended = world.is_dotnet and _may_draw_from_dotnet(state, node.collection.type)
+    walk = _start_ended(state, start) if is_ended else state.builder.temporary(start)
     more = std_call(world, span, known.NEXT, [Read(span, walk)], types, Check.REQUIRED)
     item = std_call(world, span, known.CURRENT, [Read(span, walk)], types, Check.PROVEN)
     _lower_rounds(state, node, more, item, None)
@@ -127,16 +140,30 @@ def _may_draw_from_dotnet(state: Lowering, sequence: Type) -> bool:
     if isinstance(sequence, NamedType) and sequence.symbol.namespace == known.LIST.namespace:
         return False
     kinds = [file.library.kind for file in state.world.files.values()]
-    return state.world.host.is_open or LibraryKind.LIBRARY in kinds or LibraryKind.PROGRAM not in kinds
+    return _converts_sequences(state) or LibraryKind.LIBRARY in kinds or LibraryKind.PROGRAM not in kinds
 
 
-def _defer_ending(state: Lowering, walk: Local, arguments: tuple[Type, ...], span: int) -> None:
-    """A function with a handler is never inlined, and fusion needs those of `std` to be."""
-    variable = Variable("", span, walk.type, False)
-    state.locals[variable] = walk
-    end = hir.Call(VOID, span, state.world.known_function(known.END_WALK), arguments, None, [hir.Read(span, variable)])
-    is_own = state.function.symbol.library.kind is not LibraryKind.STD
-    scopes.open_scope(state, hir.Defer(span, hir.Block(span, [hir.Evaluate(span, end)])), is_own)
+def _converts_sequences(state: Lowering) -> bool:
+    bridge = state.world.root.children.get(BRIDGE)
+    return bridge is not None and "from_dotnet" in bridge.members
+
+
+def _start_ended(state: Lowering, start: Call) -> Local:
+    """Starts a walk, and defers its `end_walk`."""
+    span = start.span
+    variable = Variable("", span, start.type, False)
+    end = hir.Call(
+        VOID, span, state.world.known_function(known.END_WALK), start.type_arguments, None, [hir.Read(span, variable)]
+    )
+    ending = hir.Defer(span, hir.Block(span, [hir.Evaluate(span, end)]))
+    # A handler keeps a function from being inlined, which fusion needs of those in `std`.
+    has_handler = _converts_sequences(state) and state.function.symbol.library.kind is not LibraryKind.STD
+    if not has_handler:
+        scopes.open_scope(state, ending, False)  # First, since `fuse` wants nothing between the start and the loop.
+    walk = state.locals[variable] = state.builder.temporary(start)
+    if has_handler:
+        scopes.open_scope(state, ending)
+    return walk
 
 
 def _lower_rounds(state: Lowering, node: hir.For, more: Expression, item: Expression, index: Local | None) -> None:

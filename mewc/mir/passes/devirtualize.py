@@ -39,8 +39,10 @@ def devirtualize(program: Program, analyses: Analyses) -> bool:
 @final
 class _Devirtualizer(Splicer):
     def replace(self, expression: Expression) -> Expression:
-        if not isinstance(expression, Call) or expression.function.kind is not FunctionKind.REQUIRED:
+        if not isinstance(expression, Call):
             return expression
+        if expression.function.kind is not FunctionKind.REQUIRED:
+            return Constant(VOID, expression.span, None) if self._ends_nothing(expression) else expression
         call = direct_call(self, expression)
         if call is None:
             classes = self._classes(expression)
@@ -48,6 +50,13 @@ class _Devirtualizer(Splicer):
         value = self._call(call)
         is_walk = isinstance(value, Convert) and known.ENUMERATOR.matches(value.type)
         return self.evaluate_once(value) if is_walk else value
+
+    def _ends_nothing(self, call: Call) -> bool:
+        """Whether it is the `end_walk` of a known class that has no end. That use would keep the object whole."""
+        type = self.definitions.holder(call.arguments[0]).type if known.END_WALK.matches(call.function) else None
+        if not isinstance(type, NamedType) or type.symbol.is_interface:
+            return False
+        return not any([known.ENDING.matches(each.interface) for each in type.symbol.conformances])
 
     def _call(self, call: Call) -> Expression:
         self.program.remark(call.span, f"`{call.function.full_name()}` is called directly")

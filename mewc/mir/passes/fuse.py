@@ -32,10 +32,7 @@ def fuse(program: Program, analyses: Analyses) -> bool:
     for variable, site, _ in analyses.uses().results_of(known.ITER):
         test = _only_test(program, analyses, variable) if isinstance(site.node, Declare) else None
         if test is not None and isinstance(test.node, Branch):
-            # The inner walks of outer loops would be out of reach where the walk is ended.
-            is_ended = any([call_of(use.user, known.END_WALK) is not None for use in variable.uses])
-            may_nest = not is_ended and _leads_straight_to(site, test)
-            exits[variable.local] = test.node.otherwise if may_nest else None
+            exits[variable.local] = test.node.otherwise if _leads_straight_to(site, test) else None
     return bool(exits) and _Fuser(program, analyses, exits).run()
 
 
@@ -100,7 +97,8 @@ class _Fuser(Splicer):
     def statement(self, node: Statement) -> None:
         ended = self._stage_of(node.expression, known.END_WALK) if isinstance(node, Evaluate) else None
         if ended is not None:
-            ended.end_walk()
+            for ending in ended.endings():
+                self.builder.emit(ending)
         elif not (isinstance(node, Declare) and node.local in self.exits and self._start(node)):
             super().statement(node)
 
@@ -108,13 +106,16 @@ class _Fuser(Splicer):
         iter = node.value
         assert isinstance(iter, Call)
         done = self.exits[node.local]
+        is_ended = any([call_of(use.user, known.END_WALK) is not None for use in self.uses.of(node.local).uses])
         stage = known_stage(self, iter.arguments[0], iter.span, done is not None)
         if stage is None:
             self.program.remark(iter.span, "the walk is not fused: its sequence is no list, range or known chain")
             return False
         self.program.remark(iter.span, "the walk is fused into a plain loop")
         if done is not None:
+            self.before_loops = self.builder.block if is_ended else None
             stage.open(done)
+            self.before_loops = None
         self.stages[node.local] = stage
         self.has_changed = True
         return True

@@ -6,7 +6,21 @@ from typing import final
 
 from mewc.diagnostics.source import NO_SPAN
 from mewc.mir.builder import compare, integer, new_block, std_call
-from mewc.mir.nodes import Block, Check, Constant, Element, Evaluate, Expression, Field, Length, Local, NewObject, Read
+from mewc.mir.nodes import (
+    Block,
+    Check,
+    Constant,
+    Declare,
+    Element,
+    Evaluate,
+    Expression,
+    Field,
+    Length,
+    Local,
+    NewObject,
+    Read,
+    Statement,
+)
 from mewc.mir.passes.splicer import Splicer
 from mewc.mir.values import null_check, repeat
 from mewc.symbols import known
@@ -38,8 +52,9 @@ class Stage:
         """Writes the code of `next()`. It goes to `done` for false, and for true it goes on."""
         raise NotImplementedError
 
-    def end_walk(self) -> None:
-        """Writes the code of `end_walk()`, which only the enumerators that are left need."""
+    def endings(self) -> list[Statement]:
+        """The code of `end_walk()`, which only the enumerators that are left need."""
+        return []
 
     def current(self) -> Expression:
         """An invariant expression."""
@@ -122,18 +137,21 @@ class OpaqueStage(Stage):
         super().__init__(splicer, span)
         self.element = first_argument(sequence.type)
         self.start = self.call(known.ITER, self.element, [sequence], null_check(sequence))
-        builder = self.builder
-        self.walk = (
-            builder.variable(Constant(self.start.type, span, None)) if is_late else builder.temporary(self.start)
-        )
+        builder, null = self.builder, Constant(self.start.type, span, None)
+        if splicer.before_loops is None:
+            self.walk = builder.variable(null) if is_late else builder.temporary(self.start)
+        else:
+            self.walk = splicer.function.add_variable(null.type, span, "walk")
+            splicer.before_loops.statements.append(Declare(span, self.walk, null))
+            if not is_late:
+                builder.assign(span, self.walk, self.start)
 
     def advance(self, done: Block) -> None:
         more = self.call(known.NEXT, self.element, [self.read(self.walk)], Check.REQUIRED)
         self.builder.continue_if(more, "item", done)
 
-    def end_walk(self) -> None:
-        end = self.call(known.END_WALK, self.element, [self.read(self.walk)], Check.NONE)
-        self.builder.emit(Evaluate(self.span, end))
+    def endings(self) -> list[Statement]:
+        return [Evaluate(self.span, self.call(known.END_WALK, self.element, [self.read(self.walk)], Check.NONE))]
 
     def current(self) -> Expression:
         return self.builder.evaluate_once(self.call(known.CURRENT, self.element, [self.read(self.walk)], Check.PROVEN))

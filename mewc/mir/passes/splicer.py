@@ -11,6 +11,7 @@ from mewc.mir.analysis.uses import Site
 from mewc.mir.builder import Builder, new_block
 from mewc.mir.nodes import (
     Assign,
+    Block,
     Call,
     Check,
     Closure,
@@ -57,6 +58,7 @@ class Splicer(Rewriter):
         self.uses = analyses.uses()
         self.has_changed = False
         self.results: set[Local] = set()  # Locals in which the returns of an inlined function meet.
+        self.before_loops: Block | None = None  # Where `fuse` declares the enumerators that are ended after them.
         self._loops = analyses.loops() if analyses.graph().has_cycles else None
         self.is_in_loop = False
         self._originals = self.function.blocks

@@ -7,7 +7,7 @@ from typing import Final, final
 
 from mewc.diagnostics.source import NO_SPAN
 from mewc.mir.builder import integer, new_block
-from mewc.mir.nodes import Block, Branch, Check, Constant, Evaluate, Expression, Invoke, NewObject
+from mewc.mir.nodes import Block, Branch, Check, Constant, Evaluate, Expression, Invoke, NewObject, Statement
 from mewc.mir.passes.definitions import is_repeatable
 from mewc.mir.passes.sources import (
     ArrayStage,
@@ -68,8 +68,8 @@ class _Adapter(Stage):
     def open(self, done: Block) -> None:
         self.source.open(done)
 
-    def end_walk(self) -> None:
-        self.source.end_walk()
+    def endings(self) -> list[Statement]:
+        return self.source.endings()
 
     def draw(self, done: Block) -> None:
         self.source.advance(done)
@@ -144,6 +144,11 @@ class _FlatMapStage(_Adapter):
         sequence = self.splicer.evaluate_once(self.apply(known.FLAT_MAP_APPLY, self.source.current()))
         self.inner = _any_stage(self.splicer, sequence, self.span, True)
         self.inner.open(self.refill)
+        if self.splicer.before_loops is not None:
+            self.refill.statements[:0] = self.inner.endings()
+
+    def endings(self) -> list[Statement]:
+        return self.inner.endings() + self.source.endings()
 
     def advance(self, done: Block) -> None:
         self.inner.advance(self.refill)
@@ -219,9 +224,8 @@ class _ZipStage(_Adapter):
         super().__init__(made, source)
         self.other = _any_stage(self.splicer, self.field(known.ZIP_OTHER), made.span, False)
 
-    def end_walk(self) -> None:
-        self.other.end_walk()
-        self.source.end_walk()
+    def endings(self) -> list[Statement]:
+        return self.other.endings() + self.source.endings()
 
     def advance(self, done: Block) -> None:
         self.draw(done)
@@ -240,9 +244,8 @@ class _ChainStage(_Adapter):
         self.is_in_other = self.builder.variable(Constant(BOOL, made.span, False), "is_in_other")
         self.other = _late_stage(self.splicer, self.field(known.CHAIN_OTHER), made.span)
 
-    def end_walk(self) -> None:
-        self.other.end_walk()
-        self.source.end_walk()
+    def endings(self) -> list[Statement]:
+        return self.other.endings() + self.source.endings()
 
     def advance(self, done: Block) -> None:
         builder, span, other = self.builder, self.span, self.other
