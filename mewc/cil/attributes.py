@@ -15,8 +15,6 @@ On an `external fn`:
   [typeof]                 The System.Type of the first type argument, in the shape that the JIT folds.
   [stack_address]          The address of a local, as an `i64`.
   [indirect]               Calls the C function whose address is the last argument.
-  [overriding]             Makes an object of a class below the one that it returns. Each parameter is a `fn() -> T`
-                           that overrides the method of its name.
   [delegate]               Wraps a function value in the .NET delegate type that it returns.
   [catching]               Runs a `fn()`, and gives the exception that ended it, or null. A second function, unless it
                            is null, is shown the exception before that is caught.

@@ -51,8 +51,6 @@ def emit_call(e: Emitter, call: Call, function: FunctionSymbol) -> None:
     elif attributes.find(function.attributes, "indirect") is not None:
         native = sig.c_function(types.encode(e, function.result), members.parameter_types(e, function)[:-1])
         code.emit_token(op.CALLI, e.module.stand_alone_signature(native))
-    elif attributes.find(function.attributes, "overriding") is not None:
-        code.emit_token(op.NEWOBJ, request(e, function, Subclass(e, function)).methods[0])
     elif attributes.find(function.attributes, "catching") is not None:
         code.emit_token(op.CALL, request(e, function, Catcher(function)).methods[0])
     elif attributes.find(function.attributes, "delegate") is not None:
@@ -111,28 +109,6 @@ class State(Helper):
         field = e.module.add_field(flags.ASSEMBLY | flags.STATIC, self.name, self.type)
         if self.is_per_thread:
             framework.mark(e, field, "System.ThreadStatic")
-
-
-class Subclass(Helper):
-    def __init__(self, e: Emitter, function: FunctionSymbol) -> None:
-        super().__init__(function.name, len(function.parameters), 1 + len(function.parameters))
-        self.function = function
-        self.base = types.type_token(e, function.result)
-
-    def write_members(self, e: Emitter) -> None:
-        parameters = self.function.parameters
-        writing.add_constructor(e, self.base, {each.name: types.encode(e, each.type) for each in parameters})
-        for field, parameter in zip(self.fields, parameters, strict=True):
-            action = parameter.type
-            assert isinstance(action, FunctionType)
-            code = e.begin_body()
-            code.load_argument(0)
-            code.emit_token(op.LDFLD, field)
-            calls.invoke(e, action)
-            overriding = flags.PUBLIC | flags.METHOD_VIRTUAL | flags.METHOD_HIDE_BY_SIG
-            writing.add_made_method(
-                e, overriding, parameter.name, sig.method(True, 0, types.encode(e, action.result), [])
-            )
 
 
 class Catcher(Helper):

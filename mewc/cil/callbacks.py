@@ -71,7 +71,7 @@ class _Thunk(Helper):
         self.type = type
 
     def write_members(self, e: Emitter) -> None:
-        writing.add_constructor(e, 0, {"function": types.encode(e, self.type)})
+        writing.add_constructor(e, {"function": types.encode(e, self.type)})
         type = self.type
         code = e.begin_body()
         results = [] if type.result is VOID else [e.temporary(c_type(e, type.result))]

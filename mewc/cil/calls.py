@@ -114,4 +114,4 @@ class FunctionHolder(Helper):
     def write_members(self, e: Emitter) -> None:
         """All but the function itself, which has to follow at once."""
         e.module.add_field(flags.ASSEMBLY | flags.STATIC, _CACHE, self.delegate(e))
-        writing.add_constructor(e, 0, {})
+        writing.add_constructor(e, {})

@@ -33,11 +33,11 @@ def add_made_method(e: Emitter, method_flags: int, name: str, signature: bytes, 
     return e.module.add_method(method_flags, implementation, name, signature, rva)
 
 
-def add_constructor(e: Emitter, base: int, fields: dict[str, bytes]) -> None:
+def add_constructor(e: Emitter, fields: dict[str, bytes]) -> None:
     """Adds private fields of these names and types, and the constructor that fills them."""
     tokens = [e.module.add_field(flags.PRIVATE, name, type) for name, type in fields.items()]
     code = e.begin_body()
-    framework.call_base_constructor(e, base)
+    framework.call_base_constructor(e, 0)
     for index, token in enumerate(tokens):
         code.load_argument(0)
         code.load_argument(index + 1)
