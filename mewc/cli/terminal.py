@@ -78,9 +78,11 @@ def _print_findings(session: Session) -> None:
     if not findings:
         return
     from mewc.diagnostics.rendering import render
+    from mewc.syntax.codes import TOO_MANY_ERRORS
 
     errors = [item for item in findings if item.is_error]
     shown = findings if len(findings) <= _MOST_SHOWN else (errors or findings)[:_MOST_SHOWN]
+    shown += [item for item in errors[_MOST_SHOWN:] if item.code == TOO_MANY_ERRORS]  # Or the count would mislead.
     for item in shown:
         print(render(item, session.sources, os.getcwd(), wants_colour(sys.stderr)), file=sys.stderr)
     counts = [(len(errors), "error"), (len(findings) - len(errors), "warning")]

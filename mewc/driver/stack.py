@@ -8,11 +8,11 @@ import sys
 from collections.abc import Callable
 from typing import TypeVar
 
+from mewc.threads import start_with_large_stack
+
 T = TypeVar("T")
 
-_STACK_BYTES = 255 << 20  # Address space: only the pages that are used take memory. Windows allows no more.
 _DEEPEST_RECURSION = 400_000
-_choosing_size = _thread.allocate_lock()  # The size is one setting for the whole process.
 
 
 def on_large_stack(job: Callable[[], T]) -> T:
@@ -31,12 +31,7 @@ def on_large_stack(job: Callable[[], T]) -> T:
 
     sys.setrecursionlimit(max(sys.getrecursionlimit(), _DEEPEST_RECURSION))
     done.acquire()
-    with _choosing_size:
-        usual_size = _thread.stack_size(_STACK_BYTES)
-        try:
-            _thread.start_new_thread(work, ())
-        finally:
-            _thread.stack_size(usual_size)
+    start_with_large_stack(work)
     done.acquire()
     if failures:
         raise failures.pop()

@@ -9,8 +9,7 @@ import threading
 from collections.abc import Callable
 
 from mewc.diagnostics.model import InternalError
-
-_STACK_BYTES = 255 << 20  # Address space. Windows allows no more.
+from mewc.threads import start_with_large_stack
 
 
 class Ended(BaseException):
@@ -50,13 +49,10 @@ class Threads:
 
     def thread_launch(self, action: Callable[[], object]) -> bool:
         with self._lock:
-            usual_size = _thread.stack_size(_STACK_BYTES)
             try:
-                self._running.add(_thread.start_new_thread(self._live, (action,)))
+                self._running.add(start_with_large_stack(lambda: self._live(action)))
             except RuntimeError:
                 return False
-            finally:
-                _thread.stack_size(usual_size)
         return True
 
     def _live(self, action: Callable[[], object]) -> None:

@@ -92,6 +92,7 @@ def test_a_warning_does_not_stop_a_run(project):
 def test_a_flood_of_errors_is_cut_short(project):
     errors = project.write("".join(f"missing{n}();\n" for n in range(150))).mew("check").stderr
     assert errors.count("Error [") == 100 and "150 errors" in errors
+    assert "more than 100 syntax errors" in project.write("let = 1;\n" * 150).mew("check").stderr
 
 
 @pytest.mark.parametrize(("source", "words"), [(WRONG, ["check"]), (SHAPES, ["emit", "lir"])])
