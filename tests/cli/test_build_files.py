@@ -94,6 +94,29 @@ def test_a_task_runs_again_exactly_when_something_of_its_own_changed(project):
 
 
 @pytest.mark.thorough
+def test_a_context_is_compared_through_private_fields_and_libraries_and_types_that_grow(project):
+    library = """
+        pub type Flags { field std: string; pub static fn new(s: string) -> Flags { return new Flags { std: s }; } }
+        union Doubling<T> { last(T), more(Doubling<(T, T)>) }
+        type Forking<T> { field left: Forking<T[]>; field right: Forking<Option<T>>; }
+        pub type Growing { field doubling: Doubling<i32>[]; field forking: Forking<i32>; }
+    """
+    source = """
+        #reference "local:flags"
+        use std.io;
+        type Options { pub field flags: Option<Kept>; pub field growing: Growing; }
+        type Kept { field flags: Flags; pub static fn new(f: Flags) -> Kept { return new Kept { flags: f }; } }
+        setup(args: string[]) -> Options {
+            return new Options { flags: .some(Kept::new(Flags::new(args[0]))), growing: null };
+        }
+        task default(options: Options) out std = glob("*.o") { write_text(file("a.o"), "")?; }
+    """
+    project.write({"build.mew": source, "flags/lib.mew": '#name "Flags"\n' + library})
+    runs = [reasons(project, word) for word in ("--c11", "--c11", "--c23")]
+    assert runs[1:] == [[], ["default: context changed"]]
+
+
+@pytest.mark.thorough
 def test_a_task_runs_again_when_a_referenced_dll_changed(project):
     source = """
         #reference "dll:out/Words.dll"

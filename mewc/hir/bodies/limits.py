@@ -13,16 +13,16 @@ MAX_TYPE_PARTS: Final = 1000
 
 
 def checked(b: Binder, value: hir.Expression) -> hir.Expression:
-    if value.type.depth < 3 or _left_after(value.type, MAX_TYPE_PARTS) >= 0:
+    if value.type.depth < 3 or left_after(value.type, MAX_TYPE_PARTS) >= 0:
         return value
     title = f"The type of this has more than {MAX_TYPE_PARTS:,} parts"
     b.error(codes.TYPE_TOO_LARGE, value.span, title, "Hold the value in an interface or a recursive union instead.")
     return hir.Invalid(value.span, [value])
 
 
-def _left_after(type: Type, allowance: int) -> int:
+def left_after(type: Type, allowance: int) -> int:
     allowance -= 1
     if allowance >= 0:
         for part in type.parts:
-            allowance = _left_after(part, allowance)
+            allowance = left_after(part, allowance)
     return allowance

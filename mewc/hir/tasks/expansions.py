@@ -6,6 +6,8 @@ from typing import Final, final
 
 import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
+import mewc.hir.bodies.limits as limits
+import mewc.hir.bodies.pending as pending
 import mewc.hir.nodes as hir
 import mewc.hir.tasks.codes as codes
 import mewc.hir.tasks.quoting as q
@@ -21,7 +23,9 @@ from mewc.syntax.nodes import CasePattern, Expression, NamePattern, Pattern
 from mewc.syntax.operators import BinaryOperator
 from mewc.syntax.tasks import FileClause
 
-ENGINE: Final = "std.build.engine"
+# A value is compared only so far, since types may name each other in very many ways, or grow as they do.
+_MOST_PARTS: Final = 1000
+_LARGEST_TYPE: Final = 100
 # The case of `BuildInput` and `BuildOutput` for each type. The last is no output.
 _CASES: Final = [
     (known_tasks.FILE, "file"),
@@ -37,6 +41,17 @@ def _case_for(type: Type) -> str:
 
 def _type_of(b: Binder, variable: str) -> Type:
     return b.locals[variable].variable.type
+
+
+@final
+class Engine(Expansion):
+    """`std.build.engine`, even where a variable or a field is called `std`."""
+
+    def __init__(self) -> None:
+        self.span = NO_SPAN
+
+    def bind(self, b: Binder, expected: Type | None) -> hir.Expression:
+        return pending.NamespaceName(NO_SPAN, b.world.root.children["std"].children["build"].children["engine"])
 
 
 @final
@@ -99,7 +114,7 @@ class AddItem(Expansion):
     def bind(self, b: Binder, expected: Type | None) -> hir.Expression:
         item = q.name(self.variable)
         case = _case_for(_type_of(b, self.variable))
-        given = q.case(case, item) if case else q.case("context", TextOf(item, []))
+        given = q.case(case, item) if case else q.case("context", TextOf(item, [], []))
         return expressions.bind(b, q.call("$plan.input", given), None)
 
 
@@ -114,61 +129,68 @@ class LatestOutput(Expansion):
     def bind(self, b: Binder, expected: Type | None) -> hir.Expression:
         value = q.name(self.variable)
         is_glob = known_tasks.FILES.matches(_type_of(b, self.variable))
-        return expressions.bind(b, q.call(f"{ENGINE}.rematch_files", value) if is_glob else value, None)
+        return expressions.bind(b, _helper("rematch_files", value) if is_glob else value, None)
 
 
 @final
 class TextOf(Expansion):
-    """A text that changes whenever a value does, made from its parts. `outer` are the types that it is a part of."""
+    """A text that changes whenever a value does, made from its parts.
 
-    def __init__(self, value: Expression, outer: list[Type]) -> None:
+    `outer` are the types that it is a part of, and `met` all that the outermost value has led to.
+    """
+
+    def __init__(self, value: Expression, outer: list[Type], met: list[Type]) -> None:
         self.span = NO_SPAN
         self.value = value
         self.outer = outer
+        self.met = met
 
     def bind(self, b: Binder, expected: Type | None) -> hir.Expression:
         type = expressions.bind_value(b, self.value).type
         if type.has_error:
             return hir.Invalid(NO_SPAN, [])
-        text = self._text(b, type)
+        whole = q.name("$whole")  # Read once, here: the scope that sees its fields may not see the way to it.
+        text = self._text(b, whole, type)
         if type.is_nullable:
-            is_null = ast.Binary(NO_SPAN, self.value, BinaryOperator.EQUAL, NO_SPAN, ast.NullLiteral(NO_SPAN))
+            is_null = ast.Binary(NO_SPAN, whole, BinaryOperator.EQUAL, NO_SPAN, ast.NullLiteral(NO_SPAN))
             text = ast.IfExpression(NO_SPAN, None, is_null, q.text("null"), text)
-        return expressions.check(b, text, STRING)
+        arm = ast.MatchArm(NO_SPAN, NamePattern(NO_SPAN, "$whole", NO_SPAN, False), None, text)
+        return expressions.check(b, ast.MatchExpression(NO_SPAN, self.value, [arm]), STRING)
 
-    def _text(self, b: Binder, type: Type) -> Expression:
-        value = self.value
+    def _text(self, b: Binder, value: Expression, type: Type) -> Expression:
         outer = [*self.outer, type]
         if type is STRING:
             return _helper("text_of", value)
         symbol = type.symbol if isinstance(type, NamedType) else None
         if (isinstance(type, Primitive) and type is not ANY) or (symbol is not None and symbol.kind is TypeKind.ENUM):
             return q.joined([value])
-        if type in self.outer or len(outer) > 20:
+        self.met.append(type)
+        if type in self.outer or len(self.met) > _MOST_PARTS or limits.left_after(type, _LARGEST_TYPE) < 0:
             return _helper("unknown_text")
         is_std = symbol is not None and symbol.library is b.world.deferred.library
         if isinstance(type, ArrayType) or (is_std and conversions.views(b, type, b.world.known_type(known.ENUMERABLE))):
-            return _helper("text_of", value, q.function([q.parameter("$item")], TextOf(q.name("$item"), outer)))
+            item = TextOf(q.name("$item"), outer, self.met)
+            return _helper("text_of", value, q.function([q.parameter("$item")], item))
         if symbol is None or symbol.host is not None or symbol.is_interface:
             return _helper("unknown_text")
         if not symbol.is_union:
             own = b.scope if symbol not in b.world.origins else Scope(b.world.origin(symbol).scope.file, type, None)
-            return InScope(own, _listed("", [q.member(value, field.name) for field in symbol.fields], outer))
+            return InScope(own, self._listed("", [q.member(value, field.name) for field in symbol.fields], outer))
         arms = []
         for case in symbol.cases:
             names = [f"$part{index}" for index in range(len(case.payload))]
             patterns: list[Pattern] = [NamePattern(NO_SPAN, part, NO_SPAN, False) for part in names]
             pattern = CasePattern(NO_SPAN, case.name, NO_SPAN, patterns, bool(names))
-            arms.append(ast.MatchArm(NO_SPAN, pattern, None, _listed(case.name, [q.name(n) for n in names], outer)))
+            text = self._listed(case.name, [q.name(part) for part in names], outer)
+            arms.append(ast.MatchArm(NO_SPAN, pattern, None, text))
         return ast.MatchExpression(NO_SPAN, value, arms)
+
+    def _listed(self, label: str, values: list[Expression], outer: list[Type]) -> Expression:
+        parts = [q.text(f"{label}(")]
+        for value in values:
+            parts += [TextOf(value, outer, self.met), q.text(",")]
+        return q.joined([*parts, q.text(")")])
 
 
 def _helper(name: str, *arguments: Expression) -> Expression:
-    return q.call(f"{ENGINE}.{name}", *arguments)
-
-
-def _listed(label: str, values: list[Expression], outer: list[Type]) -> Expression:
-    parts = [q.text(f"{label}(")]
-    for value in values:
-        parts += [TextOf(value, outer), q.text(",")]
-    return q.joined([*parts, q.text(")")])
+    return q.call(q.member(Engine(), name), *arguments)

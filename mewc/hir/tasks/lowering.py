@@ -23,7 +23,7 @@ from mewc.hir.declarations.world import World
 from mewc.hir.tasks.checking import check_hooks, check_task, retries_of
 from mewc.hir.tasks.code_digests import CodeDigests, text_of, words_in
 from mewc.hir.tasks.codes import MISPLACED_TASK
-from mewc.hir.tasks.expansions import ENGINE, AddClause, AddItem, InScope, LatestOutput, ReturnsOk, TextOf
+from mewc.hir.tasks.expansions import AddClause, AddItem, Engine, InScope, LatestOutput, ReturnsOk, TextOf
 from mewc.hir.tasks.graph import Task, ordered_tasks
 from mewc.hir.tasks.records import outputs_of
 from mewc.syntax.nodes import Block, Expression, Statement, TypeSyntax, UnitType
@@ -41,7 +41,7 @@ def entry_statements(world: World, start: FileScope) -> list[Statement]:
     tasks = ordered_tasks(world, files)
     adding: list[Statement] = []
     if any([each.items is None for task in tasks for each in task.syntax.parameters]):
-        adding.append(q.let("$context_text", q.function([], TextOf(q.name("$graph.context"), []))))
+        adding.append(q.let("$context_text", q.function([], TextOf(q.name("$graph.context"), [], []))))
     for task in tasks:
         check_task(world, task.syntax)
         adding += _add_task(task, digests.of(task.file, task.syntax))
@@ -53,7 +53,7 @@ def entry_statements(world: World, start: FileScope) -> list[Statement]:
             setup = q.function([_typed(hook.parameters[0])], _body([], hook.body, True))
         else:
             adding.append(q.do(InScope(Scope(file, None, None), _add_hook(hook))))
-    run = q.member(q.name(ENGINE), "run_build", [context])
+    run = q.member(Engine(), "run_build", [context])
     return [Return(NO_SPAN, q.call(run, setup, q.function([q.parameter("$graph")], q.block(adding))))]
 
 
@@ -145,7 +145,7 @@ def _clauses_and_body(node: TaskDeclaration) -> list[Statement]:
     body = q.function([], _body([], node.body, node.result is not None))
     given: Expression = ast.UnitLiteral(NO_SPAN)
     if node.result is not None:
-        text = q.function([q.parameter("$given")], TextOf(q.name("$given"), []))
+        text = q.function([q.parameter("$given")], TextOf(q.name("$given"), [], []))
         plan.append(q.let("$value", q.call(q.member(q.name("$plan"), "give", [node.result]), body, text)))
         given = q.name("$value")
     elif node.body.statements or any([isinstance(clause, FileClause) for clause in node.clauses]):
