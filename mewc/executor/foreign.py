@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import builtins
+import contextlib
 import ctypes
 import ctypes.util
 import functools
 import os
 import platform
 import sys
+import threading
 from collections.abc import Callable
 
 from mewc.executor import struct_results
@@ -37,16 +39,14 @@ _C_TYPES: dict[str, Value] = {
 }
 _CALLBACKS: dict[tuple[Value, Type], Value] = {}  # C may keep them.
 _CALLBACK_FAILURES: list[BaseException] = []
+_LOANS: set[_Loan] = set()  # Those of the calls that are under way, on any thread.
+_LENDING = threading.Lock()
 
 
 def bind(
     function: FunctionSymbol, foreign: ForeignFunction, folder: str, flush: Callable[[], None]
 ) -> Callable[..., Value]:
-    is_standard = foreign.library in ("c", "m")
-    libraries = _standard_libraries() if is_standard else [_load(foreign.library, folder)]
-    target = next((library[foreign.symbol] for library in libraries if hasattr(library, foreign.symbol)), None)
-    if target is None:
-        raise Failure(f"The C library '{foreign.library}' has no function '{foreign.symbol}'")
+    target = _find(foreign, folder)
     target.restype = _c_type(function.result)
     if foreign.variadic_count:  # From their number, ctypes learns where the rest begin.
         as_given: Value = _AsGiven
@@ -74,6 +74,13 @@ def bind(
         return _from_c(function.result, result)
 
     return call
+
+
+def _find(foreign: ForeignFunction, folder: str) -> Value:
+    for library in _standard_libraries() if foreign.library in ("c", "m") else [_load(foreign.library, folder)]:
+        with contextlib.suppress(AttributeError):
+            return library[foreign.symbol]
+    raise Failure(f"The C library '{foreign.library}' has no function '{foreign.symbol}'")
 
 
 class _AsGiven:
@@ -110,8 +117,41 @@ def _are_floats(type: Type) -> list[bool]:
 def _integer_offsets(type: Type) -> list[int]:
     if is_pointer(type) or not isinstance(type, NamedType):
         return [] if is_float(type) else [0]
-    starts = [(getattr(_c_type(type), field.name).offset, field.type) for field in type.symbol.fields]
+    starts = [(getattr(_c_type(type), name).offset, part) for name, part in _fields(type)]
     return [start + offset for start, part in starts for offset in _integer_offsets(part)]
+
+
+class _Loan:
+    """C's copy of the elements of an array, or of one variable."""
+
+    def __init__(self, element: Type, container: Value, key: int | slice) -> None:
+        self.element, self.container, self.key = element, container, key
+        self.values = self._read()
+        self.buffer = _buffer(element, self.values)
+        self.bytes = bytes(self.buffer)
+
+    def _read(self) -> Value:
+        return self.container[self.key] if isinstance(self.key, slice) else [self.container[self.key]]
+
+    def exchange(self) -> None:
+        """Tells each side what the other has written."""
+        if bytes(self.buffer) != self.bytes:
+            values = self.buffer[:]
+            if isinstance(self.element, NamedType):
+                values = [_from_c(self.element, item) for item in values]
+            self.container[self.key] = values if isinstance(self.key, slice) else values[0]
+        elif self._read() != self.values:
+            self.buffer[:] = _buffer(self.element, self._read())
+        else:
+            return
+        self.values, self.bytes = self._read(), bytes(self.buffer)
+
+
+def _exchange_all(function: Value) -> None:
+    if getattr(function, "__closure__", None):  # One that captures nothing reaches no array or variable.
+        with _LENDING:
+            for loan in _LOANS:
+                loan.exchange()
 
 
 class _Crossing:
@@ -119,15 +159,12 @@ class _Crossing:
 
     def __init__(self, flush: Callable[[], None], flush_c: Callable[[], None]) -> None:
         self.flush, self.flush_c = flush, flush_c
-        self.arrays: dict[int, tuple[Type, Value, Value]] = {}
-        self.outputs: list[tuple[Type, Value, Value]] = []
+        self.loans: dict[int, _Loan] = {}
 
     def argument(self, parameter: Variable, value: Value) -> Value:
         type = parameter.type
         if parameter.is_by_reference:
-            container, key = value
-            self.outputs.append((type, value, _buffer(type, [container[key]])))
-            return self.outputs[-1][2]
+            return self._lend(value, _Loan(type, *value))
         if value is None:
             return None
         if type is STRING:
@@ -139,9 +176,15 @@ class _Crossing:
                 _CALLBACKS.setdefault((value, type), self._callback(type, value))
             return _CALLBACKS[value, type]
         if isinstance(type, ArrayType):
-            return self.arrays.setdefault(id(value), (type.element, value, _buffer(type.element, value)))[2]
+            return self._lend(value, _Loan(type.element, value, slice(None)))
         plain = _to_c(type, value)
         return _c_type(type)(plain) if is_scalar(type) else plain
+
+    def _lend(self, value: Value, offered: _Loan) -> Value:
+        loan = self.loans.setdefault(id(value), offered)
+        with _LENDING:
+            _LOANS.add(loan)
+        return loan.buffer
 
     def _callback(self, type: FunctionType, function: Callable[..., Value]) -> Value:
         flush, flush_c = self.flush, self.flush_c
@@ -150,7 +193,9 @@ class _Crossing:
             if not _CALLBACK_FAILURES:
                 try:
                     flush_c()
+                    _exchange_all(function)
                     result = _to_c(type.result, function(*map(_from_c, type.parameters, arguments)))
+                    _exchange_all(function)
                     return _given_string(result) if isinstance(result, bytes) else result
                 except BaseException as failure:  # It cannot pass through C, so it waits for C to return.
                     _CALLBACK_FAILURES.append(failure)
@@ -164,12 +209,12 @@ class _Crossing:
         return ctypes.CFUNCTYPE(ctypes.c_void_p if type.result is STRING else _c_type(type.result), *parameters)(called)
 
     def finish(self) -> None:
+        with _LENDING:
+            for loan in self.loans.values():
+                _LOANS.remove(loan)
+                loan.exchange()
         if _CALLBACK_FAILURES:
             raise _CALLBACK_FAILURES.pop()
-        for element, array, buffer in self.arrays.values():
-            array[:] = [_from_c(element, item) for item in buffer]
-        for type, (container, key), buffer in self.outputs:
-            container[key] = _from_c(type, buffer[0])
 
 
 def _given_string(text: bytes) -> int:
@@ -189,8 +234,13 @@ def _c_type(type: Type) -> Value:
         return ctypes.c_int64
     if not isinstance(type, NamedType):
         return _C_TYPES[str(type)]
-    fields = [(field.name, _c_type(field.type)) for field in type.symbol.fields]
+    fields = [(name, _c_type(part)) for name, part in _fields(type)]
     return builtins.type(type.symbol.name, (ctypes.Structure,), {"_fields_": fields})
+
+
+def _fields(type: NamedType) -> list[tuple[str, Type]]:
+    """Under names that mean nothing to ctypes."""
+    return [(f"field_{field.name}", field.type) for field in type.symbol.fields]
 
 
 def _to_c(type: Type, value: Value) -> Value:
@@ -205,7 +255,7 @@ def _from_c(type: Type, value: Value) -> Value:
     if is_pointer(type):
         return (value,)
     if isinstance(type, NamedType):
-        return tuple(_from_c(field.type, getattr(value, field.name)) for field in type.symbol.fields)
+        return tuple(_from_c(part, getattr(value, name)) for name, part in _fields(type))
     return value.decode(errors="replace") if isinstance(value, bytes) else value
 
 

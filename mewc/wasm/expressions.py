@@ -223,7 +223,8 @@ class Expressions:
         if name in _INSTRUCTIONS:
             self.code.append(_INSTRUCTIONS[name])
         elif not runtime.has(name):
-            self._refuse(f"This needs `{name}`, which a WebAssembly host does not have")
+            lacking = f"This needs `{name}`, which a WebAssembly host does not have"
+            self._refuse(_NO_C if name.startswith("c_") else lacking)
         elif node.layout.shape is Shape.ERASED and name not in _KEEP_VALUES:
             self.code.extend(["call " + runtime.routine(name, parameters, results[:1]), "i32.const 0"])
         else:

@@ -41,6 +41,7 @@ int count_words(char **words) { int n = 0; while (words[n]) n++; return n; }
 char *word(char **words, int n) { return words[n]; }
 void mark(item *items, int n) { items[n].is_set = true; items[n].tag = -7; }
 void flip(bool *flags) { flags[1] = !flags[1]; }
+void count_up(int *items, int *n, void (*f)(void)) { for (*n = 0; *n < 5; ++*n) { items[1] = items[0] + *n; f(); } }
 item heavy(void) { return (item){true, 9.5, 3}; }
 static int (*kept)(int);
 void keep(int (*f)(int)) { kept = f; }
@@ -84,6 +85,7 @@ DECLARATIONS = """
 use std.collections;
 use std.ffi;
 [struct] type Item { pub field is_set: bool; pub field weight: f64; pub field tag: i16; }
+[struct] type Quotient { pub field _fields_: i32; pub field _pack_: i32; }
 [ffi("helper")] static external fn first(count: i32, x: f64) -> f64;
 [ffi("helper")] static external fn apply(n: i32, rest: ...any) -> i32;
 [ffi("helper")] static external fn count_words(words: string[]) -> i32;
@@ -91,6 +93,7 @@ use std.ffi;
 [ffi("helper")] static external fn mark(items: Item[], n: i32);
 [ffi("helper")] [host("mark")] static external fn mark_one(out item: Item, n: i32);
 [ffi("helper")] static external fn flip(flags: bool[]);
+[ffi("helper")] static external fn count_up(items: i32[], out n: i32, f: fn());
 [ffi("helper")] static external fn heavy() -> Item;
 [ffi("helper")] static external fn keep(f: fn(i32) -> i32);
 [ffi("helper")] static external fn use_kept(n: i32) -> i32;
@@ -103,6 +106,7 @@ use std.ffi;
 [ffi("c")] static external fn printf(format: string, rest: ...any) -> i32;
 [ffi("c")] static external fn strchr(text: string, wanted: i32) -> string;
 [ffi("c")] static external fn calloc(count: u64, size: u64) -> Pointer;
+[ffi("c")] static external fn div(a: i32, b: i32) -> Quotient;
 [ffi("c")] static external fn free(memory: Pointer);
 [ffi("c")] static external fn qsort(items: i32[], count: u64, size: u64, order: fn(Pointer, Pointer) -> i32);
 [ffi("m")] static external fn frexp(x: f64, out exponent: i32) -> f64;
@@ -118,7 +122,8 @@ def test_each_kind_of_argument_crosses(project, target):
     let (half, small): (f32, i8) = (0.5, -3);
     printf("%.1f %.1f %d %d %c %s %lld|", 2.5, half, small, small < 0, 'x', "é", 10000000000);
     printf("none|");
-    println($"{first(1, 2.5)}");
+    printf("%d %.1f|", if small < 0 { small } else { 1 }, match small { 0 => 1.5, _ => half });
+    println($"{first(1, 2.5)} {div(7, 4)._pack_}");
     let words = new string[] { "one", "twö" };
     println($"{count_words(words)} {word(words, 1)} {word(words, 2) == null} {strchr("a=b", 61)}");
 
@@ -147,6 +152,9 @@ def test_each_kind_of_argument_crosses(project, target):
         return a.read_i32() - b.read_i32();
     });
     println($"{numbers} {spent > 0}");
+    let lent = new i32[2];
+    count_up(lent, out spent, || { print($"{lent[1]} "); lent[0] += 10; spent += 1; });
+    println($"{lent} {spent}");
     keep(null);
     print($"{use_kept(0)} ");
     keep(|n| n * 2);
@@ -162,12 +170,13 @@ def test_each_kind_of_argument_crosses(project, target):
     """
     ended = run(project, target, DECLARATIONS + program.replace("GARBAGE", "2" if target == "mir" else "600"))
     assert ended.stdout.splitlines() == [
-        "2.5 0.5 -3 1 x é 10000000000|none|2.5",
+        "2.5 0.5 -3 1 x é 10000000000|none|-3 0.5|2.5 3",
         "2 twö true =b",
         "hi 1.5 true",
         "false true 104",
         "0.75 6 true -7 9.5 -7 [false, true, false]",
         "[1, 2, 3] true",
+        "0 12 24 [30, 24] 6",
         f"-1 {(2 - 10000) * 100 + 6 + (1 - 10000) * 10000} 42",
         "62.5",
         "abcd",

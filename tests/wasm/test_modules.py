@@ -67,10 +67,10 @@ def test_a_function_that_runs_once_goes_on_where_it_was_after_calling_itself(pro
 
 
 def test_c_is_refused_where_the_program_calls_it(project):
-    project.write('[ffi("c")] static external fn abs(n: i32) -> i32;\nprintln("a");\nprintln($"{abs(-3)}");')
+    project.write('[ffi("c")] static external fn atoi(s: string) -> i32;\nprintln("a");\nprintln($"{atoi("3")}");')
     ended = project.mew("check", "--target", "wasm")
     assert ended.returncode == 1
-    assert "MEW3680" in ended.stderr and "main.mew:3" in ended.stderr
+    assert "[MEW3680]: A WebAssembly program cannot call C" in ended.stderr and "main.mew:3" in ended.stderr
 
 
 @pytest.mark.thorough

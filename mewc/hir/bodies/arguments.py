@@ -8,6 +8,7 @@ import mewc.hir.bodies.assignments as assignments
 import mewc.hir.bodies.constants as constants
 import mewc.hir.bodies.conversions as conversions
 import mewc.hir.bodies.expressions as expressions
+import mewc.hir.bodies.pending as pending
 import mewc.hir.declarations.lookup as lookup
 import mewc.hir.nodes as hir
 import mewc.syntax.expressions as ast
@@ -191,7 +192,10 @@ def arrange(
     gathered: list[hir.Expression] = []
     for index in range(len(slots)):
         parameter = parameters[slots[index]]
-        value = hand_over(b, values[index], parameter, declared[index].substitute(function.generics, type_arguments))
+        value = values[index]
+        if parameter.is_gathering and function.foreign is not None and isinstance(value, pending.Choice):
+            value = conversions.with_default_type(b, value)  # C's `...` needs the branches' type, not `any`.
+        value = hand_over(b, value, parameter, declared[index].substitute(function.generics, type_arguments))
         if parameter.is_gathering and not is_whole:
             gathered.append(value)
         else:
