@@ -24,16 +24,16 @@ def bind_body(world: World, function: FunctionSymbol) -> hir.Function:
         return generic_operators.bind_instance(world, function)
     origin = world.origin(function)
     b = Binder(world, origin.scope, function)
-    if function.receiver is not None:
-        b.add(function.receiver)
-    for parameter in function.parameters:
-        b.add(parameter)
     written = origin.syntax
     if isinstance(written, FunctionDeclaration) and written.modifiers & ASYNC:
         value = future_value(function.result) or function.result
         gives = VOID if value is UNIT and not isinstance(written.result, UnitType) else value
         b.frame = Frame(awaiting.body_symbol(function, gives), None, gives)
         b.frame.is_async = True
+    if function.receiver is not None:
+        b.add(function.receiver)
+    for parameter in function.parameters:
+        b.add(parameter)
     if isinstance(written, SyntaxTree):
         top_level = written.statements
         if world.has_tasks and origin.scope.file.order == 0:

@@ -17,6 +17,7 @@ from mewc.diagnostics.source import span_file_id
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.uses import TARGET
+from mewc.symbols.host import uses_host
 from mewc.symbols.model import LibraryKind, Variable
 from mewc.symbols.operators import is_shift
 from mewc.symbols.tuples import tuple_parts
@@ -44,6 +45,12 @@ def bind_assignment(b: Binder, node: ast.Assignment) -> hir.Expression:
     operator = operators.operation(written)
     old = hir.OldValue(type, target.span)
     right = operators.bind_right(b, operator, old, node.value, type)
+    if b.world.host.is_open and uses_host(type) and not isinstance(target, hir.PropertyTarget):
+        from mewc.hir.dotnet.operators import in_place
+
+        changed = in_place(b, node.span, operator, type, right)
+        if changed is not None:
+            return hir.Assign(node.span, target, changed, True)
     if conversions.is_literal(right):
         fits = conversions.literal_fits(right, type)
     else:

@@ -80,7 +80,7 @@ def bind_cast(b: Binder, node: ast.Cast) -> hir.Expression:
     source = operand.type
     if conversions.converts(b, source, target):
         converted = conversions.coerce(b, operand, target)
-        if isinstance(converted, (hir.Read, hir.Field, hir.Element)) and target.is_struct:
+        if target.is_struct or isinstance(target, TypeParameter):
             return hir.BlockExpression(target, node.span, [], converted)  # A cast gives a copy, never the place.
         return converted
     conversion = conversion_for(b, source, target)

@@ -97,9 +97,7 @@ def coerce(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
             return converted
     if source is PENDING:
         value = resolve(b, value, target)
-        source = value.type
-        if source is target:
-            return value
+        return value if value.type is target else coerce(b, value, target)
     if source is NEVER or source is ERROR:
         return value
     if source.has_error or target.has_error:

@@ -10,7 +10,7 @@ import mewc.syntax.expressions as ast
 from mewc.hir.bodies import codes
 from mewc.hir.bodies.state import Binder
 from mewc.hir.bodies.wording import type_name
-from mewc.hir.declarations.built_in_bounds import is_number
+from mewc.hir.declarations.built_in_bounds import is_laid_out_as_number, is_number
 from mewc.symbols import known
 from mewc.symbols.host import is_host, is_stack_only
 from mewc.symbols.model import Variable
@@ -97,8 +97,10 @@ def _suits(b: Binder, format: ast.Format, type: Type) -> bool:
         hint = "A precision is for floats." + (" Cast it first: `as f64`." if is_number(type) else "")
     elif format.base != "d" and not (isinstance(type, Primitive) and type.is_integer):
         hint = f"`{format.base}` is for integers."
-    elif (format.has_plus or format.is_grouped) and not is_number(type):
+    elif (format.has_plus or format.is_grouped) and not is_laid_out_as_number(type):
         hint = f"`{'+' if format.has_plus else ','}` is for numbers."
+    elif format.fill == "0" and is_host(type) and not is_laid_out_as_number(type):
+        hint = "Zeroes would be added to its text, which for a `BigInteger` reads as another number."
     else:
         return True
     if is_host(type):
@@ -123,7 +125,7 @@ def _format(b: Binder, buffer: hir.Expression, value: hir.Expression, format: as
     if isinstance(type, TypeParameter):
         return b.call_known(span, known.FORMAT_GENERIC, (type,), [buffer, value, layout])
     text = value if type is STRING else hir.Concat(span, [value])
-    entry = known.FORMAT_NUMBER_TEXT if is_number(type) else known.FORMAT_TEXT
+    entry = known.FORMAT_NUMBER_TEXT if is_laid_out_as_number(type) else known.FORMAT_TEXT
     return b.call_known(span, entry, (), [buffer, text, layout])
 
 

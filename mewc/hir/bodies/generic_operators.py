@@ -144,7 +144,7 @@ def _meaning(
     b: Binder, span: int, intrinsic: FunctionSymbol, type: Type, operands: list[hir.Expression]
 ) -> hir.Expression:
     if known.IS_NUMBER.matches(intrinsic):
-        return hir.Literal(BOOL, span, is_number(type))
+        return hir.Literal(BOOL, span, built_in_bounds.is_laid_out_as_number(type))
     if known.IS_FLOAT.matches(intrinsic):
         return hir.Literal(BOOL, span, isinstance(type, Primitive) and type.is_float)
     if known.IS_STRUCT.matches(intrinsic):

@@ -69,7 +69,7 @@ def bind_unary(b: Binder, node: ast.Unary, expected: Type | None) -> hir.Express
     if b.world.host.is_open and uses_host(conversions.natural_type(operand) or NULL):
         from mewc.hir.dotnet.operators import unary
 
-        operand = _settled(b, operand)
+        operand = settled(b, operand)
         declared = unary(b, node.span, written.value, operand)
         if declared is not None:
             return declared
@@ -173,7 +173,7 @@ def _beside(b: Binder, value: hir.Expression, other: Type, hint: Type | None) ->
     return conversions.with_default_type(b, value)
 
 
-def _settled(b: Binder, value: hir.Expression) -> hir.Expression:
+def settled(b: Binder, value: hir.Expression) -> hir.Expression:
     """An `if` or a `match` of a .NET type takes that type first, so that the type's operators are found."""
     is_from_host = isinstance(value, pending.Choice) and value.natural is not None and uses_host(value.natural)
     return conversions.with_default_type(b, value) if is_from_host else value
@@ -198,7 +198,7 @@ def apply(
 ) -> hir.Expression:
     if b.world.host.is_open:
         if not uses_host(left.type) and not uses_host(right.type):
-            left, right = _settled(b, left), _settled(b, right)
+            left, right = settled(b, left), settled(b, right)
         if uses_host(left.type) or uses_host(right.type):
             from mewc.hir.dotnet.operators import binary
 

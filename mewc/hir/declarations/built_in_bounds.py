@@ -22,6 +22,11 @@ def is_number(type: Type) -> bool:
     return isinstance(type, Primitive) and type.is_number
 
 
+def is_laid_out_as_number(type: Type) -> bool:
+    """In a hole, C#'s other numbers count too."""
+    return is_number(type) or host_name(type) in ("System.Decimal", "System.IntPtr", "System.UIntPtr")
+
+
 def is_ordered(world: World, type: Type) -> bool:
     """Whether it meets `Comparable` of itself."""
     if type is STRING or type is CHAR or type.has_error or is_number(type):

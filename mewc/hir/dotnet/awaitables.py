@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import mewc.hir.dotnet.building as building
+import mewc.hir.dotnet.conversions as conversions
 import mewc.hir.dotnet.protocols as protocols
-import mewc.hir.dotnet.unwritten as unwritten
 import mewc.hir.nodes as hir
 import mewc.interop.relations as relations
 from mewc.hir.bodies.state import Binder
@@ -31,4 +31,5 @@ def bind_awaitable(b: Binder, span: int, operand: hir.Expression) -> hir.Express
     if result.type is VOID:
         statements.append(hir.Evaluate(span, result))
         result = hir.Literal(UNIT, span, None)
-    return hir.BlockExpression(result.type, span, statements, unwritten.checked(b, result))
+    result = conversions.surface(b, result)
+    return hir.BlockExpression(result.type, span, statements, result)

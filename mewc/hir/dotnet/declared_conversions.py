@@ -150,7 +150,7 @@ def _plain_cast(b: Binder, value: hir.Expression, target: Type) -> hir.Expressio
     if source is not None and _is_number(source) and _is_number(held):
         return conversions.convert(b, numbers.convert(b, value, held), target)
     if source is not None and source.is_nullable and relations.is_a(b.world.host, target, source):
-        return hir.Convert(target, value.span, Conversion.DOWNCAST, value)
+        return hir.Convert(target, value.span, Conversion.DOWNCAST, mew.with_default_type(b, value))
     return None
 
 

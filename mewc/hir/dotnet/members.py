@@ -10,6 +10,7 @@ import mewc.hir.bodies.names as names
 import mewc.hir.bodies.pending as pending
 import mewc.hir.declarations.members as mew_members
 import mewc.hir.dotnet.conversions as conversions
+import mewc.hir.dotnet.numbers as numbers
 import mewc.hir.dotnet.restrictions as restrictions
 import mewc.hir.dotnet.sequences as sequences
 import mewc.hir.nodes as hir
@@ -128,7 +129,10 @@ def _use(
     if not restrictions.allows(b, symbol, name_span):
         return None
     if isinstance(symbol, ConstantSymbol):
-        return hir.Literal(member.specialize(symbol.type), span, symbol.value)
+        type = member.specialize(symbol.type)
+        if numbers.key(type) in numbers.NATIVE:  # These have no literals.
+            return numbers.convert(b, hir.Literal(numbers.held_as(type), span, symbol.value), type)
+        return hir.Literal(type, span, symbol.value)
     assert isinstance(symbol, FieldSymbol) and symbol.owner is not None and receiver is not None
     holder = conversions.convert(b, receiver, member.specialize(symbol.owner))  # It may be inherited.
     return hir.Field(member.specialize(symbol.type), span, holder, symbol)

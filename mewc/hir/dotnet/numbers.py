@@ -6,6 +6,7 @@ from typing import Final
 
 import mewc.hir.bodies.conversions as mew
 import mewc.hir.bodies.literals as literals
+import mewc.hir.bodies.operators as operators
 import mewc.hir.bodies.pending as pending
 import mewc.hir.dotnet.building as building
 import mewc.hir.nodes as hir
@@ -16,10 +17,10 @@ from mewc.interop.importer import CHAR as UNIT_NAME
 from mewc.symbols.arithmetic import wrap
 from mewc.symbols.host import HostAccess, host_name
 from mewc.symbols.model import is_enum
-from mewc.symbols.operators import Unary
 from mewc.symbols.types import BOOL, CHAR, F64, I32, I64, U8, U16, U32, U64, NamedType, Primitive, Type
 
 DECIMAL: Final = "decimal"
+NATIVE: Final = ["nint", "nuint"]
 _KEYS: Final = {UNIT_NAME: "char", "System.IntPtr": "nint", "System.UIntPtr": "nuint", "System.Decimal": DECIMAL}
 _WIDER: Final = {
     source: f"{targets} f32 f64 decimal".split()
@@ -48,6 +49,13 @@ def key(type: Type) -> str:
     if isinstance(type, Primitive):
         return type.name if type.is_number or type is CHAR else ""
     return _KEYS.get(host_name(type), "")
+
+
+def held_as(type: Type) -> Type:
+    """The one of Mew's numbers that has the values of an enum, a UTF-16 unit or a native-sized integer."""
+    if not isinstance(type, NamedType) or type.symbol.host is None:
+        return type
+    return type.symbol.host.underlying or (U64 if key(type) == "nuint" else I64)
 
 
 def widens(source: Type, target: Type) -> bool:
@@ -98,27 +106,25 @@ def convert(b: Binder, value: hir.Expression, target: Type) -> hir.Expression:
     if isinstance(value, pending.Number):
         if isinstance(target, Primitive) and literals.can_take(value, target):
             return mew.coerce(b, value, target)
-        exact = _exact(value) if wanted == DECIMAL else None
-        if exact is not None:
-            return decimal(b, exact[0], exact[1], span)
+        if wanted == DECIMAL and value.default.is_float:
+            return _exact(b, value, target)
         value = mew.coerce(b, value, F64 if value.default.is_float else value.default)
+    value = mew.with_default_type(b, value)
     source = value.type
     given = key(source)
     if source is target or source.has_error:
         return value
     if source is CHAR and isinstance(target, NamedType) and wanted == "char":
         return _narrow(b, value, target)
-    if isinstance(source, NamedType) and (given == "nint" or given == "nuint"):
-        whole = building.call(b, source, "op_Explicit", None, [value], span, I64 if given == "nint" else U64)
-        return convert(b, whole, target)
-    if isinstance(source, NamedType) and given == DECIMAL:
-        plain = target if isinstance(target, Primitive) and target.is_number else I64
+    if isinstance(source, NamedType) and (given in NATIVE or given == DECIMAL):
+        plain = held_as(source) if given in NATIVE else I64 if target is CHAR else held_as(target)
         return convert(b, building.call(b, source, "op_Explicit", None, [value], span, plain), target)
     if not isinstance(target, NamedType) or wanted in ("", "char"):
         return mew.numeric(value, target, span)
     is_float = wanted == DECIMAL and isinstance(source, Primitive) and source.is_float
     if not is_float:
-        value = mew.numeric(value, U64 if wanted == "nuint" or (wanted == DECIMAL and source is U64) else I64, span)
+        is_unsigned = wanted == "nuint" or (wanted == DECIMAL and held_as(source) is U64)
+        value = mew.numeric(value, U64 if is_unsigned else I64, span)
     name = "op_Implicit" if wanted == DECIMAL and not is_float else "op_Explicit"
     return building.call(b, target, name, None, [value], span, target)
 
@@ -132,16 +138,20 @@ def _narrow(b: Binder, value: hir.Expression, unit: NamedType) -> hir.Expression
     return b.invalid(codes.CHAR_TOO_WIDE, value.span, title, "Pass it as a string.")
 
 
-def _exact(number: pending.Number) -> tuple[int, int] | None:
-    """A fractional literal's digits as one integer, and how many of them follow the point."""
-    if isinstance(number, pending.UnaryNumber) and number.operator is Unary.NEGATE:
-        inner = _exact(number.operand)
-        return None if inner is None else (-inner[0], inner[1])
-    if not isinstance(number, pending.Fractional):
-        return None
+def _exact(b: Binder, number: pending.Number, type: Type) -> hir.Expression:
+    """Fractional literals keep their digits in a `Decimal`, and so does arithmetic on them."""
+    span = number.span
+    assert isinstance(type, NamedType)
+    if isinstance(number, pending.UnaryNumber):
+        operand = convert(b, number.operand, type)
+        return operand if operand.type.has_error else building.call(b, type, "op_UnaryNegation", None, [operand], span)
+    if isinstance(number, pending.BinaryNumber):
+        left, right = convert(b, number.left, type), convert(b, number.right, type)
+        return operators.apply(b, span, number.operator, span, left, right, None)
+    assert isinstance(number, pending.Fractional)
     digits, _, exponent = number.syntax.digits.lower().partition("e")
     whole, _, fraction = digits.partition(".")
-    return int(whole + fraction), len(fraction) - int(exponent or "0")
+    return decimal(b, int(whole + fraction), len(fraction) - int(exponent or "0"), span)
 
 
 def decimal(b: Binder, digits: int, places: int, span: int) -> hir.Expression:

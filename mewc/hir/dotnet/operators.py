@@ -10,14 +10,16 @@ import mewc.hir.declarations.host_members as host_members
 import mewc.hir.dotnet.building as building
 import mewc.hir.dotnet.calls as calls
 import mewc.hir.dotnet.conversions as conversions
+import mewc.hir.dotnet.members as members
 import mewc.hir.dotnet.numbers as numbers
 import mewc.hir.nodes as hir
 import mewc.interop.relations as relations
 from mewc.hir.bodies.state import Binder
+from mewc.hir.bodies.uses import CALL
 from mewc.hir.declarations.members import Member
 from mewc.hir.dotnet.candidates import Arguments
 from mewc.interop.importer import OBJECT
-from mewc.symbols.host import is_delegate, uses_host
+from mewc.symbols.host import is_delegate, is_host, uses_host
 from mewc.symbols.model import is_enum, is_interface
 from mewc.symbols.operators import Binary, Conversion, Unary, is_equality, is_ordering, is_shift
 from mewc.symbols.types import ANY, BOOL, I64, NULL, U64, NamedType, Type
@@ -40,13 +42,13 @@ _BINARY: Final = {
     Binary.GREATER: "GreaterThan",
     Binary.GREATER_EQUAL: "GreaterThanOrEqual",
 }
-_NATIVE: Final = ["nint", "nuint"]
+_HELD: Final = ["char", *numbers.NATIVE]
 _UNARY: Final = {"-": "UnaryNegation", "+": "UnaryPlus", "!": "LogicalNot", "~": "OnesComplement"}
 
 
 def unary(b: Binder, span: int, spelling: str, operand: hir.Expression) -> hir.Expression | None:
     if (numbers.key(operand.type), spelling) in [("nint", "-"), ("nint", "~"), ("nuint", "~")]:
-        wide = numbers.convert(b, operand, _wide(operand.type))
+        wide = numbers.convert(b, operand, numbers.held_as(operand.type))
         operator = Unary.NEGATE if spelling == "-" else Unary.COMPLEMENT
         return numbers.convert(b, hir.UnaryOperation(wide.type, span, operator, wide), operand.type)
     return _declared(b, span, span, _UNARY[spelling], [operand])
@@ -71,7 +73,7 @@ def binary(
     ):
         is_present = building.call(b, tested.type, "get_HasValue", tested, [], span)
         return building.negated(is_present) if operator is Binary.EQUAL else is_present
-    surfaced = [conversions.surface(b, left), conversions.surface(b, right)]
+    surfaced = [conversions.surface(b, mew_operators.settled(b, each)) for each in (left, right)]
     if surfaced[0] is not left or surfaced[1] is not right:
         return mew_operators.apply(b, span, operator, operator_span, surfaced[0], surfaced[1], None)
     type = left.type if uses_host(left.type) else right.type
@@ -86,23 +88,32 @@ def binary(
     return None
 
 
-def _wide(native: Type) -> Type:
-    return I64 if numbers.key(native) == "nint" else U64
+def in_place(b: Binder, span: int, operator: Binary, type: Type, right: hir.Expression) -> hir.Expression | None:
+    """The new value of a variable whose type declares `+=` or its kin, which C# prefers to `+`."""
+    name = "Multiplication" if operator is Binary.MULTIPLY else _BINARY[operator]
+    arguments = Arguments(span, [right])
+    best = calls.select(b, members.of_values(b, type, f"op_{name}Assignment", CALL), arguments)
+    if len(best) != 1:
+        return None
+    held = building.temporary(hir.OldValue(type, span))
+    change = hir.Evaluate(span, calls.finish(b, best[0], arguments, building.read(held), span))
+    return building.after([held, change], building.read(held))
 
 
 def _on_native(
     b: Binder, span: int, operator: Binary, operator_span: int, left: hir.Expression, right: hir.Expression
 ) -> hir.Expression | None:
-    """C#'s arithmetic on `nint` and `nuint`, done in 64 bits."""
-    natives = [each.type for each in (left, right) if numbers.key(each.type) in _NATIVE]
-    if not natives or not all([numbers.key(mew.natural_type(each) or ANY) for each in (left, right)]):
+    """C#'s arithmetic on `nint`, `nuint` and UTF-16 units, done in the numbers that hold them."""
+    types = [each.type for each in (left, right) if is_host(each.type) and numbers.key(each.type) in _HELD]
+    if not types or not all([numbers.key(mew.natural_type(each) or ANY) for each in (left, right)]):
         return None
-    type = natives[0]
+    native = next((type for type in types if numbers.key(type) in numbers.NATIVE), None)
     leading = [left] if is_shift(operator) else [left, right]
-    stays_native = all([conversions.accepts_plainly(b, each, type, False) for each in leading])
-    wide = [numbers.convert(b, each, _wide(each.type)) if each.type in natives else each for each in (left, right)]
-    result = mew_operators.apply(b, span, operator, operator_span, wide[0], wide[1], None)
-    return numbers.convert(b, result, type) if stays_native and result.type is not BOOL else result
+    if native is not None and not all([conversions.accepts_plainly(b, each, native, False) for each in leading]):
+        native = None
+    held = [numbers.convert(b, e, numbers.held_as(e.type)) if e.type in types else e for e in (left, right)]
+    result = mew_operators.apply(b, span, operator, operator_span, held[0], held[1], None)
+    return result if native is None or result.type is BOOL else numbers.convert(b, result, native)
 
 
 def compare_tuples(
@@ -136,11 +147,10 @@ def _declared(b: Binder, span: int, name_span: int, name: str, operands: list[hi
 def _compare_enums(
     b: Binder, span: int, operator: Binary, type: Type, left: hir.Expression, right: hir.Expression
 ) -> hir.Expression | None:
-    assert isinstance(type, NamedType) and type.symbol.host is not None
     is_plain = left.type is right.type and not is_ordering(operator)
     if is_plain or not all([each.type is type or numbers.whole_constant(each) == 0 for each in (left, right)]):
         return None
-    wide = U64 if type.symbol.host.underlying is U64 else I64
+    wide = U64 if numbers.held_as(type) is U64 else I64
     return hir.BinaryOperation(BOOL, span, operator, numbers.convert(b, left, wide), numbers.convert(b, right, wide))
 
 

@@ -35,7 +35,7 @@ from mewc.mir.nodes import (
     Text,
     UnaryOperation,
 )
-from mewc.mir.values import MAX_PARTS, address_of, division_check, is_place, null_check, repeat
+from mewc.mir.values import MAX_PARTS, address_of, can_change_in_place, division_check, is_place, null_check, repeat
 from mewc.symbols import arithmetic, known
 from mewc.symbols.model import Variable
 from mewc.symbols.operators import Binary, Conversion
@@ -123,7 +123,9 @@ def _lower_rare(state: Lowering, node: hir.Expression) -> Expression:
     if isinstance(node, hir.BlockExpression):
         statements.lower_statements(state, node.statements)
         if node.value is not None:
-            return lower(state, node.value)
+            value = lower(state, node.value)
+            is_changeable = is_place(value) and can_change_in_place(value.type)  # A block gives a copy.
+            return Read(node.span, state.builder.temporary(value)) if is_changeable else value
     elif isinstance(node, hir.Invalid):
         for part in node.parts:
             branches.discard(state, part, part.span)

@@ -127,6 +127,18 @@ public readonly struct Verdict(bool holds) {
     public static implicit operator Exception(Verdict verdict) => new("refused");
 }
 
+[Flags] public enum Wide : ulong { Low = 1, High = 1UL << 63 }
+
+public class Pack {
+    public const nint Size = -2;
+    public int Count = 1;
+    public Pack Spare { get; set; }
+    public void operator *=(int n) => Count *= n;
+    public static Pack operator *(Pack pack, int n) => new() { Count = -n };
+    public static implicit operator Pack(Func<int> count) => new() { Count = count() };
+    public static System.Threading.Tasks.Task<int?> Later() => System.Threading.Tasks.Task.FromResult<int?>(3);
+}
+
 public readonly struct Weight(double kilos) {
     public double Kilos => kilos;
     public static implicit operator Weight(double kilos) => new(kilos);
