@@ -126,7 +126,9 @@ def extensions() -> list[Extension]:
     made = mypycify(options + paths, opt_level="2", debug_level="0", multi_file=True, group_name="mewc.stages")
     library, shims = made[0], made[1:]
     library.include_dirs.append(os.path.join("build", "mewc"))
-    library.extra_compile_args = [*library.extra_compile_args, *(["-fno-plt"] if sys.platform == "linux" else [])]
+    # mypyc reaches one attribute through the structs of both a class and its base, which C lets cc take for two.
+    flags = ["-fno-strict-aliasing", *(["-fno-plt"] if sys.platform == "linux" else [])]
+    library.extra_compile_args = [*library.extra_compile_args, *flags]
     library.sources = merge_by_stage(library.sources)
     return [library, *shims]
 
