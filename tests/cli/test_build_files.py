@@ -104,16 +104,19 @@ def test_a_context_is_compared_through_private_fields_and_libraries_and_types_th
     source = """
         #reference "local:flags"
         use std.io;
-        type Options { pub field flags: Option<Kept>; pub field growing: Growing; }
+        type Options { pub field flags: Option<Kept>[]; pub field growing: Growing; }
         type Kept { field flags: Flags; pub static fn new(f: Flags) -> Kept { return new Kept { flags: f }; } }
         setup(args: string[]) -> Options {
-            return new Options { flags: .some(Kept::new(Flags::new(args[0]))), growing: null };
+            let flags = new Option<Kept>[2];
+            flags[0] = .some(Kept::new(Flags::new(args[0])));
+            return new Options { flags: flags, growing: null };
         }
-        task default(options: Options) out std = glob("*.o") { write_text(file("a.o"), "")?; }
+        task context_text(options: Options) out std = glob("*.o") { write_text(file("a.o"), "")?; }
+        task default : context_text { }
     """
     project.write({"build.mew": source, "flags/lib.mew": '#name "Flags"\n' + library})
     runs = [reasons(project, word) for word in ("--c11", "--c11", "--c23")]
-    assert runs[1:] == [[], ["default: context changed"]]
+    assert runs[1:] == [[], ["context_text: context changed"]]
 
 
 @pytest.mark.thorough

@@ -151,8 +151,9 @@ class TextOf(Expansion):
             return hir.Invalid(NO_SPAN, [])
         whole = q.name("$whole")  # Read once, here: the scope that sees its fields may not see the way to it.
         text = self._text(b, whole, type)
-        if type.is_nullable:
-            is_null = ast.Binary(NO_SPAN, whole, BinaryOperator.EQUAL, NO_SPAN, ast.NullLiteral(NO_SPAN))
+        if type.is_nullable or (isinstance(type, NamedType) and type.symbol.is_union):
+            held = ast.Cast(NO_SPAN, whole, q.type_named("any"))  # So an unwritten element of a union array is null.
+            is_null = ast.Binary(NO_SPAN, held, BinaryOperator.EQUAL, NO_SPAN, ast.NullLiteral(NO_SPAN))
             text = ast.IfExpression(NO_SPAN, None, is_null, q.text("null"), text)
         arm = ast.MatchArm(NO_SPAN, NamePattern(NO_SPAN, "$whole", NO_SPAN, False), None, text)
         return expressions.check(b, ast.MatchExpression(NO_SPAN, self.value, [arm]), STRING)

@@ -6,10 +6,10 @@
         write_text(html, banner)?;                      let html = file("page.html");
     }                                                   $plan.output(.file(html));
                                                         $plan.run(|| { write_text(html, banner)?; return .ok(()); });
-                                                        return || $page(html);
+                                                        return || page$new(html);
                                                     }, $1.info);
 
-`$page` makes the record of its outputs.
+`page$new` makes the record of its outputs.
 """
 
 from __future__ import annotations
@@ -151,5 +151,5 @@ def _clauses_and_body(node: TaskDeclaration) -> list[Statement]:
     elif node.body.statements or any([isinstance(clause, FileClause) for clause in node.clauses]):
         plan.append(q.do(q.call("$plan.run", body)))
     if node.result is None and outputs_of(node):
-        given = q.call(f"${node.name}", *[LatestOutput(clause.name) for clause in outputs_of(node)])
+        given = q.call(f"{node.name}$new", *[LatestOutput(clause.name) for clause in outputs_of(node)])
     return [*plan, q.let("$outputs", q.function([], given)), Return(NO_SPAN, q.name("$outputs"))]

@@ -1,4 +1,4 @@
-"""Writes syntax trees. The nodes have no place in a file, and our own names start with `$`, as no other can."""
+"""Writes syntax trees. The nodes have no place in a file, and our own names hold a `$`, as no other can."""
 
 from __future__ import annotations
 

@@ -30,7 +30,7 @@ def output_records(declaration: TaskDeclaration) -> list[declarations.Declaratio
     place = make_span(span_file_id(declaration.span), declaration.start, declaration.start)
     return [
         declarations.TypeDeclaration(place, name, place, generics, fields),
-        declarations.FunctionDeclaration(place, f"${declaration.name}", place, generics, parameters, record, body),
+        declarations.FunctionDeclaration(place, f"{declaration.name}$new", place, generics, parameters, record, body),
     ]
 
 
