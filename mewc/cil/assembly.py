@@ -102,7 +102,8 @@ def _add_assembly_attributes(e: Emitter) -> None:
     # Inlined code reaches what its library keeps to itself. The runtime library knows Mew assemblies by this too.
     access = framework.runtime_type(e, framework.ACCESS_ATTRIBUTE)
     for name in [names.RUNTIME_ASSEMBLY, *[names.assembly_name(library) for library in e.used_libraries]]:
-        framework.add_attribute(e, assembly, access, [sig.STRING], sig.text(name))
+        quoted = name if name.replace(".", "").isidentifier() else f'"{name}"'  # .NET reads `,`, `=` and `'` as syntax.
+        framework.add_attribute(e, assembly, access, [sig.STRING], sig.text(quoted))
 
 
 def _write_helpers(e: Emitter) -> None:

@@ -108,7 +108,7 @@ def test_a_missing_file_is_one_error_with_a_guess(project):
 
 @needs_links
 def test_one_folder_is_one_library_and_two_may_share_a_file(project):
-    library = '#name "{0}"\n#load "../shared.mew"\npub fn {0}() -> i32 {{ return shared(); }}'
+    library = '#name "{0}\'s, é=1"\n#load "../shared.mew"\npub fn {0}() -> i32 {{ return shared(); }}'
     references = "".join(f'#reference "local:../{place}"\n' for place in ("a", "b", "link", "b/../a/"))
     project.write({f"{name}/lib.mew": library.format(name) for name in "ab"})
     project.write(
