@@ -108,7 +108,7 @@ def test_a_missing_file_is_one_error_with_a_guess(project):
 
 @needs_links
 def test_one_folder_is_one_library_and_two_may_share_a_file(project):
-    library = '#name "{0}\'s, é=1"\n#load "../shared.mew"\npub fn {0}() -> i32 {{ return shared(); }}'
+    library = '#name "{0}"\n#load "../shared.mew"\npub fn {0}() -> i32 {{ return shared(); }}'
     references = "".join(f'#reference "local:../{place}"\n' for place in ("a", "b", "link", "b/../a/"))
     project.write({f"{name}/lib.mew": library.format(name) for name in "ab"})
     project.write(
@@ -116,6 +116,12 @@ def test_one_folder_is_one_library_and_two_may_share_a_file(project):
     )
     os.symlink("a", "link")
     assert [mewc.run("app", target=target).returncode for target in TARGETS] == [4] * len(TARGETS)
+
+
+def test_a_library_whose_name_has_punctuation_does_not_stop_inlined_code(project):
+    program = '#reference "local:a"\nreturn (0..four()).to_list().count();'
+    project.write({"main.mew": program, "a/lib.mew": '#name "a, b=c\'s"\npub fn four() -> i32 { return 4; }'})
+    assert mewc.run().returncode == 4
 
 
 def test_a_library_cannot_also_be_a_program(project):
