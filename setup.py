@@ -54,8 +54,14 @@ RARE(CPyTagged_IncRef) RARE(CPyTagged_DecRef) RARE(CPyTagged_IsEq_) RARE(CPyTagg
 /* mypyc also puts `acyclic` objects in the trashcan, which writes to a collector's header that they lack. */
 #undef CPy_TRASHCAN_BEGIN
 #define CPy_TRASHCAN_BEGIN(op, dealloc) Py_TRASHCAN_BEGIN(op, (PyType_IS_GC(Py_TYPE(op)) ? (destructor)dealloc : NULL))
+#define _PyTrash_cond(op, dealloc) (Py_TYPE(op)->tp_dealloc == (dealloc))
 
-/* mypyc calls out for every use of a list or a base class. These do the usual case in place. */
+/* mypyc calls out for every new object, and every use of a list or a base class. These do the usual case in place. */
+static inline PyObject *new_object(PyTypeObject *type, size_t size) {
+    if (PyType_IS_GC(type) || (size_t)type->tp_basicsize != size) return type->tp_alloc(type, 0);
+    PyObject *made = PyObject_Malloc(size);
+    return made ? PyObject_Init(memset(made, 0, size), type) : PyErr_NoMemory();
+}
 #define HAS_ITEM(list, index) likely((size_t)(index) < (size_t)PyList_GET_SIZE(list))
 #define UNTAGGED(index) (CPyTagged_CheckShort(index) ? (size_t)(index) >> 1 : SIZE_MAX)
 #define ITEM(list, at, keep, otherwise) (HAS_ITEM(list, at) ? keep(PyList_GET_ITEM(list, at)) : (otherwise))
@@ -140,6 +146,7 @@ def merge_by_stage(sources: list[str]) -> list[str]:
         parts = [source for source in sources if Path(source).name.startswith(f"__native_mewc___{stage}___")]
         sources = [source for source in sources if source not in parts]
         text = "".join(Path(part).read_text("utf-8") for part in parts)
+        text = text.replace("type->tp_alloc(type, 0)", "new_object(type, sizeof *self)")
         path = Path("build", f"stage_{stage}.c")
         path.write_text(PRELUDE + RUNS_ONCE.sub(r"RUNS_ONCE \g<0>", text), "utf-8")
         merged.append(str(path))

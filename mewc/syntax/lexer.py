@@ -157,7 +157,10 @@ class _Lexer:
             code: i64 = ord(text[end])
             if classes[code] < _DIGIT if code < _ASCII else not ("a" + text[end]).isidentifier():
                 break
-            key = key << 7 | code if key >= 0 and code < _ASCII and end - start < _LONGEST_KEY else -1
+            if key >= 0 and code < _ASCII and end - start < _LONGEST_KEY:  # As one expression, it would be boxed.
+                key = key << 7 | code
+            else:
+                key = -1
             end += 1
         word = self.recent[key % _RECENT_WORDS]
         if word is None or word.key != key:
