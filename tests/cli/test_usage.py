@@ -135,7 +135,8 @@ def imported_by(*words):
 def test_common_commands_import_little(project):
     project.write('println("hi");').output("run")
     usual = imported_by("-c", "import runpy")
-    compiling = imported_by(*MEW[1:], "compile", "--force") - usual
+    # One build in 256, chosen by its folders, also tidies the cache.
+    compiling = imported_by(*MEW[1:], "compile", "--force") & imported_by(*MEW[1:], "compile", "-o", "other") - usual
     heavy = "argparse construct dataclasses dnfile inspect json lark logging pathlib rattler shutil subprocess"
     assert not compiling & set(heavy.split())
     running = imported_by(*MEW[1:], "run") - usual
