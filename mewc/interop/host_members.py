@@ -8,7 +8,7 @@ import mewc.interop.records as records
 import mewc.interop.signatures as signatures
 from mewc.interop.importer import Importer
 from mewc.interop.records import MemberRecord
-from mewc.symbols.host import HostAccess, HostMember, HostParameter, Passing
+from mewc.symbols.host import HostAccess, HostMember, HostParameter, Passing, host_name
 from mewc.symbols.model import (
     ConstantSymbol,
     Declared,
@@ -20,7 +20,7 @@ from mewc.symbols.model import (
     Variable,
     Visibility,
 )
-from mewc.symbols.types import VOID, NamedType, RefType, Type, TypeParameter
+from mewc.symbols.types import BOOL, I64, STRING, VOID, NamedType, Primitive, RefType, Type, TypeParameter
 
 READ_ONLY_MODIFIER: Final = "InAttribute"
 INIT_MODIFIER: Final = "IsExternalInit"
@@ -107,12 +107,26 @@ def _decode(importer: Importer, host: HostMember, position: int, stored: Any) ->
     return type
 
 
+def _suits(value: object, type: Type) -> bool:
+    """An integer may have the other sign, since only its bits count."""
+    held = type.symbol.host.underlying if isinstance(type, NamedType) and type.symbol.host is not None else type
+    if host_name(type) in ("System.IntPtr", "System.UIntPtr"):
+        held = I64
+    if isinstance(held, Primitive) and held.is_integer:
+        return isinstance(value, int) and -(1 << held.bits - 1) <= value < 1 << held.bits
+    if isinstance(held, Primitive) and held.is_float:
+        return isinstance(value, float)
+    return isinstance(value, bool) if type is BOOL else value is None or (type is STRING and isinstance(value, str))
+
+
 def _field(importer: Importer, owner: TypeSymbol, record: MemberRecord) -> Declared:
     name, is_static = record.name, bool(record.flags & records.STATIC)
     host = HostMember(owner, name, HostAccess.READ_FIELD)
     type = host.result = _decode(importer, host, 0, record.type)
     if isinstance(type, RefType):
         host.obstacle = "it is a `ref` field"
+    if record.flags & records.LITERAL and not _suits(record.value, type):
+        host.obstacle = "its assembly is damaged, and gives it a value of another type"
     if record.flags & records.LITERAL and not host.obstacle:
         constant = ConstantSymbol(name, 0, importer.library, Visibility.PUBLIC)
         _place(importer, constant, owner, True)

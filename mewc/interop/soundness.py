@@ -51,8 +51,6 @@ def _check_ancestry(known: dict[str, TypeRecord], name: str, finished: dict[str,
 
 def _check_member(known: dict[str, TypeRecord], member: MemberRecord, counts: tuple[int, int]) -> None:
     _check_type(known, member.type, counts, member.kind != records.FIELD and member.kind != records.GETTER)
-    if member.flags & records.LITERAL and isinstance(member.type, int):
-        _require(_suits(member.value, member.type))
     for constraint in [each for parameter in member.type_parameters for each in parameter[2]]:
         _check_type(known, constraint, counts)
     for parameter in member.parameters:
@@ -60,12 +58,6 @@ def _check_member(known: dict[str, TypeRecord], member: MemberRecord, counts: tu
     for marks in [member.marks, *[parameter[4] for parameter in member.parameters]]:
         for name, count in _ARGUMENTS.items():
             _require(name not in marks or [isinstance(each, int) for each in marks[name]] == [True] * count)
-
-
-def _suits(value: object, code: int) -> bool:
-    if code not in FORMATS:
-        return value is None or isinstance(value, str) or code != signatures.STRING
-    return isinstance(value, float if FORMATS[code] in "fd" else int)
 
 
 def _arity(known: dict[str, TypeRecord], name: str) -> int:

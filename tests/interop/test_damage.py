@@ -9,6 +9,7 @@ import dnfile
 import pytest
 
 import mewc
+from csharp import compile_csharp
 from harness.sdk import nuget_config, own_home, write_package
 
 
@@ -56,3 +57,14 @@ def test_a_damaged_assembly_in_a_package_is_one_message(project, library):
     project.write({"main.mew": source, "nuget.config": nuget_config("feed")})
     (problem,) = json.loads(project.mew("check", "--json", env=own_home(project.folder)).stdout)
     assert (problem["code"], problem["line"]) == ("MEW1605", 1) and "`Kennel.dll`" in problem["message"]
+
+
+def test_a_constant_of_another_type_than_its_field_is_refused(project):
+    project.write({"Wide.cs": "public class Wide { public const long Size = 1L << 40; }"})
+    compile_csharp("-target:library", f"-out:{project.folder / 'Wide.dll'}", project.folder / "Wide.cs")
+    data = (project.folder / "Wide.dll").read_bytes()
+    for code in b"\x02\x08\x0d\x0e\x1c":  # In place of the signature of a `long`: bool, int, double, string, object.
+        project.write({"Wide.dll": data.replace(b"\x02\x06\x0a", bytes([2, 6, code]))})
+        project.write('#reference "dll:Wide.dll"\nlet size = Wide::Size;')
+        (problem,) = mewc.check()
+        assert "damaged" in f"{problem.message} {problem.hint}"
