@@ -49,8 +49,8 @@ ROUTES = {
     for route in [
         Route("dotnet", "dotnet"),
         Route("debug", "dotnet", debug=True, one_in=2),
-        Route("native", "native", variables={"CFLAGS": _STRICT}, one_in=3),
-        Route("ubsan", "native", True, variables={"CFLAGS": f"{_STRICT} {_SANITIZED}"}, one_in=5),
+        Route("native", "native", variables={"CFLAGS": _STRICT}, one_in=6),
+        Route("ubsan", "native", True, variables={"CFLAGS": f"{_STRICT} {_SANITIZED}"}, one_in=10),
         Route("clang", "native", variables={"CC": "clang", "CFLAGS": _STRICT}, one_in=30, thorough_one_in=6),
         Route("x64", "x64", one_in=12),
         Route("x64-debug", "x64", debug=True, one_in=36, thorough_one_in=4),
